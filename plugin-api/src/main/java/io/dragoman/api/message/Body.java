@@ -1,0 +1,105 @@
+package io.dragoman.api.message;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a message carries: bytes, text, or a map or list of {@link Values}. */
+public final class Body {
+    public static final Body EMPTY = bytes(Bytes.EMPTY);
+
+    /** How a receiver should present the body. */
+    public enum Kind {
+        BYTES,
+        TEXT,
+        MAP,
+        LIST
+    }
+
+    private final Kind kind;
+    private final @Nullable Object structure;
+    private final int footprint;
+
+    // Made on first use for a structure. Bytes has only final fields, so a race merely makes it twice.
+    private @Nullable Bytes bytes;
+
+    private Body(Kind kind, Bytes bytes) {
+        this.kind = kind;
+        this.bytes = bytes;
+        this.structure = null;
+        this.footprint = bytes.length();
+    }
+
+    private Body(Kind kind, Object structure) {
+        this.kind = kind;
+        this.structure = structure;
+        this.footprint = Values.footprint(structure);
+    }
+
+    /** Opaque bytes. */
+    public static Body bytes(Bytes bytes) {
+        return new Body(Kind.BYTES, bytes);
+    }
+
+    /** Text in UTF-8. What does not decode travels as bytes. */
+    public static Body text(Bytes utf8) {
+        return new Body(utf8.isUtf8() ? Kind.TEXT : Kind.BYTES, utf8);
+    }
+
+    /** Text. */
+    public static Body text(String text) {
+        return new Body(Kind.TEXT, Bytes.utf8(text));
+    }
+
+    /** Text if the content type is textual and the bytes decode, otherwise bytes. */
+    public static Body ofType(Bytes bytes, @Nullable String contentType) {
+        return contentType != null && isTextual(contentType) ? text(bytes) : bytes(bytes);
+    }
+
+    /** Takes over a map of {@link Values}, and throws {@link IllegalArgumentException} if it holds anything else. */
+    public static Body map(Map<String, ? extends @Nullable Object> map) {
+        return new Body(Kind.MAP, map);
+    }
+
+    /** Takes over a list of {@link Values}, and throws {@link IllegalArgumentException} if it holds anything else. */
+    public static Body list(List<? extends @Nullable Object> list) {
+        return new Body(Kind.LIST, list);
+    }
+
+    /** Whether the content type is {@code text/*}, JSON or XML. */
+    public static boolean isTextual(String contentType) {
+        int parameters = contentType.indexOf(';');
+        String type = (parameters < 0 ? contentType : contentType.substring(0, parameters))
+                .strip()
+                .toLowerCase(Locale.ROOT);
+        return type.startsWith("text/")
+                || type.equals("application/json")
+                || type.equals("application/xml")
+                || type.endsWith("+json")
+                || type.endsWith("+xml");
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** The bytes, the UTF-8 of a text, or the JSON of a map or list. */
+    public Bytes content() {
+        Bytes known = bytes;
+        if (known == null) {
+            known = Bytes.utf8(Values.json(structure));
+            bytes = known;
+        }
+        return known;
+    }
+
+    /** The map or list, which must not be changed; null for the other kinds. */
+    public @Nullable Object structure() {
+        return structure;
+    }
+
+    int footprint() {
+        return footprint;
+    }
+}

@@ -1,0 +1,128 @@
+package io.dragoman.api.message;
+
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values that properties and structured bodies may hold, and how they read as text.
+ *
+ * <p>A value is null, a {@link Boolean}, {@link Byte}, {@link Short}, {@link Integer}, {@link Long}, {@link
+ * BigInteger}, {@link Float}, {@link Double}, {@link String}, {@link Bytes}, {@link UUID} or {@link Instant}, or a
+ * {@link List} of values, or a {@link Map} from strings to values.
+ */
+public final class Values {
+    /** The deepest nesting of lists and maps. */
+    public static final int MAX_DEPTH = 64;
+
+    private static final int OBJECT_BYTES = 32;
+
+    private Values() {}
+
+    /** The usual text of a value: Base64 for bytes, ISO 8601 for a time, JSON for a list or map, empty for null. */
+    public static String text(@Nullable Object value) {
+        if (value instanceof Bytes bytes) {
+            return Base64.getEncoder().encodeToString(bytes.toArray());
+        }
+        if (value instanceof List || value instanceof Map) {
+            return json(value);
+        }
+        return value == null ? "" : value.toString();
+    }
+
+    /** The value as JSON. What JSON has no type for, NaN and the infinities too, is a string of its usual text. */
+    public static String json(@Nullable Object value) {
+        StringBuilder json = new StringBuilder();
+        appendJson(json, value);
+        return json.toString();
+    }
+
+    private static void appendJson(StringBuilder json, @Nullable Object value) {
+        String separator = "";
+        if (value instanceof Map<?, ?> map) {
+            json.append('{');
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                appendQuoted(json.append(separator), text(entry.getKey()));
+                appendJson(json.append(':'), entry.getValue());
+                separator = ",";
+            }
+            json.append('}');
+        } else if (value instanceof List<?> list) {
+            json.append('[');
+            for (Object element : list) {
+                appendJson(json.append(separator), element);
+                separator = ",";
+            }
+            json.append(']');
+        } else if (value == null
+                || value instanceof Boolean
+                || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
+            json.append(value);
+        } else {
+            appendQuoted(json, text(value));
+        }
+    }
+
+    private static void appendQuoted(StringBuilder json, String text) {
+        json.append('"');
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '"' || c == '\\') {
+                json.append('\\').append(c);
+            } else if (c < ' ') {
+                json.append(c < 0x10 ? "\\u000" : "\\u00").append(Integer.toHexString(c));
+            } else {
+                json.append(c);
+            }
+        }
+        json.append('"');
+    }
+
+    /** Roughly the heap that a value takes. Throws {@link IllegalArgumentException} for what is not a value. */
+    static int footprint(@Nullable Object value) {
+        return (int) Math.min(footprint(value, 0), Integer.MAX_VALUE / 4);
+    }
+
+    private static long footprint(@Nullable Object value, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new IllegalArgumentException("lists and maps nest at most " + MAX_DEPTH + " deep");
+        }
+        long bytes = OBJECT_BYTES;
+        if (value instanceof String text) {
+            bytes += text.length();
+        } else if (value instanceof Bytes binary) {
+            bytes += binary.length();
+        } else if (value instanceof List<?> list) {
+            for (Object element : list) {
+                bytes += footprint(element, depth + 1);
+            }
+        } else if (value instanceof Map<?, ?> map) {
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                if (!(entry.getKey() instanceof String key)) {
+                    throw new IllegalArgumentException("the keys of a map are strings");
+                }
+                bytes += 2 * OBJECT_BYTES + key.length() + footprint(entry.getValue(), depth + 1);
+            }
+        } else if (value != null && !isScalar(value)) {
+            throw new IllegalArgumentException("a message cannot hold a " + value.getClass().getName());
+        }
+        return bytes;
+    }
+
+    private static boolean isScalar(Object value) {
+        return value instanceof Boolean
+                || value instanceof Integer
+                || value instanceof Long
+                || value instanceof Double
+                || value instanceof Float
+                || value instanceof Short
+                || value instanceof Byte
+                || value instanceof BigInteger
+                || value instanceof UUID
+                || value instanceof Instant;
+    }
+}

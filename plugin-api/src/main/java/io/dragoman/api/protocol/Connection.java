@@ -1,0 +1,64 @@
+package io.dragoman.api.protocol;
+
+import io.dragoman.api.message.Bytes;
+import io.dragoman.api.session.Completion;
+import io.dragoman.api.session.SessionListener;
+import io.dragoman.api.session.SessionOptions;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelPipeline;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's byte stream. The host implements it. Use it on its own thread alone, which is the one that runs the
+ * pipeline's handlers and every callback.
+ *
+ * <p>Waiting: a client may send on, and even hang up, before {@link #login} or {@link #openSession} is answered. A
+ * decoder just leaves those bytes unread. Meanwhile the host holds back further input and the news of a close, and after
+ * the answer it passes a read down the pipeline, an empty one if need be, so that the decoder goes on.
+ *
+ * <p>Errors: an exception from a handler or callback costs this connection alone. Throw {@link ProtocolViolation} for a
+ * client's fault.
+ */
+public interface Connection {
+    /** Where the plugin adds its handlers, last. Bytes written through it join {@link #output}, in order. */
+    ChannelPipeline pipeline();
+
+    /** The client's address, for the log. */
+    String peer();
+
+    /** The largest message that the broker accepts, in bytes. */
+    int maxMessageSize();
+
+    /** The broker's time, in epoch milliseconds. */
+    long now();
+
+    /**
+     * The buffer to append outgoing bytes to, with room for at least this many; it grows if more are written. It is
+     * borrowed until the next call on this connection or its pipeline. The host sends it once the current batch of
+     * input or answers has been handled, so a plugin never flushes.
+     */
+    ByteBuf output(int expectedBytes);
+
+    /** Checks who the client is; without a user, whether anonymous clients are let in. It never completes at once. */
+    void login(@Nullable String user, @Nullable Bytes password, Completion completion);
+
+    /** Opens the connection's one session, after a successful login. That ends the handshake and its time limit. */
+    void openSession(SessionOptions options, SessionListener listener);
+
+    /**
+     * Aborts the connection once nothing has arrived for this long, not counting time when the host was not reading.
+     *
+     * @param lastWords may write a last frame first
+     */
+    void expectInputEvery(Duration limit, Runnable lastWords);
+
+    /** Runs the heartbeat, which writes something, whenever nothing has been written for this long. */
+    void sendOutputEvery(Duration limit, Runnable heartbeat);
+
+    /** Ends the session, sends what has been written and closes. Later input and output are dropped. */
+    void close();
+
+    /** Closes, and logs one line with the peer and the cause. The cause may hold the client's text. */
+    void abort(String cause);
+}

@@ -1,0 +1,51 @@
+package io.dragoman.api.session;
+
+import io.dragoman.api.message.Assurance;
+import io.dragoman.api.message.Message;
+import java.util.List;
+
+/**
+ * One message on its way to one client. The broker implements it.
+ *
+ * <p>Every delivery is settled once, whatever its assurance: if the client will not answer, the plugin accepts it as
+ * it writes it. Settling it again, or after its consumer has closed, has no effect.
+ */
+public interface Delivery {
+    /** The message. Ask during {@code deliver}: afterwards it is let go, so that what is unsettled costs no memory. */
+    Message message();
+
+    /** A number that no other message of this broker has, and that stays the same when this one is redelivered. */
+    long messageNumber();
+
+    /** How many earlier attempts failed. */
+    int failures();
+
+    /** Whether it is certain that this queue or subscription has not handed the message out before. */
+    boolean firstTime();
+
+    /** Gives the verdict. It is stored with the next write; {@link Session#sync} tells when. */
+    void settle(Settlement settlement);
+
+    // The rest concerns deliveries for a session's subscriptions.
+
+    /** The subscriptions that it matches. It is empty for a consumer, and may be for a resumed delivery. */
+    List<Subscription> subscriptions();
+
+    /** The weaker of the message's assurance and the strongest subscription's. At most once takes no window. */
+    Assurance assurance();
+
+    /** From 1 to 65,535, unique among the session's unsettled deliveries and kept on resuming; 0 if at most once. */
+    int ticket();
+
+    /** Whether it is a retained value, sent because of a new subscription. */
+    boolean replayed();
+
+    /** Whether an earlier connection of this session left it unsettled. Those come first, in their first order. */
+    boolean resumed();
+
+    /** Whether {@link #markReceived} was called for it on an earlier connection. */
+    boolean received();
+
+    /** Records that the client has the message, though it has not finished with the ticket. */
+    void markReceived(Completion completion);
+}
