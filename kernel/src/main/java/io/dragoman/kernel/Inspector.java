@@ -1,0 +1,38 @@
+package io.dragoman.kernel;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What operators may ask a kernel, from any thread. Answers complete on the kernel's thread. */
+public interface Inspector {
+    /** At most {@code limit} queues whose names sort after {@code after}, in order. */
+    CompletableFuture<List<QueueStatus>> queues(@Nullable String after, int limit);
+
+    CompletableFuture<Optional<QueueStatus>> queue(String name);
+
+    /** Like {@link #queues}, for the topics that were lately sent to or that a subscription names exactly. */
+    CompletableFuture<List<TopicStatus>> topics(@Nullable String after, int limit);
+
+    CompletableFuture<Optional<TopicStatus>> topic(String name);
+
+    /**
+     * One queue. Its counters start at zero when the broker does.
+     *
+     * @param depth all that is unacknowledged, in flight too
+     */
+    record QueueStatus(
+            String name, long depth, long inFlight, int consumers, long enqueued, long acknowledged, long expired) {}
+
+    /** One topic, and the subscriptions that match it. */
+    record TopicStatus(String name, long published, List<SubscriptionStatus> subscriptions) {}
+
+    /**
+     * One subscription, over all the topics that it matches.
+     *
+     * @param matched the messages that wait for a consumer
+     */
+    record SubscriptionStatus(
+            String name, boolean durable, int consumers, long inFlight, long matched, long discarded) {}
+}

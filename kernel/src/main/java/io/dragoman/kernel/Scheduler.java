@@ -1,0 +1,12 @@
+package io.dragoman.kernel;
+
+import java.util.concurrent.Executor;
+
+/** The one thread that a kernel runs on, and its clock. A task never runs inside the call that submits it. */
+public interface Scheduler extends Executor {
+    /** The time, in epoch milliseconds. */
+    long now();
+
+    /** Runs the task on this thread after the delay. */
+    void schedule(Runnable task, long delayMillis);
+}

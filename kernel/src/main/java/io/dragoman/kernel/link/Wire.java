@@ -1,0 +1,22 @@
+package io.dragoman.kernel.link;
+
+/** What a session needs from the connection that carries it. The host implements it; it runs on that one's thread. */
+public interface Wire {
+    /** The client's address, for the log. */
+    String peer();
+
+    /** A batch of answers has been handed to the plugin: send what it wrote. */
+    void flush();
+
+    /**
+     * Whether written bytes still wait for room in the socket. No more is delivered until the host calls {@link
+     * SessionHandle#socketDrained}.
+     */
+    boolean congested();
+
+    /** Stops reading while too many of the connection's requests are unanswered, or goes on. */
+    void holdInput(boolean hold);
+
+    /** One of the plugin's callbacks threw. The host closes the connection. */
+    void failed(Throwable problem);
+}
