@@ -21,12 +21,14 @@
   <modules>
     <module>plugin-api</module>
     <module>kernel</module>
+    <module>interop</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <excludedGroups>system</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -227,11 +229,13 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <io.netty.leakDetection.level>paranoid</io.netty.leakDetection.level>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>
+                junit.jupiter.execution.timeout.default = 3m
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
@@ -241,4 +245,14 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <!-- Adds the tests tagged "system", which need the programs that .ci/run installs. -->
+    <profile>
+      <id>system</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>
