@@ -1,0 +1,155 @@
+package io.dragoman.mqtt;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.message.Bytes;
+import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.session.Delivery;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Session;
+import io.dragoman.api.session.SessionListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.mqtt.MqttConnectMessage;
+import io.netty.handler.codec.mqtt.MqttIdentifierRejectedException;
+import io.netty.handler.codec.mqtt.MqttMessage;
+import io.netty.handler.codec.mqtt.MqttProperties;
+import io.netty.handler.codec.mqtt.MqttReasonCodeAndPropertiesVariableHeader;
+import io.netty.handler.codec.mqtt.MqttSubscribeMessage;
+import io.netty.handler.codec.mqtt.MqttUnsubscribeMessage;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection from CONNECT to its end: logs the client in, opens its session, and hands each packet and delivery to
+ * the part that deals with it. It runs on the connection's thread. The packets that it is given hold no buffers.
+ */
+final class Conversation extends ChannelInboundHandlerAdapter implements SessionListener {
+    /** A client may be silent for one and a half times its keep-alive. */
+    private static final long SILENCE_MILLIS_PER_KEEP_ALIVE_SECOND = 1500;
+
+    private final Client client;
+
+    // Held from CONNECT until the session opens.
+    private @Nullable Terms terms;
+
+    // Set once the session is open. Until then the framer passes on nothing but CONNECT.
+    private @Nullable Session session;
+    private @Nullable Inbound inbound;
+    private @Nullable Outbound outbound;
+    private boolean outlivesConnection;
+
+    Conversation(Client client) {
+        this.client = client;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object decoded) {
+        try {
+            handle((MqttMessage) decoded);
+        } catch (Violation violation) {
+            client.abort(violation);
+        }
+    }
+
+    /** Takes over the array, which holds a PUBLISH after its fixed header. */
+    void published(int firstByte, byte[] packet) {
+        requireNonNull(inbound).publish(firstByte, packet);
+    }
+
+    void acknowledged(PacketType type, int packetId, int reasonCode) {
+        if (type == PacketType.PUBREL) {
+            requireNonNull(inbound).release(packetId);
+        } else {
+            requireNonNull(outbound).acknowledged(type, packetId, reasonCode);
+        }
+    }
+
+    @Override
+    public void opened(Session opened, boolean resumed) {
+        Terms agreed = requireNonNull(terms);
+        terms = null;
+        session = opened;
+        inbound = new Inbound(client, opened);
+        outbound = new Outbound(client, agreed.topicAliases(), resumed);
+        outlivesConnection = !agreed.session().expiry().isZero();
+        client.accept(resumed, agreed.connackProperties());
+        if (agreed.keepAliveSeconds() > 0) {
+            Duration limit = Duration.ofMillis(agreed.keepAliveSeconds() * SILENCE_MILLIS_PER_KEEP_ALIVE_SECOND);
+            client.connection().expectInputEvery(limit, this::silentTooLong);
+        }
+    }
+
+    @Override
+    public void deliver(Delivery delivery) {
+        requireNonNull(outbound).deliver(delivery);
+    }
+
+    @Override
+    public void ended(Refusal why) {
+        int code = client.isConnected() ? ReasonCode.ofDisconnect(why) : ReasonCode.ofConnect(why);
+        client.writeLastWords(code, why.description());
+    }
+
+    private void silentTooLong() {
+        client.writeLastWords(ReasonCode.KEEP_ALIVE_TIMEOUT, "nothing came for one and a half times the keep-alive");
+    }
+
+    private void handle(MqttMessage packet) {
+        Throwable failure = packet.decoderResult().cause();
+        if (failure != null) {
+            boolean badId = failure instanceof MqttIdentifierRejectedException;
+            throw new Violation(
+                    badId ? ReasonCode.CLIENT_ID_NOT_VALID : ReasonCode.MALFORMED_PACKET,
+                    String.valueOf(failure.getMessage()));
+        }
+        if (packet instanceof MqttConnectMessage connect) {
+            connect(connect);
+        } else if (packet instanceof MqttSubscribeMessage subscribe) {
+            FilterRequest.subscribe(client, requireNonNull(session), subscribe);
+        } else if (packet instanceof MqttUnsubscribeMessage unsubscribe) {
+            FilterRequest.unsubscribe(client, requireNonNull(session), unsubscribe);
+        } else {
+            disconnect(requireNonNull(session), (MqttReasonCodeAndPropertiesVariableHeader) packet.variableHeader());
+        }
+    }
+
+    private void connect(MqttConnectMessage packet) {
+        MqttProperties asked = packet.variableHeader().properties();
+        long maxPacketBytes = PropertyBlock.number(asked, MqttProperties.MAXIMUM_PACKET_SIZE);
+        boolean limited = maxPacketBytes != PropertyBlock.ABSENT && maxPacketBytes < Limits.PROTOCOL_PACKET_BYTES;
+        client.connecting(
+                limited ? (int) maxPacketBytes : Limits.PROTOCOL_PACKET_BYTES,
+                PropertyBlock.number(asked, MqttProperties.REQUEST_PROBLEM_INFORMATION) != 0);
+        Terms agreed = Terms.of(packet, client);
+        terms = agreed;
+
+        Connection connection = client.connection();
+        String user = packet.payload().userName();
+        byte[] password = packet.payload().passwordInBytes();
+        connection.login(user, password == null ? null : Bytes.wrap(password), refusal -> {
+            if (refusal == null) {
+                connection.openSession(agreed.session(), this);
+                return;
+            }
+            // A client that gave no name cannot be told that its name or password was wrong.
+            int code = ReasonCode.ofConnect(refusal);
+            boolean anonymous = user == null && code == ReasonCode.BAD_USER_OR_PASSWORD;
+            client.abort(anonymous ? ReasonCode.NOT_AUTHORIZED : code, refusal.description());
+        });
+    }
+
+    private void disconnect(Session leaving, MqttReasonCodeAndPropertiesVariableHeader farewell) {
+        long expirySeconds = PropertyBlock.number(farewell.properties(), MqttProperties.SESSION_EXPIRY_INTERVAL);
+        if (expirySeconds > 0 && !outlivesConnection) {
+            throw Violation.protocolError("DISCONNECT sets a session expiry, but CONNECT had none");
+        }
+        if (expirySeconds != PropertyBlock.ABSENT && outlivesConnection) {
+            leaving.changeExpiry(Terms.expiry(expirySeconds));
+        }
+        if (farewell.reasonCode() == ReasonCode.SUCCESS) {
+            leaving.cancelPartingMessage();
+        }
+        client.close();
+    }
+}

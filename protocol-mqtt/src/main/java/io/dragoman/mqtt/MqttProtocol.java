@@ -1,0 +1,29 @@
+package io.dragoman.mqtt;
+
+import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.protocol.Protocol;
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.mqtt.MqttDecoder;
+
+/** The plugin's entry point. It has no state, so any thread may call it. */
+public final class MqttProtocol implements Protocol {
+    @Override
+    public String name() {
+        return "mqtt";
+    }
+
+    @Override
+    public Recognition recognize(ByteBuf firstBytes) {
+        int first = firstBytes.getUnsignedByte(firstBytes.readerIndex());
+        return first == PacketType.CONNECT.firstByte() ? Recognition.MINE : Recognition.NOT_MINE;
+    }
+
+    @Override
+    public void serve(Connection connection) {
+        Client client = new Client(connection);
+        Conversation conversation = new Conversation(client);
+        // What reaches Netty's decoder has passed stricter checks, so its own limits are opened wide.
+        MqttDecoder controlPackets = new MqttDecoder(Integer.MAX_VALUE, FieldWriter.MAX_FIELD_BYTES, false);
+        connection.pipeline().addLast(new PacketFramer(client, conversation), controlPackets, conversation);
+    }
+}
