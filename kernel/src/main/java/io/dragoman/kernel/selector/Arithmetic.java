@@ -13,7 +13,8 @@ record Arithmetic(Expression first, List<Step> steps) implements Expression {
         Number result = Operands.number(first.evaluate(message));
         for (int i = 0; i < steps.size() && result != null; i++) {
             Step step = steps.get(i);
-            result = step.operation().apply(result, Operands.number(step.operand().evaluate(message)));
+            result = step.operation()
+                    .apply(result, Operands.number(step.operand().evaluate(message)));
         }
         return result;
     }

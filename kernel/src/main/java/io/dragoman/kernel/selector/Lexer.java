@@ -7,7 +7,8 @@ import java.util.List;
 final class Lexer {
     private static final List<String> KEYWORDS =
             List.of("NULL", "TRUE", "FALSE", "NOT", "AND", "OR", "BETWEEN", "LIKE", "IN", "IS", "ESCAPE");
-    private static final List<String> SYMBOLS = List.of("<>", "<=", ">=", "<", ">", "=", "+", "-", "*", "/", "(", ")", ",");
+    private static final List<String> SYMBOLS =
+            List.of("<>", "<=", ">=", "<", ">", "=", "+", "-", "*", "/", "(", ")", ",");
 
     private final String text;
     private int index;

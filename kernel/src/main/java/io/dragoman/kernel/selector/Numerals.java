@@ -12,8 +12,8 @@ final class Numerals {
     private static final String EXPONENT = "[+-]?" + DIGITS;
     private static final Pattern EXACT =
             Pattern.compile("(?:" + DIGITS + "|0x" + HEX_DIGITS + "|0b[01](?:[01_]*[01])?)l?");
-    private static final Pattern APPROXIMATE = Pattern.compile("(?:" + mantissa(DIGITS) + "(?:e" + EXPONENT + ")?|0x"
-            + mantissa(HEX_DIGITS) + "p" + EXPONENT + ")[fd]?");
+    private static final Pattern APPROXIMATE = Pattern.compile(
+            "(?:" + mantissa(DIGITS) + "(?:e" + EXPONENT + ")?|0x" + mantissa(HEX_DIGITS) + "p" + EXPONENT + ")[fd]?");
 
     private static final int MAX_LENGTH = 400;
     private static final int DIGITS_THAT_FIT_A_LONG = 18;
