@@ -9,23 +9,5 @@ interface Expression {
     @Nullable
     Object evaluate(Message message);
 
-    /** What is known of the value before there is a message. */
     Type type();
-
-    enum Type {
-        CONDITION("a condition"),
-        NUMBER("a number"),
-        STRING("a string"),
-        ANY("a property");
-
-        private final String description;
-
-        Type(String description) {
-            this.description = description;
-        }
-
-        String description() {
-            return description;
-        }
-    }
 }

@@ -5,7 +5,6 @@ import io.dragoman.kernel.selector.Condition.IsNull;
 import io.dragoman.kernel.selector.Condition.Junction;
 import io.dragoman.kernel.selector.Condition.Not;
 import io.dragoman.kernel.selector.Condition.StringTest;
-import io.dragoman.kernel.selector.Expression.Type;
 import io.dragoman.kernel.selector.Token.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
