@@ -1,0 +1,38 @@
+package io.dragoman.kernel.journal;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+
+/** The store cannot be used. The message is one line for the operator: the place, the cause and the mend. */
+public final class StoreException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    StoreException(String message) {
+        super(message);
+    }
+
+    StoreException(String attempt, IOException cause) {
+        super(attempt + ": " + describe(cause), cause);
+    }
+
+    static StoreException damaged(String file, long offset, String finding) {
+        return new StoreException(file + " is damaged at offset " + offset + ": " + finding
+                + ". Restore the data folder from a backup");
+    }
+
+    // These three carry a bare path as their message.
+    private static String describe(IOException cause) {
+        if (cause instanceof AccessDeniedException) {
+            return "permission denied for " + cause.getMessage();
+        }
+        if (cause instanceof NoSuchFileException) {
+            return "no such file or folder: " + cause.getMessage();
+        }
+        if (cause instanceof FileAlreadyExistsException) {
+            return "a file is in the way at " + cause.getMessage();
+        }
+        return cause.getMessage() == null ? cause.toString() : cause.getMessage();
+    }
+}
