@@ -1,0 +1,89 @@
+package io.dragoman.kernel.journal;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Counts the bytes of each segment that are still needed. Confined to the kernel's thread.
+ *
+ * <p>Segments go oldest first and never from the middle, because a later one may hold the removal of something that an
+ * earlier one still shows. The log is thus always a whole suffix of history, and replays with no other help.
+ */
+public final class Ledger {
+    private final List<Segment> segments = new ArrayList<>();
+    private int oldest;
+    private long liveBytes;
+    private long sealedBytes;
+
+    // During replay, changes may refer to segments that have gone. By its end they must have cancelled out.
+    private long liveBytesBeforeOldest;
+
+    Ledger(int oldest) {
+        this.oldest = oldest;
+        segments.add(new Segment());
+    }
+
+    /** Keeps the segment of this position until as many bytes have been dropped. */
+    public void hold(long position, long bytes) {
+        int index = Position.segment(position) - oldest;
+        if (index < 0) {
+            liveBytesBeforeOldest += bytes;
+        } else {
+            segments.get(index).liveBytes += bytes;
+            liveBytes += bytes;
+        }
+    }
+
+    public void drop(long position, long bytes) {
+        hold(position, -bytes);
+    }
+
+    /** Whether what was written at this position can still be held and read. */
+    public boolean covers(long position) {
+        return Position.segment(position) >= oldest;
+    }
+
+    public int oldest() {
+        return oldest;
+    }
+
+    /** How many segments are no longer written to. */
+    public int sealedCount() {
+        return segments.size() - 1;
+    }
+
+    /** Whether over half of the sealed segments is waste, so that the oldest one's survivors are worth copying. */
+    public boolean isWasteful() {
+        return sealedBytes > 2 * liveBytes;
+    }
+
+    int active() {
+        return oldest + sealedCount();
+    }
+
+    /** Ends the active segment, whose file has this size, and starts the next. */
+    void seal(long fileBytes) {
+        segments.get(sealedCount()).fileBytes = fileBytes;
+        sealedBytes += fileBytes;
+        segments.add(new Segment());
+    }
+
+    /** Forgets the oldest segment if it is sealed and nothing in it is needed. */
+    boolean removeOldestIfEmpty() {
+        if (sealedCount() == 0 || segments.get(0).liveBytes != 0) {
+            return false;
+        }
+        sealedBytes -= segments.remove(0).fileBytes;
+        oldest++;
+        return true;
+    }
+
+    boolean missesSegments() {
+        return liveBytesBeforeOldest != 0;
+    }
+
+    private static final class Segment {
+        long liveBytes;
+        long fileBytes;
+    }
+}
