@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The two things about an MQTT 5 message that the neutral fields can lose, kept as its {@link Original} when they would.
  *
- * <p>Stored form: one byte for the payload format indicator (0, 1, or 0xFF for none), then the names and values of the
+ * <p>Stored form: one byte for the payload format indicator (0, 1, -1 for none, -2 if it follows the body), then the names and values of the
  * user properties as MQTT strings.
  *
  * @param payloadFormat the indicator as sent, or {@link PropertyBlock#ABSENT}. The body's kind does not tell it when a
@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param userProperties all of them as sent, if any became the priority or group and so lost its place; otherwise none
  */
 record AsPublished(long payloadFormat, List<Property> userProperties) {
+    /** In place of an indicator that the body's kind tells rightly, also after a route has made the body text. */
+    static final long FOLLOWS_BODY = -2;
+
     private static final String FORMAT = "mqtt-5";
     private static final String FIELD = "a user property";
 

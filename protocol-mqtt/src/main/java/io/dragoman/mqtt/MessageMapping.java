@@ -17,6 +17,7 @@ import io.dragoman.api.protocol.Connection;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Maps the payload and MQTT 5 properties of a PUBLISH or will to a message's fields, and back. */
 final class MessageMapping {
@@ -41,15 +42,17 @@ final class MessageMapping {
 
         List<Property> userProperties = userProperties(properties);
         boolean someBecameFields = UserProperties.copyInto(message, userProperties);
-        if (someBecameFields || payloadFormat != payloadFormatOf(body)) {
-            message.original(new AsPublished(payloadFormat, someBecameFields ? userProperties : List.of()).toOriginal());
+        boolean formatFollowsBody = payloadFormat == payloadFormatOf(body);
+        if (someBecameFields || !formatFollowsBody) {
+            long keptFormat = formatFollowsBody ? AsPublished.FOLLOWS_BODY : payloadFormat;
+            message.original(new AsPublished(keptFormat, someBecameFields ? userProperties : List.of()).toOriginal());
         }
     }
 
     /** Appends the properties that a message has for every subscriber, or finds it {@link Uncarriable}. */
     static void write(Message message, FieldWriter out, Connection clock) {
         AsPublished published = AsPublished.of(message);
-        long payloadFormat = published == null ? payloadFormatOf(message.body()) : published.payloadFormat();
+        long payloadFormat = payloadFormatShown(message, published);
         if (payloadFormat != PropertyBlock.ABSENT) {
             out.oneByte(PAYLOAD_FORMAT_INDICATOR).oneByte((int) payloadFormat);
         }
@@ -73,6 +76,12 @@ final class MessageMapping {
             Property property = shown.get(i);
             out.oneByte(USER_PROPERTY).text(property.name(), "a property's name").text(property.text(), "a property");
         }
+    }
+
+    private static long payloadFormatShown(Message message, @Nullable AsPublished published) {
+        return published == null || published.payloadFormat() == AsPublished.FOLLOWS_BODY
+                ? payloadFormatOf(message.body())
+                : published.payloadFormat();
     }
 
     private static long payloadFormatOf(Body body) {
