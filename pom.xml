@@ -21,6 +21,7 @@
   <modules>
     <module>plugin-api</module>
     <module>kernel</module>
+    <module>admin</module>
     <module>protocol-mqtt</module>
     <module>interop</module>
   </modules>

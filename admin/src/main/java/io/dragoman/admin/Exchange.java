@@ -1,0 +1,120 @@
+package io.dragoman.admin;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One HTTP request and its answer. The connection closes afterwards, so answers cannot overtake each other and one time
+ * limit covers every kind of stalling. Confined to the connection's event loop.
+ */
+final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
+    static final int TIME_LIMIT_SECONDS = 30;
+
+    /** Room for the longest name, with every byte of it percent-encoded. */
+    private static final int MAX_REQUEST_LINE_BYTES = 600 << 10;
+
+    private static final int MAX_HEADER_BYTES = 32 << 10;
+    private static final Logger LOG = LoggerFactory.getLogger(AdminApi.class);
+
+    private final HostCheck hostCheck;
+    private final Resources resources;
+    private @Nullable HttpRequest request;
+    private boolean answering;
+
+    private Exchange(HostCheck hostCheck, Resources resources) {
+        this.hostCheck = hostCheck;
+        this.resources = resources;
+    }
+
+    static void start(Channel connection, HostCheck hostCheck, Resources resources) {
+        HttpDecoderConfig limits = new HttpDecoderConfig()
+                .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
+                .setMaxHeaderSize(MAX_HEADER_BYTES);
+        connection.pipeline().addLast(new HttpServerCodec(limits), new Exchange(hostCheck, resources));
+        Future<?> deadline =
+                connection.eventLoop().schedule(() -> connection.close(), TIME_LIMIT_SECONDS, TimeUnit.SECONDS);
+        connection.closeFuture().addListener(closed -> deadline.cancel(false));
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, HttpObject part) {
+        if (answering) {
+            return;
+        }
+        if (part instanceof HttpRequest head) {
+            request = head;
+        }
+        if (part.decoderResult().isFailure()) {
+            String cause = part.decoderResult().cause().getMessage();
+            answering = true;
+            send(context, new Problem(HttpResponseStatus.BAD_REQUEST, "This is not valid HTTP: " + cause).answer());
+        } else if (part instanceof LastHttpContent && request != null) {
+            answering = true;
+            answer(request).exceptionally(Exchange::explain).thenAccept(answer -> send(context, answer));
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
+        LOG.debug("Lost the admin connection from {}: {}", context.channel().remoteAddress(), problem.toString());
+        context.close();
+    }
+
+    private CompletableFuture<Answer> answer(HttpRequest head) {
+        try {
+            hostCheck.verify(head.headers().get(HttpHeaderNames.HOST));
+            if (!head.method().equals(HttpMethod.GET) && !head.method().equals(HttpMethod.HEAD)) {
+                throw new Problem(HttpResponseStatus.METHOD_NOT_ALLOWED, "The admin port answers only GET and HEAD.");
+            }
+            return resources.get(Target.parse(head.uri()));
+        } catch (RuntimeException refused) {
+            return CompletableFuture.failedFuture(refused);
+        }
+    }
+
+    private static Answer explain(Throwable thrown) {
+        Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+        if (cause instanceof Problem problem) {
+            return problem.answer();
+        }
+        LOG.error("An admin request failed", cause);
+        return new Problem(HttpResponseStatus.INTERNAL_SERVER_ERROR, "The broker's log has the cause.").answer();
+    }
+
+    private static void send(ChannelHandlerContext context, Answer answer) {
+        FullHttpResponse response = new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1, answer.status(), Unpooled.wrappedBuffer(answer.body()));
+        response.headers()
+                .set(HttpHeaderNames.CONTENT_TYPE, answer.contentType())
+                .setInt(HttpHeaderNames.CONTENT_LENGTH, response.content().readableBytes())
+                .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
+                .set("x-content-type-options", "nosniff")
+                .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
+        if (answer.status().equals(HttpResponseStatus.METHOD_NOT_ALLOWED)) {
+            response.headers().set(HttpHeaderNames.ALLOW, "GET, HEAD");
+        }
+        context.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
+    }
+}
