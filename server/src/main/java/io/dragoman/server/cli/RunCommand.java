@@ -1,0 +1,61 @@
+package io.dragoman.server.cli;
+
+import io.dragoman.server.Dragoman;
+import io.dragoman.server.config.Units;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Runs a broker until a signal or a failure stops it. */
+@Command(
+        name = "run",
+        description = {
+            "Runs the broker in the foreground.",
+            "Prints a line starting \"Dragoman ready\" once every port accepts, and logs to stderr. "
+                    + "SIGTERM or Ctrl-C stops it cleanly."
+        },
+        sortOptions = false)
+final class RunCommand implements Callable<Integer> {
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "The TOML configuration. Default: ports 1883, 5672, 61613, 61616 and 5222 "
+                    + "and the admin port 8161, all on 127.0.0.1, with no routes.")
+    private @Nullable Path configuration;
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Where messages are stored. Default: ./data.")
+    private Path dataFolder = Path.of("data");
+
+    @Mixin
+    private PluginsOption plugins = new PluginsOption();
+
+    @Option(names = "--debug", description = "Also log details, such as lost connections and loaded plugins.")
+    private boolean debug;
+
+    @Override
+    public Integer call() {
+        Logging.configure(debug);
+        Dragoman.Builder builder = Dragoman.builder().dataFolder(dataFolder).pluginsFolder(plugins.folder());
+        if (configuration != null) {
+            builder.configuration(configuration);
+        }
+        Dragoman broker = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(broker::close, "dragoman-shutdown"));
+        System.out.println(readyLine(broker));
+        broker.failure().toCompletableFuture().join();
+        return ExitCode.SOFTWARE;
+    }
+
+    /** Scripts read this line: keep its form. */
+    private static String readyLine(Dragoman broker) {
+        return "Dragoman ready: listening on "
+                + broker.listenerAddresses().stream().map(Units::format).collect(Collectors.joining(", "))
+                + "; admin on " + Units.format(broker.adminAddress())
+                + "; protocols: " + (broker.protocols().isEmpty() ? "none" : String.join(", ", broker.protocols()));
+    }
+}

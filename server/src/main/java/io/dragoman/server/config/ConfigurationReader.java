@@ -1,0 +1,126 @@
+package io.dragoman.server.config;
+
+import io.dragoman.kernel.KernelSettings;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Gives the tables of a file their meaning. Each table has a method here that names its keys and their defaults; routes
+ * and policies are in {@link RoutingReader}. One instance reads one file.
+ */
+final class ConfigurationReader {
+    private static final String DEFAULT_HOST = "127.0.0.1";
+    private static final List<Integer> DEFAULT_PORTS = List.of(1883, 5672, 61613, 61616, 5222);
+    private static final int DEFAULT_ADMIN_PORT = 8161;
+
+    /** These stay valid names when their jar is taken away, so that the other protocols go on working. */
+    private static final List<String> BUNDLED_PROTOCOLS = List.of("amqp", "mqtt");
+
+    private final Set<String> protocolNames = new TreeSet<>(BUNDLED_PROTOCOLS);
+    private final Map<InetSocketAddress, String> boundBy = new LinkedHashMap<>();
+    private boolean openToOtherMachines;
+
+    ConfigurationReader(Collection<String> installedProtocols) {
+        protocolNames.addAll(installedProtocols);
+    }
+
+    Configuration read(Table file) {
+        file.allowOnly("listener", "admin", "limits", "store", "route", "policy", "auth");
+        openToOtherMachines = allowsAnonymous(file.table("auth"));
+        List<Table> listeners = file.tables("listener");
+        Table admin = file.table("admin").allowOnly("bind");
+        // Defaults take their ports first, so that a clash is reported at a line of the file.
+        List<Listener> defaultListeners = listeners.isEmpty() ? defaultListeners() : List.of();
+        InetSocketAddress adminAddress =
+                admin.optional("bind").map(this::bind).orElseGet(() -> bindByDefault(DEFAULT_ADMIN_PORT, "admin port"));
+        return new Configuration(
+                listeners.isEmpty()
+                        ? defaultListeners
+                        : listeners.stream().map(this::listener).toList(),
+                adminAddress,
+                limits(file.table("limits")),
+                segmentBytes(file.table("store")),
+                RoutingReader.routes(file.tables("route")),
+                RoutingReader.policies(file.tables("policy")));
+    }
+
+    private static boolean allowsAnonymous(Table auth) {
+        var setting = auth.allowOnly("allow_anonymous").optional("allow_anonymous");
+        if (setting.isPresent() && !setting.get().flag()) {
+            throw setting.get()
+                    .mistake("false would let nobody in, as there are no users. Remove it, or set it to true.");
+        }
+        return setting.isPresent();
+    }
+
+    private List<Listener> defaultListeners() {
+        return DEFAULT_PORTS.stream()
+                .map(port -> new Listener(bindByDefault(port, "listeners"), List.of()))
+                .toList();
+    }
+
+    private Listener listener(Table listener) {
+        listener.allowOnly("bind", "protocols");
+        List<String> protocols = new ArrayList<>();
+        for (Value name : listener.optional("protocols").map(Value::oneOrMore).orElse(List.of())) {
+            protocols.add(name.choice(protocolNames));
+        }
+        return new Listener(bind(listener.required("bind")), List.copyOf(protocols));
+    }
+
+    private InetSocketAddress bindByDefault(int port, String what) {
+        InetSocketAddress address = new InetSocketAddress(DEFAULT_HOST, port);
+        boundBy.put(address, "the default " + what);
+        return address;
+    }
+
+    private InetSocketAddress bind(Value value) {
+        InetSocketAddress address = value.as(Units::parseSocketAddress);
+        if (!address.getAddress().isLoopbackAddress() && !openToOtherMachines) {
+            throw value.mistake(Units.format(address) + " can be reached from other machines, and anyone would be let "
+                    + "in. Bind to 127.0.0.1, or set allow_anonymous = true under [auth].");
+        }
+        boundBy.forEach((other, owner) -> {
+            if (clash(address, other)) {
+                throw value.mistake("port " + address.getPort() + " is already used by " + owner + ". Choose another.");
+            }
+        });
+        boundBy.put(address, "line " + value.line());
+        return address;
+    }
+
+    private static boolean clash(InetSocketAddress one, InetSocketAddress other) {
+        return one.getPort() != 0
+                && one.getPort() == other.getPort()
+                && (one.equals(other)
+                        || one.getAddress().isAnyLocalAddress()
+                        || other.getAddress().isAnyLocalAddress());
+    }
+
+    private static Limits limits(Table limits) {
+        limits.allowOnly("max_message_size", "handshake_timeout");
+        return new Limits(
+                limits.optional("max_message_size")
+                        .map(value -> (int) value.size(1, KernelSettings.MAX_MESSAGE_BYTES))
+                        .orElse(64 << 20),
+                limits.optional("handshake_timeout")
+                        .map(value -> value.duration(Duration.ofMillis(1), Duration.ofDays(1)))
+                        .orElse(Duration.ofSeconds(10)));
+    }
+
+    private static int segmentBytes(Table store) {
+        store.allowOnly("type", "sync", "segment_size");
+        store.optional("type").ifPresent(value -> value.choice(List.of("journal")));
+        store.optional("sync").ifPresent(value -> value.choice(List.of("always")));
+        return store.optional("segment_size")
+                .map(value -> (int) value.size(64 << 10, KernelSettings.MAX_SEGMENT_BYTES))
+                .orElse(64 << 20);
+    }
+}

@@ -1,0 +1,107 @@
+package io.dragoman.server.config;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
+import io.dragoman.kernel.routing.Policy;
+import io.dragoman.kernel.routing.Route;
+import io.dragoman.kernel.routing.RouteCycleException;
+import io.dragoman.kernel.routing.RouteSource;
+import io.dragoman.kernel.routing.RouteTable;
+import io.dragoman.kernel.routing.Template;
+import io.dragoman.kernel.selector.Selector;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Reads the {@code [[route]]} and {@code [[policy]]} tables. */
+final class RoutingReader {
+    private static final Pattern FOREIGN_WILDCARD = Pattern.compile("[./][#+]($|[./])");
+    private static final Pattern MEDIA_TYPE = Pattern.compile("[\\w.+-]+/[\\w.+-]+( *;[ -~]*)?");
+
+    private RoutingReader() {}
+
+    static RouteTable routes(List<Table> tables) {
+        List<Route> routes = tables.stream().map(RoutingReader::route).toList();
+        try {
+            return RouteTable.of(routes);
+        } catch (RouteCycleException cycle) {
+            throw tables.get(cycle.routeIndex()).required("to").mistake(String.valueOf(cycle.getMessage()));
+        }
+    }
+
+    static List<Policy> policies(List<Table> tables) {
+        return tables.stream().map(RoutingReader::policy).toList();
+    }
+
+    private static Route route(Table route) {
+        route.allowOnly("from", "to", "mode", "selector", "group", "properties", "content_type", "persistent");
+        RouteSource from = address(route.required("from"), RouteSource::parse);
+        Map<String, Template> properties = new LinkedHashMap<>();
+        route.table("properties").values().forEach((name, value) -> {
+            if (name.isEmpty()) {
+                throw value.mistake("a property needs a name");
+            }
+            properties.put(name, value.as(from::template));
+        });
+        return new Route(
+                from,
+                route.required("to").oneOrMore().stream()
+                        .map(target -> address(target, from::target))
+                        .toList(),
+                route.optional("mode")
+                        .map(mode -> mode.choice(List.of("copy", "move")).equals("move"))
+                        .orElse(false),
+                route.optional("selector").map(text -> text.as(Selector::parse)).orElse(null),
+                route.optional("group").map(text -> text.as(from::template)).orElse(null),
+                properties,
+                route.optional("content_type").map(RoutingReader::contentType).orElse(null),
+                route.optional("persistent").map(Value::flag).orElse(false));
+    }
+
+    private static String contentType(Value value) {
+        String text = value.text().strip();
+        if (!MEDIA_TYPE.matcher(text).matches()) {
+            throw value.mistake("\"" + text + "\" is not a media type such as \"application/json\"");
+        }
+        return text;
+    }
+
+    private static Policy policy(Table policy) {
+        policy.allowOnly("match", "max_deliveries", "dead_letter");
+        Value match = policy.required("match");
+        AddressPattern pattern = address(match, AddressPattern::parse);
+        if (policy.values().size() == 1) {
+            throw match.mistake("this policy sets nothing. Add max_deliveries or dead_letter.");
+        }
+        return new Policy(
+                pattern,
+                policy.optional("max_deliveries")
+                        .map(count -> (int) count.integer(1, Integer.MAX_VALUE))
+                        .orElse(null),
+                policy.optional("dead_letter").map(RoutingReader::deadLetter).orElse(null));
+    }
+
+    private static Address deadLetter(Value value) {
+        Address address = address(value, AddressPattern::parse).exactAddress();
+        if (address == null || !address.isQueue() || address.isTemporary()) {
+            throw value.mistake("\"" + value.text() + "\" is not one lasting queue, such as \"queue://DLQ\"");
+        }
+        return address;
+    }
+
+    /** Also refuses names that are legal but that nobody means: they would silently match nothing. */
+    private static <T> T address(Value value, Function<String, T> parser) {
+        String text = value.text();
+        if (!text.equals(text.strip())) {
+            throw value.mistake("\"" + text + "\" starts or ends with a space");
+        }
+        if (FOREIGN_WILDCARD.matcher(text).find()) {
+            throw value.mistake(
+                    "in \"" + text + "\", + and # are not wildcards. Join the segments with dots, and write "
+                            + "* for one segment or a final > for the rest.");
+        }
+        return value.as(parser);
+    }
+}

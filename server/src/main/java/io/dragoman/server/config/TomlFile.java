@@ -1,0 +1,107 @@
+package io.dragoman.server.config;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.tomlj.Toml;
+import org.tomlj.TomlParseError;
+import org.tomlj.TomlParseResult;
+
+/** Turns a file, however an editor saved it, into its root table. */
+final class TomlFile {
+    private static final int MAX_BYTES = 16 << 20;
+    private static final Pattern CURLY_QUOTE = Pattern.compile("[\\u2018-\\u201F\\u00AB\\u00BB]");
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Z}\\p{Cf}\\p{Cc}&&[^ \\t]]");
+    private static final Pattern KEY = Pattern.compile("\\s*([\\w.-]+)\\s*=");
+    private static final Pattern BARE_TEXT = Pattern.compile("=\\s*[^\\s\"'\\[{]");
+
+    private TomlFile() {}
+
+    static Table read(Path file, Map<String, String> environment) {
+        String text = decode(file, bytesOf(file));
+        TomlParseResult toml = Toml.parse(text);
+        if (toml.hasErrors()) {
+            throw explain(file, text, toml.errors().get(0));
+        }
+        return Table.of(new Source(file.toString(), environment), "", 1, toml);
+    }
+
+    private static byte[] bytesOf(Path file) {
+        try (InputStream input = Files.newInputStream(file)) {
+            byte[] bytes = input.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new ConfigurationException(file.toString(), "larger than " + Units.formatSize(MAX_BYTES));
+            }
+            return bytes;
+        } catch (NoSuchFileException missing) {
+            throw new ConfigurationException(file.toString(), "there is no such file");
+        } catch (AccessDeniedException denied) {
+            throw new ConfigurationException(file.toString(), "permission to read it is denied");
+        } catch (IOException unreadable) {
+            throw new ConfigurationException(file.toString(), "cannot be read: " + unreadable.getMessage());
+        }
+    }
+
+    private static String decode(Path file, byte[] bytes) {
+        Charset charset = charsetOf(bytes);
+        CharBuffer decoded = CharBuffer.allocate(bytes.length);
+        boolean failed = charset.newDecoder()
+                .decode(ByteBuffer.wrap(bytes), decoded, true)
+                .isError();
+        // A byte-order mark also starts each part of a file that was joined from several.
+        String text = decoded.flip().toString().replaceAll("\r\n?", "\n").replaceAll("(?m)^\\uFEFF+", "");
+        if (failed) {
+            long line = 1 + text.chars().filter(character -> character == '\n').count();
+            throw new ConfigurationException(
+                    file + ":" + line, "this line is not valid " + charset + " text. Save the file as UTF-8.");
+        }
+        return text;
+    }
+
+    /** Without a byte-order mark, UTF-16 shows by the zero half of the first character, which TOML has in ASCII. */
+    private static Charset charsetOf(byte[] bytes) {
+        if (bytes.length < 2) {
+            return StandardCharsets.UTF_8;
+        }
+        if (bytes[0] == 0 || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF)) {
+            return StandardCharsets.UTF_16BE;
+        }
+        if (bytes[1] == 0 || (bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE)) {
+            return StandardCharsets.UTF_16LE;
+        }
+        return StandardCharsets.UTF_8;
+    }
+
+    /** The parser says what it expected; for the usual slips, the line itself tells more. */
+    private static ConfigurationException explain(Path file, String text, TomlParseError error) {
+        int number = error.position().line();
+        String line = text.lines().skip(number - 1L).findFirst().orElse("");
+        Matcher key = KEY.matcher(line);
+        String place = file + ":" + number + (key.lookingAt() ? ": " + key.group(1) : "");
+        Matcher invisible = INVISIBLE.matcher(line);
+        if (CURLY_QUOTE.matcher(line).find()) {
+            return new ConfigurationException(place, "this line has curly quotes. Write straight ones: \"");
+        }
+        if (invisible.find()) {
+            int character = invisible.group().codePointAt(0);
+            return new ConfigurationException(
+                    place,
+                    "column %d has the invisible character U+%04X (%s). Delete it, or type a plain space."
+                            .formatted(invisible.start() + 1, character, Character.getName(character)));
+        }
+        boolean unquoted = BARE_TEXT.matcher(line).find() && Toml.parse(line).hasErrors();
+        return new ConfigurationException(
+                place,
+                error.getMessage() + (unquoted ? ". Text needs quotes, and true and false are in lower case." : ""));
+    }
+}

@@ -1,0 +1,132 @@
+package io.dragoman.server.network;
+
+import io.dragoman.api.protocol.Protocol;
+import io.dragoman.kernel.link.Shuttle;
+import io.dragoman.server.config.Limits;
+import io.dragoman.server.config.Units;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.ServerChannelRecvByteBufAllocator;
+import io.netty.util.concurrent.EventExecutor;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A broker's listening sockets and all that they accept. Open and close them from a thread that is no event loop. */
+public final class Ports implements AutoCloseable {
+    /** As long as the system allows (net.core.somaxconn on Linux), for a fleet that reconnects all at once. */
+    private static final int ACCEPT_BACKLOG = 65_535;
+
+    private static final int ACCEPTS_PER_TURN = 256;
+    private static final int SMALLEST_READ_BYTES = 256;
+    private static final int FIRST_READ_BYTES = 2048;
+    private static final int LARGEST_READ_BYTES = 256 << 10;
+    private static final long GOODBYE_MILLIS = 1000;
+
+    private final EventLoops threads;
+    private final Map<EventExecutor, NetworkLoop> loops = new IdentityHashMap<>();
+    private final List<Channel> listeners = new ArrayList<>();
+
+    /** Opens no port yet. {@code shuttles} is asked once for each network loop. */
+    public Ports(EventLoops threads, Function<Executor, Shuttle> shuttles, Limits limits) {
+        this.threads = threads;
+        for (EventExecutor loop : threads.network()) {
+            loops.put(loop, new NetworkLoop(shuttles.apply(loop)::open, limits));
+        }
+    }
+
+    /** Serves these protocols at the address, and returns it with its real port. */
+    public InetSocketAddress openListener(InetSocketAddress address, List<Protocol> protocols) throws IOException {
+        ServerBootstrap bootstrap = new ServerBootstrap()
+                .group(threads.network())
+                .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
+                .option(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new ServerChannelRecvByteBufAllocator().maxMessagesPerRead(ACCEPTS_PER_TURN))
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childOption(ChannelOption.SO_KEEPALIVE, true)
+                // The gate decides when a channel closes.
+                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+                .childOption(ChannelOption.AUTO_CLOSE, false)
+                // One read for each turn of the loop, which grows with the traffic: a busy client cannot crowd out
+                // others.
+                .childOption(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new AdaptiveRecvByteBufAllocator(SMALLEST_READ_BYTES, FIRST_READ_BYTES, LARGEST_READ_BYTES)
+                                .maxMessagesPerRead(1));
+        Channel listener = bind(bootstrap, address, "listener.bind", client -> {
+            Objects.requireNonNull(loops.get(client.eventLoop())).accept(client, protocols);
+        });
+        listeners.add(listener);
+        return withRealPort(address, listener);
+    }
+
+    /** Opens the admin port, which stays open until its thread stops, and returns the address with its real port. */
+    public InetSocketAddress openAdmin(InetSocketAddress address, Consumer<Channel> serve) throws IOException {
+        return withRealPort(address, bind(new ServerBootstrap().group(threads.admin()), address, "admin.bind", serve));
+    }
+
+    /** Stops accepting, ends every session, gives the clients a moment to hear of it, and closes their sockets. */
+    @Override
+    public void close() {
+        listeners.forEach(listener -> listener.close().awaitUninterruptibly());
+        onEachLoop(NetworkLoop::shutDown);
+        allEmpty()
+                .completeOnTimeout(null, GOODBYE_MILLIS, TimeUnit.MILLISECONDS)
+                .join();
+        onEachLoop(NetworkLoop::closeSockets);
+    }
+
+    private void onEachLoop(Consumer<NetworkLoop> action) {
+        loops.forEach((thread, loop) -> thread.submit(() -> action.accept(loop)).awaitUninterruptibly());
+    }
+
+    private CompletableFuture<Void> allEmpty() {
+        return CompletableFuture.allOf(
+                loops.values().stream().map(NetworkLoop::empty).toArray(CompletableFuture<?>[]::new));
+    }
+
+    private static Channel bind(
+            ServerBootstrap bootstrap, InetSocketAddress address, String setting, Consumer<Channel> serve)
+            throws IOException {
+        ChannelFactory<ServerChannel> sockets = EventLoops::newServerChannel;
+        ChannelFuture bound = bootstrap
+                .channelFactory(sockets)
+                .handler(new AcceptFailures())
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel client) {
+                        serve.accept(client);
+                    }
+                })
+                .bind(address)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw new IOException(
+                    "cannot listen on " + Units.format(address) + ": " + AcceptFailures.reason(bound.cause())
+                            + ". Free that address, or set another as " + setting + ".",
+                    bound.cause());
+        }
+        return bound.channel();
+    }
+
+    // The socket's own address would show 0.0.0.0 as ::.
+    private static InetSocketAddress withRealPort(InetSocketAddress configured, Channel bound) {
+        return new InetSocketAddress(configured.getAddress(), ((InetSocketAddress) bound.localAddress()).getPort());
+    }
+}

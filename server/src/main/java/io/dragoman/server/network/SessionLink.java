@@ -1,0 +1,87 @@
+package io.dragoman.server.network;
+
+import io.dragoman.api.session.Delivery;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Session;
+import io.dragoman.api.session.SessionListener;
+import io.dragoman.api.session.SessionOptions;
+import io.dragoman.kernel.link.SessionHandle;
+import io.dragoman.kernel.link.Wire;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection as the kernel sees it. It also stands before the plugin's listener, to let input go on when the session
+ * opens and to close the connection when it ends. Confined to the connection's event loop.
+ */
+final class SessionLink implements Wire, SessionListener {
+    private final ClientConnection connection;
+    private final Gate gate;
+    private final Output output;
+    private final SessionListener plugin;
+    private @Nullable SessionHandle handle;
+
+    SessionLink(ClientConnection connection, Gate gate, Output output, SessionListener plugin) {
+        this.connection = connection;
+        this.gate = gate;
+        this.output = output;
+        this.plugin = plugin;
+    }
+
+    void open(NetworkLoop loop, SessionOptions options) {
+        handle = loop.sessions().open(options, this, this);
+    }
+
+    void socketDrained() {
+        if (handle != null) {
+            handle.socketDrained();
+        }
+    }
+
+    void close() {
+        if (handle != null) {
+            handle.close();
+        }
+    }
+
+    @Override
+    public void opened(Session session, boolean resumed) {
+        gate.answered(() -> plugin.opened(session, resumed));
+    }
+
+    @Override
+    public void deliver(Delivery delivery) {
+        plugin.deliver(delivery);
+    }
+
+    @Override
+    public void ended(Refusal why) {
+        plugin.ended(why);
+        connection.close();
+    }
+
+    @Override
+    public String peer() {
+        return connection.peer();
+    }
+
+    @Override
+    public void flush() {
+        connection.flush();
+    }
+
+    // A broken socket may still have input to read, but nothing more should be delivered into it.
+    @Override
+    public boolean congested() {
+        return output.congested() || output.broken();
+    }
+
+    @Override
+    public void holdInput(boolean hold) {
+        gate.holdForKernel(hold);
+    }
+
+    @Override
+    public void failed(Throwable problem) {
+        connection.failed(problem);
+    }
+}

@@ -1,0 +1,49 @@
+package io.dragoman.server.plugin;
+
+import java.util.List;
+import org.pf4j.PluginClassLoader;
+import org.pf4j.PluginDescriptor;
+import org.pf4j.PluginManager;
+
+/**
+ * Prefers a plugin's own classes, except for the types that pass between it and the host. A second copy of one of those
+ * would be a different type, so a jar that bundles them gets the host's all the same.
+ */
+final class HostFirstClassLoader extends PluginClassLoader {
+    private static final List<String> SHARED_TREES = List.of(
+            "io.dragoman.api.",
+            "org.pf4j.",
+            "org.slf4j.",
+            "io.netty.util.",
+            "io.netty.buffer.",
+            "io.netty.channel.",
+            "io.netty.bootstrap.",
+            "io.netty.resolver.",
+            "io.netty.handler.");
+
+    /** Netty's codecs for particular protocols are in packages below this one, and are each plugin's own choice. */
+    private static final String CODECS = "io.netty.handler.codec.";
+
+    HostFirstClassLoader(PluginManager manager, PluginDescriptor descriptor, ClassLoader host) {
+        super(manager, descriptor, host);
+    }
+
+    @Override
+    public Class<?> loadClass(String name) throws ClassNotFoundException {
+        if (isShared(name)) {
+            try {
+                return getParent().loadClass(name);
+            } catch (ClassNotFoundException notInTheHost) {
+                // One of Netty's optional parts, such as its DNS resolver, which a plugin may bring.
+            }
+        }
+        return super.loadClass(name);
+    }
+
+    private static boolean isShared(String name) {
+        if (name.startsWith(CODECS)) {
+            return name.indexOf('.', CODECS.length()) < 0;
+        }
+        return SHARED_TREES.stream().anyMatch(name::startsWith);
+    }
+}

@@ -1,0 +1,165 @@
+package io.dragoman.server.plugin;
+
+import io.dragoman.api.protocol.Protocol;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import java.util.zip.ZipException;
+import org.pf4j.PluginDescriptor;
+import org.pf4j.PluginRuntimeException;
+import org.pf4j.PluginState;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The plugins of one folder, and the protocols that they add. A jar that cannot serve is logged with the reason and
+ * left out. Open and close a host on one thread at a time; its protocols may be used from any.
+ */
+public final class PluginHost implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PluginHost.class);
+
+    private final PrivateCopies copies;
+    private final JarManager manager;
+    private final SortedMap<String, Protocol> protocols = new TreeMap<>();
+
+    private PluginHost(PrivateCopies copies, String systemVersion) {
+        this.copies = copies;
+        this.manager = new JarManager(copies.folder(), systemVersion);
+    }
+
+    /**
+     * Loads every jar of the folder, in the order of their names.
+     *
+     * @param systemVersion what a plugin's {@code Plugin-Requires} is checked against
+     * @throws IOException with a message for the user, if the folder cannot be listed or no copies can be made
+     */
+    public static PluginHost open(Path folder, String systemVersion) throws IOException {
+        List<Path> jars = jarsIn(folder);
+        Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+        PluginHost host;
+        try {
+            host = new PluginHost(PrivateCopies.createIn(temporary), systemVersion);
+        } catch (IOException unwritable) {
+            throw new IOException(
+                    "cannot write to " + temporary
+                            + ", where plugins are copied. Set java.io.tmpdir to another folder.",
+                    unwritable);
+        }
+        jars.forEach(host::load);
+        return host;
+    }
+
+    /** The installed protocols, in the order of their names. */
+    public List<Protocol> protocols() {
+        return List.copyOf(protocols.values());
+    }
+
+    /** The names of {@link #protocols}. */
+    public List<String> protocolNames() {
+        return List.copyOf(protocols.keySet());
+    }
+
+    @Override
+    public void close() {
+        manager.unloadPlugins();
+        copies.close();
+    }
+
+    private static List<Path> jarsIn(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            throw new IOException("there is no plugins folder at " + folder);
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            // Hidden files are the leavings of editors, copying tools and macOS.
+            return files.filter(file -> file.getFileName().toString().matches("[^.].*\\.jar"))
+                    .sorted()
+                    .toList();
+        } catch (IOException unlisted) {
+            throw new IOException("cannot read the plugins folder " + folder, unlisted);
+        }
+    }
+
+    private void load(Path jar) {
+        String ownId = null;
+        try {
+            Path copy = copies.copy(jar);
+            PluginDescriptor descriptor = describe(copy);
+            ownId = descriptor.getPluginId();
+            manager.loadPlugin(copy);
+            protocols.putAll(start(descriptor));
+            LOG.debug("Loaded the plugin {} {} from {}", ownId, descriptor.getVersion(), jar);
+        } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError problem) {
+            LOG.error("Skipped the plugin {}: {}", jar, reason(problem));
+            LOG.debug("Why {} was skipped", jar, problem);
+            if (ownId != null && manager.getPlugin(ownId) != null) {
+                manager.unloadPlugin(ownId);
+            }
+        }
+    }
+
+    private PluginDescriptor describe(Path jar) throws IOException {
+        try (JarFile archive = new JarFile(jar.toFile())) {
+            if (archive.getManifest() == null) {
+                throw refusal("it has no manifest");
+            }
+        }
+        PluginDescriptor descriptor = manager.describe(jar);
+        if (descriptor.getPluginId() == null || descriptor.getVersion() == null) {
+            throw refusal("its manifest lacks Plugin-Id or Plugin-Version");
+        }
+        if (manager.getPlugin(descriptor.getPluginId()) != null) {
+            throw refusal("another jar already has the id " + descriptor.getPluginId());
+        }
+        return descriptor;
+    }
+
+    // PF4J's own lookup logs an extension that cannot be made and goes on, which would leave half a plugin serving.
+    private Map<String, Protocol> start(PluginDescriptor descriptor) throws ReflectiveOperationException {
+        String id = descriptor.getPluginId();
+        if (manager.getPlugin(id).getPluginState() == PluginState.DISABLED) {
+            throw refusal(
+                    "it requires Dragoman " + descriptor.getRequires() + ", and this is " + manager.getSystemVersion());
+        }
+        if (manager.startPlugin(id) != PluginState.STARTED) {
+            throw refusal("it did not start: " + manager.getPlugin(id).getFailedException());
+        }
+        Set<String> classNames = Objects.requireNonNullElse(manager.getExtensionClassNames(id), Set.of());
+        if (classNames.isEmpty()) {
+            throw refusal("it lists no protocol in META-INF/extensions.idx");
+        }
+        Map<String, Protocol> found = new TreeMap<>();
+        for (String className : classNames) {
+            Class<?> type = manager.getPluginClassLoader(id).loadClass(className);
+            if (!(type.getConstructor().newInstance() instanceof Protocol protocol)) {
+                throw refusal(className + " does not implement " + Protocol.class.getName());
+            }
+            if (protocols.containsKey(protocol.name()) || found.put(protocol.name(), protocol) != null) {
+                throw refusal("the protocol " + protocol.name() + " is already installed");
+            }
+        }
+        return found;
+    }
+
+    private static PluginRuntimeException refusal(String reason) {
+        return new PluginRuntimeException(reason);
+    }
+
+    private static String reason(Throwable problem) {
+        if (problem instanceof ZipException) {
+            return "it is not a complete jar (" + problem.getMessage() + ")";
+        }
+        if (problem instanceof InvocationTargetException || problem instanceof ExceptionInInitializerError) {
+            return "its protocol threw " + problem.getCause();
+        }
+        return problem instanceof PluginRuntimeException ? String.valueOf(problem.getMessage()) : problem.toString();
+    }
+}
