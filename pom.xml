@@ -23,6 +23,7 @@
     <module>kernel</module>
     <module>admin</module>
     <module>protocol-mqtt</module>
+    <module>protocol-amqp</module>
     <module>interop</module>
   </modules>
 

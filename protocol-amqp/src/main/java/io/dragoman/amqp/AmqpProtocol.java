@@ -1,0 +1,32 @@
+package io.dragoman.amqp;
+
+import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.protocol.Protocol;
+import io.netty.buffer.ByteBuf;
+
+/** AMQP 1.0, as the host finds it. */
+public final class AmqpProtocol implements Protocol {
+    private static final String MAGIC = "AMQP";
+
+    @Override
+    public String name() {
+        return "amqp";
+    }
+
+    /** Claims every version of AMQP, so that a client of another one is told which is spoken here. */
+    @Override
+    public Recognition recognize(ByteBuf firstBytes) {
+        int known = Math.min(firstBytes.readableBytes(), MAGIC.length());
+        for (int i = 0; i < known; i++) {
+            if (firstBytes.getByte(firstBytes.readerIndex() + i) != MAGIC.charAt(i)) {
+                return Recognition.NOT_MINE;
+            }
+        }
+        return known == MAGIC.length() ? Recognition.MINE : Recognition.NEED_MORE;
+    }
+
+    @Override
+    public void serve(Connection connection) {
+        connection.pipeline().addLast(new FrameDecoder(new AmqpConnection(connection)));
+    }
+}

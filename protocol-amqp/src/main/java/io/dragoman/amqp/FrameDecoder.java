@@ -1,0 +1,91 @@
+package io.dragoman.amqp;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.util.List;
+
+/**
+ * Cuts a connection's input into protocol headers and frames, on the connection's thread. Each frame's body is copied
+ * into an array of its own, which a message that fits in the frame then keeps.
+ */
+final class FrameDecoder extends ByteToMessageDecoder {
+    private final AmqpConnection connection;
+
+    FrameDecoder(AmqpConnection connection) {
+        this.connection = connection;
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+        try {
+            boolean more = true;
+            while (more) {
+                more = switch (connection.phase()) {
+                    case FIRST_HEADER, SECOND_HEADER -> readHeader(in);
+                    case SASL, OPENING, OPEN -> readFrame(in);
+                    case WAITING, CLOSING, CLOSED -> false;
+                };
+            }
+        } catch (Fault fault) {
+            connection.abort(fault);
+        }
+        if (connection.isClosing()) {
+            in.skipBytes(in.readableBytes());
+        }
+    }
+
+    @Override
+    protected void decodeLast(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+        if (in.isReadable() && !connection.isClosing() && connection.phase() != Phase.WAITING) {
+            connection.abort(Fault.framing("the stream ended " + in.readableBytes() + " bytes into a frame"));
+        }
+    }
+
+    /** The inherited method would ask for more input even while the host is holding it back. */
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        discardSomeReadBytes();
+        context.fireChannelReadComplete();
+    }
+
+    private boolean readHeader(ByteBuf in) {
+        if (in.readableBytes() < Long.BYTES) {
+            return false;
+        }
+        connection.onHeader(in.readLong());
+        return true;
+    }
+
+    private boolean readFrame(ByteBuf in) {
+        if (in.readableBytes() < FrameWriter.HEADER_BYTES) {
+            return false;
+        }
+        long header = in.getLong(in.readerIndex());
+        long size = header >>> 32;
+        int bodyOffset = 4 * (int) ((header >>> 24) & 0xFF);
+        int type = (int) ((header >>> 16) & 0xFF);
+        check(size, bodyOffset, type);
+        if (in.readableBytes() < size) {
+            return false;
+        }
+        byte[] body = new byte[(int) size - bodyOffset];
+        in.skipBytes(bodyOffset).readBytes(body);
+        connection.onFrame((int) (header & 0xFFFF), body);
+        return true;
+    }
+
+    private void check(long size, int bodyOffset, int type) {
+        Phase phase = connection.phase();
+        int limit = phase == Phase.OPEN ? Limits.MAX_FRAME_BYTES : Limits.MAX_HANDSHAKE_FRAME_BYTES;
+        if (size > limit) {
+            throw Fault.framing("a frame of " + size + " bytes is over the limit of " + limit);
+        }
+        if (bodyOffset < FrameWriter.HEADER_BYTES || bodyOffset > size) {
+            throw Fault.framing("a frame of " + size + " bytes cannot have its body at byte " + bodyOffset);
+        }
+        if (type != (phase == Phase.SASL ? FrameWriter.SASL_FRAME : FrameWriter.AMQP_FRAME)) {
+            throw Fault.framing("a frame of type " + type + " is out of place");
+        }
+    }
+}

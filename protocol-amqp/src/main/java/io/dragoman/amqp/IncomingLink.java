@@ -1,0 +1,267 @@
+package io.dragoman.amqp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.dragoman.api.message.Bytes;
+import io.dragoman.api.session.Completion;
+import io.dragoman.api.session.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.qpid.proton.amqp.Binary;
+import org.apache.qpid.proton.amqp.Symbol;
+import org.apache.qpid.proton.amqp.UnsignedInteger;
+import org.apache.qpid.proton.amqp.UnsignedLong;
+import org.apache.qpid.proton.amqp.messaging.Accepted;
+import org.apache.qpid.proton.amqp.messaging.Outcome;
+import org.apache.qpid.proton.amqp.messaging.Rejected;
+import org.apache.qpid.proton.amqp.messaging.Source;
+import org.apache.qpid.proton.amqp.transaction.TransactionalState;
+import org.apache.qpid.proton.amqp.transport.AmqpError;
+import org.apache.qpid.proton.amqp.transport.Attach;
+import org.apache.qpid.proton.amqp.transport.LinkError;
+import org.apache.qpid.proton.amqp.transport.Role;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A link on which the client sends. It joins the frames of each message, and grants credit again as the messages are
+ * answered. The first credit counts from the client's attach, for clients that send without waiting for the answer.
+ */
+abstract class IncomingLink extends Link {
+    /** What keeping one frame of a message costs, beyond the frame itself. */
+    private static final int PART_BYTES = 64;
+
+    private final int maxMessageBytes;
+    private final boolean takesRejections;
+    private int deliveryCount;
+    private int credit = Limits.SENDER_CREDIT;
+    private int unanswered;
+
+    // The delivery that is arriving. Its bytes are collected only if it takes several frames.
+    private int deliveryId;
+    private boolean settled;
+    private boolean standardFormat;
+    private @Nullable Bytes transactionId;
+    private @Nullable List<Bytes> collected;
+    private int collectedBytes;
+    private long footprintBytes;
+
+    IncomingLink(AmqpSession session, int handle, Attach request) {
+        super(session, handle, request);
+        maxMessageBytes = session.connection().host().maxMessageSize();
+        deliveryCount = requireNonNullElse(request.getInitialDeliveryCount(), UnsignedInteger.ZERO)
+                .intValue();
+        Symbol[] outcomes = request.getSource() instanceof Source source ? source.getOutcomes() : null;
+        takesRejections =
+                outcomes == null || outcomes.length == 0 || Symbols.contains(outcomes, Rejected.DESCRIPTOR_SYMBOL);
+    }
+
+    /** Does as {@link #open} for the link's target. */
+    abstract void openTarget(Attach request, Attach answer);
+
+    /** Takes over a whole message, and sees to it that the arrival is answered. A {@link Fault} rejects it. */
+    abstract void onMessage(Bytes payload, Arrival arrival);
+
+    @Override
+    final void open(Attach request, Attach answer) {
+        if (request.getSource() instanceof Source source) {
+            Source echoed = new Source();
+            echoed.setAddress(source.getAddress());
+            echoed.setOutcomes(source.getOutcomes());
+            answer.setSource(echoed);
+        }
+        answer.setMaxMessageSize(UnsignedLong.valueOf(maxMessageBytes));
+        openTarget(request, answer);
+    }
+
+    @Override
+    final void opened() {
+        writeFlow();
+    }
+
+    @Override
+    void release() {
+        discardCollected();
+    }
+
+    @Override
+    final void onFlow(long clientDeliveryCount, long clientCredit, boolean drain, boolean echo) {
+        if (echo && isAnswered() && !isStopped()) {
+            writeFlow();
+        }
+    }
+
+    /** The fields are those after the handle. */
+    final void onTransfer(ValueReader fields, Bytes payload) {
+        if (isStopped()) {
+            return;
+        }
+        long id = fields.optionalUint();
+        fields.skip(); // delivery-tag
+        long format = fields.optionalUint();
+        if (collected == null ? !begin(id, format) : !continues(id)) {
+            return;
+        }
+        settled |= fields.flag();
+        boolean more = fields.flag();
+        fields.skip(); // rcv-settle-mode
+        if (!fields.skipNull()) {
+            transactionId = Verdict.read(fields).transactionId();
+        }
+        fields.skip(); // resume
+        if (fields.flag()) {
+            discardCollected(); // aborted
+            countAnswer();
+        } else if (payload.length() > maxMessageBytes - collectedBytes) {
+            failDelivery(
+                    new Fault(LinkError.MESSAGE_SIZE_EXCEEDED, "a message has at most " + maxMessageBytes + " bytes"));
+        } else if (more || collected != null) {
+            collect(payload, more);
+        } else {
+            dispatch(payload);
+        }
+    }
+
+    private boolean begin(long id, long format) {
+        if (id < 0) {
+            throw Fault.invalidField("the first transfer of a delivery needs a delivery-id");
+        }
+        if (credit == 0) {
+            fail(new Fault(LinkError.TRANSFER_LIMIT_EXCEEDED, "a transfer arrived without credit"));
+            return false;
+        }
+        credit--;
+        deliveryCount++;
+        unanswered++;
+        deliveryId = (int) id;
+        settled = false;
+        standardFormat = format <= 0;
+        transactionId = null;
+        return true;
+    }
+
+    private boolean continues(long id) {
+        if (id >= 0 && (int) id != deliveryId) {
+            failDelivery(Fault.illegalState("delivery " + id + " began before the one before it had ended"));
+            return false;
+        }
+        return true;
+    }
+
+    private void collect(Bytes payload, boolean more) {
+        collectedBytes += payload.length();
+        int partBytes = payload.array().length + PART_BYTES;
+        footprintBytes += partBytes;
+        if (!session.connection().countUnfinished(partBytes)) {
+            failDelivery(Fault.limit("too many large messages are arriving at once on this connection"));
+            return;
+        }
+        if (collected == null) {
+            collected = new ArrayList<>();
+        }
+        collected.add(payload);
+        if (!more) {
+            ValueWriter joined = new ValueWriter(collectedBytes);
+            collected.forEach(joined::encoded);
+            discardCollected();
+            dispatch(joined.finish());
+        }
+    }
+
+    private void discardCollected() {
+        session.connection().countUnfinished(-footprintBytes);
+        footprintBytes = 0;
+        collectedBytes = 0;
+        collected = null;
+    }
+
+    private void dispatch(Bytes payload) {
+        Arrival arrival = new Arrival(deliveryId, settled, transactionId);
+        try {
+            if (!standardFormat) {
+                throw new Fault(AmqpError.NOT_IMPLEMENTED, "only message-format 0 is supported");
+            }
+            onMessage(payload, arrival);
+        } catch (Fault fault) {
+            session.connection().transactions().spoil(transactionId, fault);
+            broker.sync(ignored -> arrival.reject(fault));
+        }
+    }
+
+    private void failDelivery(Fault fault) {
+        session.connection().transactions().spoil(transactionId, fault);
+        fail(fault);
+    }
+
+    private void countAnswer() {
+        unanswered--;
+        if (credit + unanswered <= Limits.SENDER_CREDIT / 2 && isAnswered() && !isStopped()) {
+            credit = Limits.SENDER_CREDIT - unanswered;
+            writeFlow();
+        }
+    }
+
+    private void writeFlow() {
+        session.writeLinkFlow(handle, deliveryCount, credit, false);
+    }
+
+    /** A message that has arrived and is owed one answer. */
+    final class Arrival implements Completion {
+        private final int id;
+        private final boolean presettled;
+        private final @Nullable Bytes transaction;
+
+        private Arrival(int id, boolean presettled, @Nullable Bytes transaction) {
+            this.id = id;
+            this.presettled = presettled;
+            this.transaction = transaction;
+        }
+
+        @Nullable
+        Bytes transactionId() {
+            return transaction;
+        }
+
+        @Override
+        public void done(@Nullable Refusal refusal) {
+            if (refusal != null) {
+                reject(Fault.of(refusal));
+            } else if (transaction != null) {
+                settle(Accepted.getInstance());
+            } else {
+                if (!presettled && !isDetached()) {
+                    session.accept(id);
+                }
+                countAnswer();
+            }
+        }
+
+        /** A client that cannot hear of a rejection loses its link instead, so that nothing is dropped in silence. */
+        void reject(Fault fault) {
+            if (presettled || !takesRejections) {
+                fail(fault);
+                return;
+            }
+            Rejected rejected = new Rejected();
+            rejected.setError(session.connection().frames().error(fault));
+            settle(rejected);
+        }
+
+        void settle(Outcome outcome) {
+            if (!presettled && !isDetached()) {
+                session.settle(
+                        Role.RECEIVER,
+                        id,
+                        id,
+                        ProtonCodec.encode(transaction == null ? outcome : within(transaction, outcome)));
+            }
+            countAnswer();
+        }
+
+        private static TransactionalState within(Bytes transaction, Outcome outcome) {
+            TransactionalState state = new TransactionalState();
+            state.setTxnId(new Binary(transaction.toArray()));
+            state.setOutcome(outcome);
+            return state;
+        }
+    }
+}
