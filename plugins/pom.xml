@@ -25,6 +25,11 @@
       <artifactId>protocol-mqtt</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>protocol-amqp</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

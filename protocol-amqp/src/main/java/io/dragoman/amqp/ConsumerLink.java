@@ -90,6 +90,7 @@ final class ConsumerLink extends Link implements Receiver {
         } else {
             // No source asks for the durable subscription of the link's name, as it stands.
             SubscriptionName name = Sources.nameToFind(request, containerId);
+            durableName = name;
             broker.findDurable(name, options -> {
                 if (options == null) {
                     fail(new Fault(AmqpError.NOT_FOUND, "there is no durable subscription " + name));

@@ -28,7 +28,6 @@ abstract class Link {
     final int handle;
 
     private @Nullable Attach answer;
-    private @Nullable Runnable earlyDetach;
     private @Nullable Address temporary;
     private boolean stopped;
     private boolean detached;
@@ -84,10 +83,7 @@ abstract class Link {
     }
 
     final void onDetach(boolean closed) {
-        if (!isAnswered()) {
-            stop();
-            earlyDetach = () -> onDetach(closed);
-        } else if (detached) {
+        if (detached) {
             session.freeHandle(handle);
         } else {
             stop();
@@ -127,7 +123,6 @@ abstract class Link {
         if (!stopped) {
             opened();
         }
-        runEarlyDetach();
     }
 
     /** Ends the link with an error. */
@@ -169,13 +164,6 @@ abstract class Link {
         }
         session.write(encoded);
         writeDetach(true, fault);
-        runEarlyDetach();
-    }
-
-    private void runEarlyDetach() {
-        if (earlyDetach != null) {
-            earlyDetach.run();
-        }
     }
 
     private void writeDetach(boolean closed, @Nullable Fault fault) {

@@ -18,6 +18,9 @@ final class ProtonCodec {
     private static final ThreadLocal<WeakReference<@Nullable ProtonCodec>> OF_THREAD =
             ThreadLocal.withInitial(() -> new WeakReference<>(null));
 
+    /** The encoder insists on a little more room than it uses. */
+    private static final int SPARE_BYTES = 16;
+
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
     private final DecoderImpl decoder = new DecoderImpl();
@@ -49,7 +52,7 @@ final class ProtonCodec {
         DroppingWritableBuffer measure = new DroppingWritableBuffer();
         encoder.setByteBuffer(measure);
         encoder.writeObject(value);
-        ByteBuffer buffer = ByteBuffer.allocate(measure.position());
+        ByteBuffer buffer = ByteBuffer.allocate(measure.position() + SPARE_BYTES);
         encoder.setByteBuffer(buffer);
         encoder.writeObject(value);
         encoder.setByteBuffer(NOTHING);
