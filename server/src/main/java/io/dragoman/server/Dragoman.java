@@ -117,7 +117,7 @@ public final class Dragoman implements AutoCloseable {
                 Kernel.open(settings.dataFolder, kernelSettings(configuration), threads.kernelScheduler(), this::fail);
         stops.push(kernel::close);
 
-        Ports ports = new Ports(threads, kernel::shuttle, configuration.limits());
+        Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, configuration.limits());
         stops.push(ports::close);
         for (Listener listener : configuration.listeners()) {
             List<Protocol> served = plugins.protocols().stream()

@@ -35,7 +35,7 @@ final class RoutingReader {
         return tables.stream().map(RoutingReader::policy).toList();
     }
 
-    private static Route route(Table route) {
+    static Route route(Table route) {
         route.allowOnly("from", "to", "mode", "selector", "group", "properties", "content_type", "persistent");
         RouteSource from = address(route.required("from"), RouteSource::parse);
         Map<String, Template> properties = new LinkedHashMap<>();
@@ -53,11 +53,18 @@ final class RoutingReader {
                 route.optional("mode")
                         .map(mode -> mode.choice(List.of("copy", "move")).equals("move"))
                         .orElse(false),
-                route.optional("selector").map(text -> text.as(Selector::parse)).orElse(null),
+                route.optional("selector").map(RoutingReader::selector).orElse(null),
                 route.optional("group").map(text -> text.as(from::template)).orElse(null),
                 properties,
                 route.optional("content_type").map(RoutingReader::contentType).orElse(null),
                 route.optional("persistent").map(Value::flag).orElse(false));
+    }
+
+    private static Selector selector(Value value) {
+        if (value.text().isBlank()) {
+            throw value.mistake("it is empty, and would let every message through. Remove the key if that is meant.");
+        }
+        return value.as(Selector::parse);
     }
 
     private static String contentType(Value value) {

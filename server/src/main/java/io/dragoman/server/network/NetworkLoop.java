@@ -1,10 +1,6 @@
 package io.dragoman.server.network;
 
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.api.session.SessionListener;
-import io.dragoman.api.session.SessionOptions;
-import io.dragoman.kernel.link.SessionHandle;
-import io.dragoman.kernel.link.Wire;
 import io.dragoman.server.config.Limits;
 import io.netty.channel.Channel;
 import java.util.HashSet;
@@ -14,12 +10,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** The connections of one event loop, and their way to the kernel. Confined to that loop, but for {@link #empty}. */
 final class NetworkLoop {
-    /** Opens sessions for the connections of one loop. */
-    @FunctionalInterface
-    interface Sessions {
-        SessionHandle open(SessionOptions options, SessionListener listener, Wire wire);
-    }
-
     private final Sessions sessions;
     private final Limits limits;
     private final Set<ClientConnection> connections = new HashSet<>();

@@ -1,7 +1,6 @@
 package io.dragoman.server.network;
 
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.server.config.Limits;
 import io.dragoman.server.config.Units;
 import io.netty.bootstrap.ServerBootstrap;
@@ -42,11 +41,11 @@ public final class Ports implements AutoCloseable {
     private final Map<EventExecutor, NetworkLoop> loops = new IdentityHashMap<>();
     private final List<Channel> listeners = new ArrayList<>();
 
-    /** Opens no port yet. {@code shuttles} is asked once for each network loop. */
-    public Ports(EventLoops threads, Function<Executor, Shuttle> shuttles, Limits limits) {
+    /** Opens no port yet. {@code sessions} is asked once for each network loop. */
+    public Ports(EventLoops threads, Function<Executor, Sessions> sessions, Limits limits) {
         this.threads = threads;
         for (EventExecutor loop : threads.network()) {
-            loops.put(loop, new NetworkLoop(shuttles.apply(loop)::open, limits));
+            loops.put(loop, new NetworkLoop(sessions.apply(loop), limits));
         }
     }
 

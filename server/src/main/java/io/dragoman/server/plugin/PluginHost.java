@@ -17,6 +17,7 @@ import java.util.zip.ZipException;
 import org.pf4j.PluginDescriptor;
 import org.pf4j.PluginRuntimeException;
 import org.pf4j.PluginState;
+import org.pf4j.util.StringUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -113,7 +114,7 @@ public final class PluginHost implements AutoCloseable {
             }
         }
         PluginDescriptor descriptor = manager.describe(jar);
-        if (descriptor.getPluginId() == null || descriptor.getVersion() == null) {
+        if (StringUtils.isNullOrEmpty(descriptor.getPluginId()) || StringUtils.isNullOrEmpty(descriptor.getVersion())) {
             throw refusal("its manifest lacks Plugin-Id or Plugin-Version");
         }
         if (manager.getPlugin(descriptor.getPluginId()) != null) {
