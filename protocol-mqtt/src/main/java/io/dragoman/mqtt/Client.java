@@ -83,7 +83,9 @@ final class Client {
         stage = Stage.CONNECTED;
         boolean flagged = sessionPresent && version != MqttVersion.MQTT_3_1;
         FieldWriter body = new FieldWriter().oneByte(flagged ? 1 : 0).oneByte(ReasonCode.SUCCESS);
-        write(PacketType.CONNACK, isVersion5() ? body.variableInteger(properties.length()).raw(properties) : body);
+        write(
+                PacketType.CONNACK,
+                isVersion5() ? body.variableInteger(properties.length()).raw(properties) : body);
     }
 
     /** It said goodbye. */

@@ -74,7 +74,9 @@ final class MessageMapping {
         List<Property> shown = UserProperties.of(message, published == null ? List.of() : published.userProperties());
         for (int i = 0; i < shown.size(); i++) {
             Property property = shown.get(i);
-            out.oneByte(USER_PROPERTY).text(property.name(), "a property's name").text(property.text(), "a property");
+            out.oneByte(USER_PROPERTY)
+                    .text(property.name(), "a property's name")
+                    .text(property.text(), "a property");
         }
     }
 

@@ -33,7 +33,8 @@ final class PublishReader {
         int qos = PacketType.qos(firstByte);
         Bytes name = fields.binary(TOPIC);
         packetId = qos == 0 ? 0 : fields.packetId();
-        MqttProperties properties = client.isVersion5() ? PropertyBlock.PUBLISH.read(fields) : MqttProperties.NO_PROPERTIES;
+        MqttProperties properties =
+                client.isVersion5() ? PropertyBlock.PUBLISH.read(fields) : MqttProperties.NO_PROPERTIES;
         Bytes payload = fields.rest();
         if (payload.offset() > MAX_SHARED_HEADER_BYTES) {
             payload = Bytes.wrap(payload.toArray());
@@ -78,7 +79,8 @@ final class PublishReader {
     private Address aliased(Bytes name, int alias) {
         if (alias < 1 || alias > Limits.TOPIC_ALIASES) {
             throw new Violation(
-                    ReasonCode.TOPIC_ALIAS_INVALID, "topic alias " + alias + " is not from 1 to " + Limits.TOPIC_ALIASES);
+                    ReasonCode.TOPIC_ALIAS_INVALID,
+                    "topic alias " + alias + " is not from 1 to " + Limits.TOPIC_ALIASES);
         }
         if (aliases == null) {
             aliases = new Address[Limits.TOPIC_ALIASES];

@@ -79,7 +79,9 @@ record Terms(SessionOptions session, int keepAliveSeconds, int topicAliases, Byt
                 SessionOptions.Claim.TAKE_OVER,
                 !header.isCleanSession(),
                 sessionExpiry(header, client),
-                receiveMaximum == PropertyBlock.ABSENT ? Limits.IN_FLIGHT : (int) Math.min(receiveMaximum, Limits.IN_FLIGHT),
+                receiveMaximum == PropertyBlock.ABSENT
+                        ? Limits.IN_FLIGHT
+                        : (int) Math.min(receiveMaximum, Limits.IN_FLIGHT),
                 will(connect, client));
         long topicAliases = Math.max(0, PropertyBlock.number(asked, TOPIC_ALIAS_MAXIMUM));
         return new Terms(session, keepAliveSeconds, (int) Math.min(topicAliases, Limits.TOPIC_ALIASES), told.written());

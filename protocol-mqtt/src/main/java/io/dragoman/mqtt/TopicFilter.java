@@ -33,7 +33,8 @@ record TopicFilter(AddressPattern pattern, @Nullable String group) {
             char character = levels.charAt(i);
             boolean startsLevel = i == 0 || levels.charAt(i - 1) == '/';
             boolean endsLevel = i == last || levels.charAt(i + 1) == '/';
-            if ((character == '+' && !(startsLevel && endsLevel)) || (character == '#' && !(startsLevel && i == last))) {
+            if ((character == '+' && !(startsLevel && endsLevel))
+                    || (character == '#' && !(startsLevel && i == last))) {
                 throw Violation.protocolError(
                         "the " + character + " in the topic filter " + TopicName.quoted(filter) + " is misplaced");
             }

@@ -30,13 +30,15 @@ class ConnectTest {
         FakeHost host = FakeHost.connected("10 ('MQTT' " + header + " 'c')");
         Duration expiry = expirySeconds < 0 ? SessionOptions.FOREVER : Duration.ofSeconds(expirySeconds);
         assertThat(host.options)
-                .isEqualTo(new SessionOptions("mqtt", "c", SessionOptions.Claim.TAKE_OVER, resume, expiry, window, null));
+                .isEqualTo(
+                        new SessionOptions("mqtt", "c", SessionOptions.Claim.TAKE_OVER, resume, expiry, window, null));
         assertThat(host.silenceLimit).isEqualTo(Duration.ofSeconds(90));
     }
 
     @Test
     void onlyMqtt5CanBeGivenAKeepAliveThatItDidNotAskFor() {
-        assertThat(FakeHost.connected("10 ('MQTT' 04 02 0000 'c')").silenceLimit).isNull();
+        assertThat(FakeHost.connected("10 ('MQTT' 04 02 0000 'c')").silenceLimit)
+                .isNull();
         FakeHost host = new FakeHost().receive("10 ('MQTT' 05 02 0000 () 'c')").answerAll();
         host.expect("20 (0000 (" + LIMITS + " 13 ffff))");
         assertThat(host.silenceLimit).isEqualTo(Duration.ofMillis(65_535 * 1500L));
@@ -53,14 +55,20 @@ class ConnectTest {
 
     @Test
     void responseInformationIsOneLevelWithNoWildcardAndIsLeftOutIfItDoesNotFit() {
-        FakeHost host = new FakeHost().receive("10 ('MQTT' 05 02 003c (19 01) 'a/# +')").answerAll();
+        FakeHost host =
+                new FakeHost().receive("10 ('MQTT' 05 02 003c (19 01) 'a/# +')").answerAll();
         host.expect("20 (0000 (" + LIMITS + " 1a 'replies/a%2F%23%20%2B'))");
-        new FakeHost().receive("10 ('MQTT' 05 02 003c (19 01 27 0000001b) 'c')").answerAll().expect("20 (0000 (" + LIMITS + "))");
+        new FakeHost()
+                .receive("10 ('MQTT' 05 02 003c (19 01 27 0000001b) 'c')")
+                .answerAll()
+                .expect("20 (0000 (" + LIMITS + "))");
     }
 
     @Test
     void aClientThatCannotTakeTheConnackIsRefusedBeforeItsSessionIsTouched() {
-        FakeHost host = new FakeHost().receive("10 ('MQTT' 05 02 003c (27 0000000f) 'c')").expect("20 (0095 ())");
+        FakeHost host = new FakeHost()
+                .receive("10 ('MQTT' 05 02 003c (27 0000000f) 'c')")
+                .expect("20 (0095 ())");
         assertThat(host.requests).isEmpty();
     }
 
@@ -84,8 +92,12 @@ class ConnectTest {
     @Test
     void aWillTopicMayHave32767Bytes() {
         String connect = "10 ('MQTT' 05 06 003c () 'c' () '%s' '')";
-        assertThat(FakeHost.connected(connect.formatted("w".repeat(32_767))).options.partingMessage()).isNotNull();
-        assertThat(new FakeHost().receive(connect.formatted("w".repeat(32_768))).written()).matches("20..0090.*");
+        assertThat(FakeHost.connected(connect.formatted("w".repeat(32_767)))
+                        .options
+                        .partingMessage())
+                .isNotNull();
+        assertThat(new FakeHost().receive(connect.formatted("w".repeat(32_768))).written())
+                .matches("20..0090.*");
     }
 
     @ParameterizedTest
@@ -101,7 +113,9 @@ class ConnectTest {
     @CsvSource({"NOT_AUTHENTICATED, 04, 86", "NOT_ALLOWED, 05, 87", "LIMIT, 03, 97", "SHUTTING_DOWN, 03, 88"})
     void aRefusalIsToldInEachVersionsCodes(Reason reason, String returnCode, String reasonCode) {
         Refusal refusal = new Refusal(reason, "no\0");
-        FakeHost old = new FakeHost().receive("10 ('MQTT' 04 c2 003c 'c' 'user' 0001 ff) 30 ('t')").answer(refusal);
+        FakeHost old = new FakeHost()
+                .receive("10 ('MQTT' 04 c2 003c 'c' 'user' 0001 ff) 30 ('t')")
+                .answer(refusal);
         old.expect("20 (00 " + returnCode + ")");
         assertThat(old.requests).containsExactly("login user FF");
         new FakeHost().receive(CONNECT_5).answer(null).answer(refusal).expect("20 (00 " + reasonCode + " (1f 'no?'))");
@@ -109,6 +123,9 @@ class ConnectTest {
 
     @Test
     void aClientWithNoNameIsNotAuthorizedRatherThanMistaken() {
-        new FakeHost().receive(CONNECT_3).answer(new Refusal(Reason.NOT_AUTHENTICATED, "")).expect("20 (0005)");
+        new FakeHost()
+                .receive(CONNECT_3)
+                .answer(new Refusal(Reason.NOT_AUTHENTICATED, ""))
+                .expect("20 (0005)");
     }
 }

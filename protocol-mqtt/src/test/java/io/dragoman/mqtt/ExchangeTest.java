@@ -36,7 +36,10 @@ class ExchangeTest {
 
     @Test
     void mqtt5IsToldOfARefusalAndGoesOn() {
-        host.receive("32 ('t' 0001 ()) 34 ('t' 0002 ()) 62 (0003)").answer(FULL).answer(FULL).answer(GONE);
+        host.receive("32 ('t' 0001 ()) 34 ('t' 0002 ()) 62 (0003)")
+                .answer(FULL)
+                .answer(FULL)
+                .answer(GONE);
         host.expect("40 (0001 97 (1f 'full')) 50 (0002 97 (1f 'full')) 70 (0003 92 (1f 'no such PUBLISH is open'))");
         assertThat(host.closed).isFalse();
     }
@@ -44,13 +47,18 @@ class ExchangeTest {
     @ParameterizedTest
     @ValueSource(strings = {"30 ('t')", "32 ('t' 0001)", "34 ('t' 0001)"})
     void mqtt3LosesItsConnectionOnARefusal(String publish) {
-        FakeHost old = FakeHost.connected(CONNECT_3).receive(publish).answer(FULL).expect("");
+        FakeHost old =
+                FakeHost.connected(CONNECT_3).receive(publish).answer(FULL).expect("");
         assertThat(old.aborts).containsExactly("a PUBLISH was refused: full");
     }
 
     @Test
     void aReplyDestinationThatHasGoneIsLikeATopicWithNoSubscribers() {
-        FakeHost.connected(CONNECT_3).receive("30 ('t') 32 ('t' 0001)").answer(GONE).answer(GONE).expect("40 (0001)");
+        FakeHost.connected(CONNECT_3)
+                .receive("30 ('t') 32 ('t' 0001)")
+                .answer(GONE)
+                .answer(GONE)
+                .expect("40 (0001)");
         host.receive("34 ('t' 0001 ()) 62 (0001)").answer(GONE).answer(GONE);
         host.expect("50 (0001 10 (1f 'gone')) 70 (0001)");
     }
@@ -69,7 +77,10 @@ class ExchangeTest {
             host.receive("34 ('t' %04x ()) 3c ('t' %04x ())".formatted(id, id)).answerAll();
         }
         host.receive("32 ('t' f001 ())").answerAll().receive("34 ('t' f002 ())").answer(FULL);
-        host.receive("62 (0001)").answerAll().receive("32 ('t' f003 ()) 32 ('t' f004 ())").written();
+        host.receive("62 (0001)")
+                .answerAll()
+                .receive("32 ('t' f003 ()) 32 ('t' f004 ())")
+                .written();
         assertThat(host.aborts).isEmpty();
         assertThat(host.receive("32 ('t' f005 ())").written()).matches("e0..93.*");
     }
@@ -85,7 +96,8 @@ class ExchangeTest {
         assertThat(first.settlement).isNull();
         assertThat(second.settlement).isEqualTo(Settlement.ACCEPT);
         host.receive("40 (0001 99)");
-        assertThat(first.settlement).isEqualTo(Settlement.undeliverable("the MQTT client refused it with reason code 0x99"));
+        assertThat(first.settlement)
+                .isEqualTo(Settlement.undeliverable("the MQTT client refused it with reason code 0x99"));
     }
 
     @Test
@@ -158,7 +170,8 @@ class ExchangeTest {
     @Test
     void aPacketMayFillTheClientsMaximumAndNoAliasIsLostOnOneThatPassesIt() {
         FakeHost small = FakeHost.connected("10 ('MQTT' 05 02 003c (22 0002 27 00000014) 'c')");
-        assertThat(small.deliver(delivery("a".repeat(15), 0, 0)).settlement.reason()).contains("21 bytes", "at most 20");
+        assertThat(small.deliver(delivery("a".repeat(15), 0, 0)).settlement.reason())
+                .contains("21 bytes", "at most 20");
         small.deliver(delivery("b".repeat(14), 0, 0));
         small.deliver(delivery("c", 0, 0));
         small.expect("30 ('bbbbbbbbbbbbbb' () <x>) 30 ('c' (23 0001) <x>)");
@@ -183,7 +196,8 @@ class ExchangeTest {
     }
 
     private static FakeDelivery delivery(String topic, int qos, int ticket) {
-        Message.Builder message = Message.to(Address.topic(topic)).body(Body.bytes(Body.text("x").content()));
+        Message.Builder message =
+                Message.to(Address.topic(topic)).body(Body.bytes(Body.text("x").content()));
         return new FakeDelivery(message.assurance(Qos.assurance(qos)).build(), ticket);
     }
 

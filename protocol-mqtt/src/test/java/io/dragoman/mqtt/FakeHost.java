@@ -173,7 +173,8 @@ final class FakeHost implements Connection {
                     unanswered.add(completion);
                 } else if (argument instanceof Message message) {
                     sent.add(message);
-                    request.append(" " + message.address() + " " + message.body().content());
+                    request.append(
+                            " " + message.address() + " " + message.body().content());
                 } else {
                     request.append(" " + argument);
                 }

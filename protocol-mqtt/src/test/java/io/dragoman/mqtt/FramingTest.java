@@ -51,7 +51,8 @@ class FramingTest {
 
             FakeHost dripped = new FakeHost();
             for (int cut = 0; cut < stream.length; cut++) {
-                FakeHost host = new FakeHost().receive(Arrays.copyOf(stream, cut)).answerAll();
+                FakeHost host =
+                        new FakeHost().receive(Arrays.copyOf(stream, cut)).answerAll();
                 host.receive(Arrays.copyOfRange(stream, cut, stream.length)).answerAll();
                 assertThat(host.requests).as("cut at %d", cut).isEqualTo(whole.requests);
                 dripped.receive(new byte[] {stream[cut]}).answerAll();
@@ -105,7 +106,8 @@ class FramingTest {
     @Test
     void aBlockOfPropertiesHasALimitOfItsOwn() {
         String properties = "26 '' ''".repeat(Limits.CONTROL_BYTES / 5);
-        assertThat(FakeHost.connected(CONNECT_5).receive("30 ('a' (" + properties + "))").sent).hasSize(1);
+        assertThat(FakeHost.connected(CONNECT_5).receive("30 ('a' (" + properties + "))").sent)
+                .hasSize(1);
         FakeHost host = FakeHost.connected(CONNECT_5).receive("30 ('a' (" + properties + "26 '' ''))");
         assertThat(host.written()).matches("e0..95.*");
     }
@@ -129,7 +131,9 @@ class FramingTest {
         String longId = "a-client-id-longer-than-23-characters";
         FakeHost host = new FakeHost();
         host.resumed = true;
-        host.receive("10 ('MQIsdp' 03 e9 003c '" + longId + "' 'user')").answerAll().expect("20 (0000)");
+        host.receive("10 ('MQIsdp' 03 e9 003c '" + longId + "' 'user')")
+                .answerAll()
+                .expect("20 (0000)");
         host.receive("8a (0001 'a' 01) 6a (0002)").answerAll().expect("90 (0001 01) 70 (0002)");
         assertThat(host.options.clientId()).isEqualTo(longId);
         assertThat(host.requests).first().isEqualTo("login user null");

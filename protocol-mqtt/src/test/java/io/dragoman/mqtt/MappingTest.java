@@ -53,11 +53,7 @@ class MappingTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
                     () <x>                         | BYTES | false
                     (26 'k' 'v' 03 'a/b') <x>      | BYTES | false
                     (01 01) <x>                    | TEXT  | false
@@ -79,7 +75,8 @@ class MappingTest {
         assertThat(message.body().kind()).isEqualTo(Body.Kind.BYTES);
         assertThat(message.original()).isNull();
 
-        old.deliver(new FakeDelivery(message.toBuilder().contentType("no\0carry").build(), 0));
+        old.deliver(
+                new FakeDelivery(message.toBuilder().contentType("no\0carry").build(), 0));
         old.expect("30 ('t' <text>)");
     }
 
@@ -132,7 +129,8 @@ class MappingTest {
     @ParameterizedTest
     @MethodSource
     void whatMqttCannotCarryIsUndeliverableAndLeavesNoBytes(Message.Builder message) {
-        FakeDelivery delivery = host.deliver(new FakeDelivery(message.persistent(true).build(), 1));
+        FakeDelivery delivery =
+                host.deliver(new FakeDelivery(message.persistent(true).build(), 1));
         assertThat(delivery.settlement.outcome()).isEqualTo(Settlement.Outcome.UNDELIVERABLE);
         assertThat(delivery.settlement.reason()).contains("MQTT");
         host.expect("");

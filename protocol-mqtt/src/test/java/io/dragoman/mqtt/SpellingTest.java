@@ -38,7 +38,8 @@ class SpellingTest {
     @Property(seed = "1883")
     void everyNameComesBackUnchanged(@ForAll("names") String name, @ForAll boolean queue) {
         String published = (queue ? "$queue/" : "") + name;
-        assertThat(TopicName.of(TopicName.toAddress(published, "it"), "it").text()).isEqualTo(published);
+        assertThat(TopicName.of(TopicName.toAddress(published, "it"), "it").text())
+                .isEqualTo(published);
     }
 
     @Property(seed = "1883", tries = 20_000)
@@ -50,21 +51,35 @@ class SpellingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"topic://a+", "queue://a.#", "topic://a\0", "topic://a\n", "topic://\ud800", "topic://$queue.a"})
+    @ValueSource(
+            strings = {"topic://a+", "queue://a.#", "topic://a\0", "topic://a\n", "topic://\ud800", "topic://$queue.a"})
     void someAddressesHaveNoName(String address) {
         assertThatThrownBy(() -> TopicName.of(Address.parse(address), "it")).isInstanceOf(Uncarriable.class);
     }
 
     @Test
     void aNameIsLimitedInBytesNotCharacters() {
-        assertThat(TopicName.of(Address.topic("é".repeat(32_767) + "e"), "it").length()).isEqualTo(65_535);
-        assertThatThrownBy(() -> TopicName.of(Address.topic("é".repeat(32_768)), "it")).hasMessageContaining("65536 bytes");
+        assertThat(TopicName.of(Address.topic("é".repeat(32_767) + "e"), "it").length())
+                .isEqualTo(65_535);
+        assertThatThrownBy(() -> TopicName.of(Address.topic("é".repeat(32_768)), "it"))
+                .hasMessageContaining("65536 bytes");
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "", "a#", "#/a", "a/#/", "a+", "+a/b", "++", "$share/g", "$share/g/", "$share//a", "$share/+/a", "$share/g/a#"
+                "",
+                "a#",
+                "#/a",
+                "a/#/",
+                "a+",
+                "+a/b",
+                "++",
+                "$share/g",
+                "$share/g/",
+                "$share//a",
+                "$share/+/a",
+                "$share/g/a#"
             })
     void aMisplacedWildcardOrShareNameIsAViolation(String filter) {
         assertThatThrownBy(() -> TopicFilter.checkSyntax(filter)).isInstanceOf(Violation.class);
