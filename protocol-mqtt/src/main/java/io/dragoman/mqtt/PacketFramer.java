@@ -151,12 +151,18 @@ final class PacketFramer extends ByteToMessageDecoder {
         if (type == PacketType.PINGREQ && bodyBytes != 0) {
             throw Violation.malformed("PINGREQ has a body");
         }
-        int limit = type == PacketType.PUBLISH ? Limits.packetBytes(client.connection()) : Limits.CONTROL_BYTES;
-        if (packetBytes > limit) {
-            throw new Violation(
-                    ReasonCode.PACKET_TOO_LARGE,
-                    "a " + type + " of " + packetBytes + " bytes is over the limit of " + limit
-                            + (type == PacketType.PUBLISH ? " (limits.max_message_size)" : ""));
+        int messageLimit = Limits.packetBytes(client.connection());
+        if (packetBytes > messageLimit && type != PacketType.CONNECT) {
+            throw tooLarge(type, packetBytes, messageLimit + " (limits.max_message_size)");
         }
+        if (packetBytes > Limits.CONTROL_BYTES && type != PacketType.PUBLISH) {
+            throw tooLarge(type, packetBytes, Integer.toString(Limits.CONTROL_BYTES));
+        }
+    }
+
+    private static Violation tooLarge(PacketType type, int packetBytes, String limit) {
+        return new Violation(
+                ReasonCode.PACKET_TOO_LARGE,
+                "a " + type + " of " + packetBytes + " bytes is over the limit of " + limit);
     }
 }

@@ -104,6 +104,13 @@ class FramingTest {
     }
 
     @Test
+    void otherPacketsHaveALimitOfTheirOwn() {
+        assertThat(FakeHost.connected(CONNECT_5).receive("82 fcff1f").aborts).isEmpty();
+        assertThat(FakeHost.connected(CONNECT_5).receive("82 fdff1f").written()).matches("e0..95.*");
+        assertThat(new FakeHost().receive("10 fdff1f 'MQTT' 05").written()).matches("20..0095.*");
+    }
+
+    @Test
     void aBlockOfPropertiesHasALimitOfItsOwn() {
         String properties = "26 '' ''".repeat(Limits.CONTROL_BYTES / 5);
         assertThat(FakeHost.connected(CONNECT_5).receive("30 ('a' (" + properties + "))").sent)
