@@ -45,6 +45,7 @@ final class AmqpConnection implements SessionListener {
     private Phase phase = Phase.FIRST_HEADER;
     private @Nullable Session broker;
     private String containerId = "";
+    private @Nullable Duration heartbeatInterval;
     private int clientChannelMax;
     private int links;
     private long unfinishedBytes;
@@ -128,6 +129,9 @@ final class AmqpConnection implements SessionListener {
         broker = session;
         phase = Phase.OPEN;
         writeOpen(false);
+        if (heartbeatInterval != null) {
+            host.sendOutputEvery(heartbeatInterval, frames::heartbeat);
+        }
         host.expectInputEvery(
                 Limits.IDLE_TIMEOUT,
                 () -> writeClose(frames.error(
@@ -196,7 +200,7 @@ final class AmqpConnection implements SessionListener {
                 throw Fault.invalidField(
                         "idle-time-out must be at least " + Limits.MIN_CLIENT_IDLE_TIMEOUT.toMillis() + " ms");
             }
-            host.sendOutputEvery(idle.dividedBy(2), frames::heartbeat);
+            heartbeatInterval = idle.dividedBy(2);
         }
         frames.limitFrames(maxFrameBytes);
         containerId = open.getContainerId();

@@ -1,5 +1,6 @@
 package io.dragoman.amqp;
 
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.session.Refusal;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.apache.qpid.proton.amqp.transport.AmqpError;
@@ -73,10 +74,8 @@ final class Fault extends RuntimeException {
     ErrorCondition toError(int maxFrameBytes) {
         // The rest of any frame with an error is under 200 bytes, and a char takes at most 3.
         int room = Math.min((maxFrameBytes - 200) / 3, 1000);
-        String text = description();
-        if (text.length() > room) {
-            text = text.substring(0, Character.isLowSurrogate(text.charAt(room)) ? room - 1 : room);
-        }
-        return new ErrorCondition(condition, text);
+        String text = description().substring(0, Math.min(description().length(), room));
+        // Going through UTF-8 replaces half a surrogate pair, which the encoder would refuse.
+        return new ErrorCondition(condition, Bytes.utf8(text).text());
     }
 }

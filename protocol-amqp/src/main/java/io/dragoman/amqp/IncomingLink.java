@@ -92,24 +92,28 @@ abstract class IncomingLink extends Link {
 
     /** The fields are those after the handle. */
     final void onTransfer(ValueReader fields, Bytes payload) {
-        if (isStopped()) {
-            return;
-        }
         long id = fields.optionalUint();
         fields.skip(); // delivery-tag
         long format = fields.optionalUint();
+        boolean settles = fields.flag();
+        boolean more = fields.flag();
+        fields.skip(); // rcv-settle-mode
+        Bytes givenTransaction = fields.skipNull() ? null : Verdict.read(fields).transactionId();
+        fields.skip(); // resume
+        boolean aborted = fields.flag();
+        if (collected == null || givenTransaction != null) {
+            transactionId = givenTransaction;
+        }
+        if (isStopped()) {
+            session.connection().transactions().spoil(transactionId, "it has a message on a link that had failed");
+            return;
+        }
         if (collected == null ? !begin(id, format) : !continues(id)) {
             return;
         }
-        settled |= fields.flag();
-        boolean more = fields.flag();
-        fields.skip(); // rcv-settle-mode
-        if (!fields.skipNull()) {
-            transactionId = Verdict.read(fields).transactionId();
-        }
-        fields.skip(); // resume
-        if (fields.flag()) {
-            discardCollected(); // aborted
+        settled |= settles;
+        if (aborted) {
+            discardCollected();
             countAnswer();
         } else if (payload.length() > maxMessageBytes - collectedBytes) {
             failDelivery(
@@ -126,7 +130,7 @@ abstract class IncomingLink extends Link {
             throw Fault.invalidField("the first transfer of a delivery needs a delivery-id");
         }
         if (credit == 0) {
-            fail(new Fault(LinkError.TRANSFER_LIMIT_EXCEEDED, "a transfer arrived without credit"));
+            failDelivery(new Fault(LinkError.TRANSFER_LIMIT_EXCEEDED, "a transfer arrived without credit"));
             return false;
         }
         credit--;
@@ -135,7 +139,6 @@ abstract class IncomingLink extends Link {
         deliveryId = (int) id;
         settled = false;
         standardFormat = format <= 0;
-        transactionId = null;
         return true;
     }
 
@@ -182,13 +185,13 @@ abstract class IncomingLink extends Link {
             }
             onMessage(payload, arrival);
         } catch (Fault fault) {
-            session.connection().transactions().spoil(transactionId, fault);
+            session.connection().transactions().spoil(transactionId, fault.description());
             broker.sync(ignored -> arrival.reject(fault));
         }
     }
 
     private void failDelivery(Fault fault) {
-        session.connection().transactions().spoil(transactionId, fault);
+        session.connection().transactions().spoil(transactionId, fault.description());
         fail(fault);
     }
 

@@ -75,9 +75,9 @@ final class Sections {
         if (code < Descriptor.HEADER || code > Descriptor.FOOTER) {
             throw Fault.decoding("a message holds a value that is not one of its sections");
         }
-        boolean inOrder =
-                isBody(previous) && isBody(code) ? code == previous && code != Descriptor.VALUE : code > previous;
-        if (!inOrder) {
+        boolean repeatsBody = code == previous && (code == Descriptor.DATA || code == Descriptor.SEQUENCE);
+        boolean follows = code > previous && !(isBody(previous) && isBody(code));
+        if (!repeatsBody && !follows) {
             throw Fault.decoding("a message's sections are repeated or out of order");
         }
     }

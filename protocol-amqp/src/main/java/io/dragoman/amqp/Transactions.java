@@ -53,10 +53,10 @@ final class Transactions {
     }
 
     /** One of the transaction's sends never reached the broker, so it must not commit. */
-    void spoil(@Nullable Bytes id, Fault cause) {
+    void spoil(@Nullable Bytes id, String cause) {
         Pending transaction = id == null ? null : open.get(id);
         if (transaction != null && transaction.spoiledBy == null) {
-            transaction.spoiledBy = cause.description();
+            transaction.spoiledBy = cause;
         }
     }
 

@@ -25,10 +25,14 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.qpid.proton.amqp.Binary;
+import org.apache.qpid.proton.amqp.UnknownDescribedType;
 import org.apache.qpid.proton.amqp.messaging.AmqpValue;
 import org.apache.qpid.proton.amqp.messaging.ApplicationProperties;
 import org.apache.qpid.proton.amqp.messaging.Header;
+import org.apache.qpid.proton.amqp.messaging.Modified;
 import org.apache.qpid.proton.amqp.messaging.Rejected;
+import org.apache.qpid.proton.amqp.messaging.Source;
+import org.apache.qpid.proton.amqp.messaging.TerminusDurability;
 import org.apache.qpid.proton.amqp.security.SaslCode;
 import org.apache.qpid.proton.amqp.security.SaslOutcome;
 import org.apache.qpid.proton.amqp.security.SaslResponse;
@@ -95,9 +99,9 @@ class ConnectionTest {
     }
 
     /** Anything but a {@link Fault} would escape from the pipeline and fail the test. */
-    @Property(seed = "20260101", tries = 3000)
+    @Property(seed = "20260101", tries = 5000)
     void aDamagedConversationEndsInAnAmqpErrorOrIsServed(@ForAll Random random) {
-        byte[] damaged = PIPELINED.clone();
+        byte[] damaged = random.nextBoolean() ? PIPELINED.clone() : receiving();
         for (int i = random.nextInt(3); i >= 0; i--) {
             damaged[4 + random.nextInt(damaged.length - 4)] = (byte) random.nextInt(random.nextBoolean() ? 256 : 0x50);
         }
@@ -222,5 +226,22 @@ class ConnectionTest {
         state.setOutcome(rejected);
 
         assertThat(frame(Conversation.disposition(1L << 31, 1L << 31, state))).hasSizeBetween(400, 500);
+    }
+
+    private static byte[] receiving() {
+        Attach attach = attach(Role.RECEIVER);
+        Source source = (Source) attach.getSource();
+        source.setCapabilities(Symbols.TOPIC, Symbols.SHARED);
+        source.setDurable(TerminusDurability.UNSETTLED_STATE);
+        source.setDefaultOutcome(new Modified());
+        source.setFilter(Map.of(Symbols.SELECTOR_KEY, new UnknownDescribedType(Symbols.SELECTOR_FILTER, "a = 1")));
+        return Encoded.of(
+                AMQP_HEADER,
+                frame(open()),
+                frame(begin(100)),
+                frame(attach),
+                frame(credit(window(0, 100), 0, 5)),
+                frame(Conversation.disposition(0, 1, new Modified())),
+                frame(detach()));
     }
 }

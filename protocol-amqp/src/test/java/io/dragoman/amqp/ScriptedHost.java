@@ -160,13 +160,17 @@ final class ScriptedHost implements Connection, Consumer {
 
     private Object request(String name, Object... arguments) {
         requests.add(name);
-        answers.add(() -> ((Completion) arguments[arguments.length - 1]).done(null));
+        if (arguments[arguments.length - 1] instanceof Session.Lookup<?> lookup) {
+            answers.add(() -> lookup.found(null));
+        } else {
+            answers.add(() -> ((Completion) arguments[arguments.length - 1]).done(null));
+        }
         if (name.equals("send")) {
             sent.add((Message) arguments[0]);
         } else if (name.equals("consume")) {
             receiver = (Receiver) arguments[1];
             return this;
         }
-        return null;
+        return name.equals("createTemporary") ? Address.queue("$temp.1") : null;
     }
 }
