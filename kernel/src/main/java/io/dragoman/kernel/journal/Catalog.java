@@ -44,19 +44,15 @@ public final class Catalog {
                 .toList();
     }
 
-    /** Writes again some of the items that keep this segment alive, and says whether any are left. */
-    public boolean moveOutOf(int segment, int maxBytes) {
-        while (!leastRecentlyWrittenFirst.isEmpty()) {
+    /** Writes again the items that keep this segment alive, until the open batch has this many bytes of them. */
+    public void moveOutOf(int segment, int maxBytes) {
+        while (!leastRecentlyWrittenFirst.isEmpty() && openBatch.get().catalog.size() < maxBytes) {
             Item first = leastRecentlyWrittenFirst.values().iterator().next();
             if (Position.segment(first.position) > segment) {
-                return false;
-            }
-            if (openBatch.get().catalog.size() >= maxBytes) {
-                return true;
+                return;
             }
             first.write(first.value);
         }
-        return false;
     }
 
     void replay(ByteReader changes, int segment) {

@@ -34,8 +34,7 @@ public final class Journal {
     private final Consumer<Throwable> onFailure;
     private final SegmentFiles files;
     private final BodyReader reader;
-    private final List<SegmentHeader> recovered = new ArrayList<>();
-    private final Ledger ledger;
+    private final Ledger ledger = new Ledger();
     private final Catalog catalog;
     private final Deque<Batch> unsynced = new ArrayDeque<>();
     private final Deque<Batch> reusable = new ArrayDeque<>();
@@ -47,7 +46,7 @@ public final class Journal {
     private long unsyncedBytes;
 
     /**
-     * Checks the headers of the segments. Call {@link #replay} and then {@link #start} before writing.
+     * Takes over the disk and the threads. Call {@link #replay} before writing, and {@link #start} before committing.
      *
      * @param kernel runs what waited for the disk
      * @param onFailure hears a disk error, on any thread
@@ -61,29 +60,13 @@ public final class Journal {
         this.onFailure = onFailure;
         files = new SegmentFiles(disk, segmentBytes, threads.preparer());
         reader = new BodyReader(files);
-        try {
-            readHeaders();
-        } catch (IOException e) {
-            throw new StoreException("cannot read " + disk.describe(""), e);
-        }
-        ledger = new Ledger(recovered.isEmpty() ? 1 : recovered.get(0).number());
         catalog = new Catalog(ledger, () -> open);
-    }
-
-    private void readHeaders() throws IOException {
-        for (int number : files.numbers()) {
-            int expected = recovered.isEmpty() ? number : recovered.get(0).number() + recovered.size();
-            if (number != expected) {
-                throw missing(expected);
-            }
-            try (Disk.File file = files.open(number)) {
-                recovered.add(SegmentHeader.read(file, number, files.describe(number)));
-            }
-        }
     }
 
     /** Rebuilds the catalog, and hands over each batch's entry changes, oldest first. */
     public void replay(Consumer<ByteReader> entryChanges) {
+        List<SegmentHeader> recovered = readHeaders();
+        ledger.startAt(recovered.isEmpty() ? 1 : recovered.get(0).number());
         for (int i = 0; i < recovered.size(); i++) {
             int number = recovered.get(i).number();
             try (Disk.File file = files.open(number)) {
@@ -103,7 +86,6 @@ public final class Journal {
                 throw new StoreException("cannot read " + files.describe(number), e);
             }
         }
-        recovered.clear();
         open.position = Position.of(ledger.active(), SegmentHeader.BYTES);
     }
 
@@ -204,14 +186,11 @@ public final class Journal {
         });
     }
 
-    /** Abandons background work that may take long. It may be called from any thread. */
-    public void stopPreparing() {
-        files.stop();
-    }
-
-    /** Closes the files, once the journal's threads have ended. */
+    /** Ends the threads, and closes the files and the disk. Call it from any thread, after the kernel's last turn. */
     public void close() {
-        try {
+        files.stop();
+        threads.stop().run();
+        try (disk) {
             reader.close();
             if (writer != null) {
                 writer.close();
@@ -219,6 +198,24 @@ public final class Journal {
         } catch (IOException e) {
             throw new StoreException("cannot close " + disk.describe(""), e);
         }
+    }
+
+    private List<SegmentHeader> readHeaders() {
+        List<SegmentHeader> headers = new ArrayList<>();
+        try {
+            for (int number : files.numbers()) {
+                int expected = headers.isEmpty() ? number : headers.get(0).number() + headers.size();
+                if (number != expected) {
+                    throw missing(expected);
+                }
+                try (Disk.File file = files.open(number)) {
+                    headers.add(SegmentHeader.read(file, number, files.describe(number)));
+                }
+            }
+        } catch (IOException e) {
+            throw new StoreException("cannot read " + disk.describe(""), e);
+        }
+        return headers;
     }
 
     private void submit() {

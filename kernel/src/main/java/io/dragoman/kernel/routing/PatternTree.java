@@ -45,6 +45,12 @@ public final class PatternTree<V> {
         root(pattern.kind()).visitWithin(pattern, 0, visitor);
     }
 
+    /** Visits every value. */
+    public void forEach(Consumer<V> visitor) {
+        queues.visitAll(visitor);
+        topics.visitAll(visitor);
+    }
+
     private Node<V> root(Address.Kind kind) {
         return kind == Address.Kind.QUEUE ? queues : topics;
     }
@@ -80,6 +86,18 @@ public final class PatternTree<V> {
                 below.remove(segment);
             }
             children = below.isEmpty() ? null : below;
+        }
+
+        void visitAll(Consumer<V> visitor) {
+            if (closed != null) {
+                visitor.accept(closed);
+            }
+            if (openEnded != null) {
+                visitor.accept(openEnded);
+            }
+            if (children != null) {
+                children.values().forEach(child -> child.visitAll(visitor));
+            }
         }
 
         void visitMatching(List<String> segments, int depth, Consumer<V> visitor) {

@@ -1,0 +1,118 @@
+package io.dragoman.kernel.backlog;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the open pages and their messages within a budget, by letting go of the page that was opened first. A message
+ * that is not on disk yet is written there then, whether or not it is persistent.
+ */
+final class Cache {
+    private static final int ENTRY_BYTES = 96;
+
+    private final long limitBytes;
+    private long usedBytes;
+    private @Nullable Page oldest;
+    private @Nullable Page newest;
+
+    Cache(long limitBytes) {
+        this.limitBytes = limitBytes;
+    }
+
+    boolean isOverBudget() {
+        return usedBytes > limitBytes && oldest != null;
+    }
+
+    /** Lets go of one page. */
+    void evictOldest() {
+        Page page = requireNonNull(oldest);
+        forget(page);
+        boolean packable = true;
+        for (Entry entry : page.entries()) {
+            if (entry.parcel != null && entry.pins == 0) {
+                page.line.backlog.ensureOnDisk(entry);
+                detach(entry);
+            }
+            packable &= entry.isPackable();
+        }
+        // Otherwise it stays open and uncounted until it is admitted again, when one of those entries changes.
+        if (packable) {
+            page.line.pack(page);
+        }
+    }
+
+    /** Starts counting an open page, unless it is counted. */
+    void admit(Page page) {
+        if (page.cached) {
+            return;
+        }
+        page.cached = true;
+        page.older = newest;
+        if (newest == null) {
+            oldest = page;
+        } else {
+            newest.newer = page;
+        }
+        newest = page;
+        charge(page, page.size * ENTRY_BYTES);
+    }
+
+    void forget(Page page) {
+        if (!page.cached) {
+            return;
+        }
+        charge(page, -page.chargedBytes);
+        if (page.older == null) {
+            oldest = page.newer;
+        } else {
+            page.older.newer = page.newer;
+        }
+        if (page.newer == null) {
+            newest = page.older;
+        } else {
+            page.newer.older = page.older;
+        }
+        page.older = null;
+        page.newer = null;
+        page.cached = false;
+    }
+
+    void entryAdded(Page page) {
+        if (page.cached) {
+            charge(page, ENTRY_BYTES);
+        } else {
+            admit(page);
+        }
+    }
+
+    void entryRemoved(Page page) {
+        if (page.cached) {
+            charge(page, -ENTRY_BYTES);
+        } else {
+            admit(page);
+        }
+    }
+
+    /** Gives an entry that has no message this one. */
+    void attach(Entry entry, Parcel parcel) {
+        entry.parcel = parcel;
+        if (parcel.holders++ == 0) {
+            usedBytes += parcel.message.footprint();
+        }
+        admit(requireNonNull(entry.page));
+    }
+
+    void detach(Entry entry) {
+        Parcel parcel = entry.parcel;
+        entry.parcel = null;
+        if (parcel != null && --parcel.holders == 0) {
+            usedBytes -= parcel.message.footprint();
+        }
+    }
+
+    private void charge(Page page, int bytes) {
+        page.chargedBytes += bytes;
+        usedBytes += bytes;
+    }
+}

@@ -1,0 +1,155 @@
+package io.dragoman.kernel.backlog;
+
+import io.dragoman.api.message.Message;
+import io.dragoman.kernel.journal.BodyRecord;
+import io.dragoman.kernel.journal.Position;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One message's place in one backlog.
+ *
+ * <p>A waiting entry may be packed away whenever memory is trimmed, and comes back as another object. So only one that
+ * is taken, or pinned by the {@link Loader}, may be kept past the current step.
+ */
+public final class Entry {
+    /** Changes to it are written to the journal. */
+    public static final int DURABLE = 1;
+
+    /** It has been handed out before, or may have been. */
+    public static final int HANDED_OUT = 1 << 4;
+
+    /** It must be on disk before anyone sees it, because its sender could otherwise repeat it after a crash. */
+    public static final int GUARDED = 1 << 7;
+
+    /** The backlog's owner sent it. */
+    public static final int LOCAL = 1 << 8;
+
+    /** It is a copy of a retained value. */
+    public static final int REPLAYED = 1 << 9;
+
+    /** Its ticket is for a delivery made exactly once. */
+    public static final int EXACTLY_ONCE = 1 << 10;
+
+    /** The holder's client has confirmed that it has the message. */
+    public static final int RECEIVED = 1 << 11;
+
+    /** Of the entries that share a body, this one counts its size in the ledger. */
+    static final int OWNS_BODY = 1 << 1;
+
+    /** Other entries may refer to the same body. */
+    static final int SHARED_BODY = 1 << 2;
+
+    private static final int OWN_BYTES_ON_DISK = 16;
+
+    enum State {
+        WAITING,
+        TAKEN,
+        GONE
+    }
+
+    // These are stored; EntryCodec uses the flag bits that are missing above.
+    final long id;
+    final int priority;
+    int flags;
+    long position = Position.NONE;
+    int size;
+    int variant;
+    int failures;
+    long expiresAt;
+    long notBefore;
+    long holder;
+    int ticket;
+
+    State state = State.WAITING;
+    int pins;
+    @Nullable Page page;
+    @Nullable Parcel parcel;
+
+    Entry(long id, int priority, int flags) {
+        this.id = id;
+        this.priority = priority;
+        this.flags = flags;
+    }
+
+    /** The message's number. Within one priority, a backlog is in the order of these. */
+    public long id() {
+        return id;
+    }
+
+    /** The message, or null if it is only on disk. */
+    public @Nullable Message message() {
+        return parcel == null ? null : parcel.message;
+    }
+
+    public boolean has(int flag) {
+        return (flags & flag) != 0;
+    }
+
+    public void set(int flag, boolean on) {
+        flags = on ? flags | flag : flags & ~flag;
+    }
+
+    /** Where the message is in the journal, or {@link Position#NONE}. */
+    public long position() {
+        return position;
+    }
+
+    public int failures() {
+        return failures;
+    }
+
+    public void countFailure() {
+        failures++;
+    }
+
+    public long expiresAt() {
+        return expiresAt;
+    }
+
+    public boolean isExpired(long now) {
+        return expiresAt != 0 && expiresAt <= now;
+    }
+
+    public long notBefore() {
+        return notBefore;
+    }
+
+    /** The catalog number of the session that keeps it across connections, or 0. */
+    public long holder() {
+        return holder;
+    }
+
+    public int ticket() {
+        return ticket;
+    }
+
+    /** Notes who keeps it and under which ticket; zeros for nobody. */
+    public void holdFor(long session, int sessionTicket, boolean exactlyOnce) {
+        holder = session;
+        ticket = sessionTicket;
+        set(EXACTLY_ONCE, exactlyOnce);
+        set(RECEIVED, false);
+    }
+
+    public boolean isWaiting() {
+        return state == State.WAITING;
+    }
+
+    /** Whether it has been removed, by itself or with its whole backlog. */
+    public boolean isGone() {
+        return state == State.GONE;
+    }
+
+    boolean isPackable() {
+        return state == State.WAITING && pins == 0 && holder == 0;
+    }
+
+    BodyRecord body() {
+        return new BodyRecord(position, size);
+    }
+
+    /** Its share of the bytes that the journal must keep. */
+    int weight() {
+        return OWN_BYTES_ON_DISK + (has(OWNS_BODY) ? size : 0);
+    }
+}

@@ -1,0 +1,141 @@
+package io.dragoman.kernel.backlog;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The entries of one backlog that have one priority, in the order of their ids. Taken ones keep their place. */
+final class Line {
+    final Backlog backlog;
+    final int priority;
+
+    private final Cache cache;
+    private final List<Page> pages = new ArrayList<>(1);
+    private long highestId;
+
+    Line(Backlog backlog, int priority, Cache cache) {
+        this.backlog = backlog;
+        this.priority = priority;
+        this.cache = cache;
+    }
+
+    /** Borrowed until the line next changes. */
+    List<Page> pages() {
+        return pages;
+    }
+
+    /** No entry has a higher id. */
+    long highestId() {
+        return highestId;
+    }
+
+    void add(Entry entry) {
+        Page page;
+        if (entry.id > highestId || pages.isEmpty()) {
+            highestId = Math.max(highestId, entry.id);
+            page = pages.isEmpty() ? null : pages.get(pages.size() - 1);
+            if (page == null || page.isPacked() || page.size >= Page.CAPACITY) {
+                page = new Page(this, entry.id);
+                pages.add(page);
+            }
+            page.insert(page.size, entry);
+        } else {
+            // Only a replay adds out of order: survivors that were copied forward come after younger entries.
+            int index = pageIndex(entry.id);
+            page = open(pages.get(index));
+            page.insert(page.indexFrom(entry.id), entry);
+            if (page.size > Page.CAPACITY) {
+                split(index);
+            }
+        }
+        cache.entryAdded(requireNonNull(entry.page));
+    }
+
+    void remove(Entry entry) {
+        Page page = requireNonNull(entry.page);
+        page.remove(entry);
+        entry.page = null;
+        cache.entryRemoved(page);
+        if (page.size == 0) {
+            cache.forget(page);
+            pages.remove(pageIndex(page.firstId));
+        }
+    }
+
+    @Nullable Entry find(long id) {
+        if (pages.isEmpty() || id > highestId || id < pages.get(0).firstId) {
+            return null;
+        }
+        Page page = open(pages.get(pageIndex(id)));
+        int index = page.indexFrom(id);
+        return index < page.size && page.get(index).id == id ? page.get(index) : null;
+    }
+
+    /** The first waiting entry whose id is not below this one. */
+    @Nullable Entry waitingFrom(long id) {
+        if (id > highestId) {
+            return null;
+        }
+        for (int i = pageIndex(id); i < pages.size(); i++) {
+            if (pages.get(i).waiting > 0) {
+                Page page = open(pages.get(i));
+                for (int index = page.indexFrom(id); index < page.size; index++) {
+                    if (page.get(index).isWaiting()) {
+                        return page.get(index);
+                    }
+                }
+            }
+        }
+        return null;
+    }
+
+    Page open(Page page) {
+        if (page.isPacked()) {
+            page.unpack();
+            cache.admit(page);
+        }
+        return page;
+    }
+
+    /** Packs a page, into the one before if that has room, so that a slow trickle leaves no trail of tiny pages. */
+    void pack(Page page) {
+        int index = pageIndex(page.firstId);
+        Page before = index == 0 ? null : pages.get(index - 1);
+        if (before != null && before.isPacked() && before.size + page.size <= Page.CAPACITY) {
+            before.absorb(page.entries());
+            pages.remove(index);
+        } else {
+            page.pack();
+        }
+    }
+
+    private void split(int index) {
+        Page full = pages.get(index);
+        List<Entry> upperHalf = full.entries().subList(full.size / 2, full.size);
+        Page upper = new Page(this, upperHalf.get(0).id);
+        for (Entry entry : upperHalf) {
+            full.remove(entry);
+            cache.entryRemoved(full);
+            upper.insert(upper.size, entry);
+        }
+        pages.add(index + 1, upper);
+        cache.admit(upper);
+    }
+
+    /** The last page that starts at or below the id, or else the first. */
+    private int pageIndex(long id) {
+        int low = 0;
+        int high = pages.size() > 1 && pages.get(1).firstId > id ? 0 : pages.size() - 1;
+        while (low < high) {
+            int middle = (low + high + 1) >>> 1;
+            if (pages.get(middle).firstId <= id) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+}

@@ -1,0 +1,179 @@
+package io.dragoman.kernel.backlog;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.kernel.codec.ByteReader;
+import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.journal.Position;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Neighbouring entries of one {@link Line}, in order. It is either open, as objects, or packed, as a few bytes for each.
+ * Only the summary fields, {@link #entries} and {@link #absorb} apply to a packed page.
+ */
+final class Page {
+    static final int CAPACITY = 256;
+
+    private static final Entry[] NO_ENTRIES = new Entry[0];
+
+    final Line line;
+
+    // Lower bounds: they are not raised when an entry goes.
+    long firstId;
+    int oldestSegment = Integer.MAX_VALUE;
+    long earliestExpiry = Long.MAX_VALUE;
+
+    int size;
+    int waiting;
+
+    // Owned by the cache.
+    @Nullable Page older;
+    @Nullable Page newer;
+    boolean cached;
+    int chargedBytes;
+
+    private @Nullable Entry[] slots = NO_ENTRIES;
+    private int start;
+    private int finger;
+
+    private byte @Nullable [] packed;
+    private long lastPackedId;
+    private long lastPackedPosition;
+
+    Page(Line line, long firstId) {
+        this.line = line;
+        this.firstId = firstId;
+    }
+
+    boolean isPacked() {
+        return packed != null;
+    }
+
+    Entry get(int index) {
+        return requireNonNull(slots[start + index]);
+    }
+
+    /** The index of the first entry whose id is not below this one; the size if there is none. */
+    int indexFrom(long id) {
+        // Searches nearly always ask for the first entry, or for the one after the last answer.
+        int guess = finger + 1 - start;
+        int low = 0;
+        int high = size;
+        if (size == 0 || get(0).id >= id) {
+            high = 0;
+        } else if (guess > 0 && guess < size && get(guess).id >= id && get(guess - 1).id < id) {
+            low = guess;
+            high = guess;
+        }
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (get(middle).id < id) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        finger = start + low;
+        return low;
+    }
+
+    void insert(int index, Entry entry) {
+        if (start + size == slots.length) {
+            slots = Arrays.copyOfRange(slots, start, start + Math.max(4, 2 * size));
+            start = 0;
+        }
+        if (index < size) {
+            System.arraycopy(slots, start + index, slots, start + index + 1, size - index);
+        }
+        slots[start + index] = entry;
+        size++;
+        waiting += entry.isWaiting() ? 1 : 0;
+        entry.page = this;
+        summarize(entry);
+    }
+
+    void remove(Entry entry) {
+        int index = indexFrom(entry.id);
+        if (index > 0) {
+            System.arraycopy(slots, start, slots, start + 1, index);
+        }
+        slots[start++] = null;
+        size--;
+        waiting -= entry.isWaiting() ? 1 : 0;
+    }
+
+    /** Lowers the bounds to cover the entry as it is now. */
+    void summarize(Entry entry) {
+        firstId = Math.min(firstId, entry.id);
+        if (entry.position != Position.NONE) {
+            oldestSegment = Math.min(oldestSegment, Position.segment(entry.position));
+        }
+        if (entry.expiresAt != 0 && entry.isWaiting()) {
+            earliestExpiry = Math.min(earliestExpiry, entry.expiresAt);
+        }
+    }
+
+    /** Makes the segment and expiry bounds exact again. */
+    void resummarize() {
+        oldestSegment = Integer.MAX_VALUE;
+        earliestExpiry = Long.MAX_VALUE;
+        entries().forEach(this::summarize);
+    }
+
+    /** A snapshot. Those of a packed page are copies, which belong to no page. */
+    List<Entry> entries() {
+        Entry[] entries = new Entry[size];
+        if (packed == null) {
+            System.arraycopy(slots, start, entries, 0, size);
+        } else {
+            ByteReader in = new ByteReader(packed);
+            EntryCodec codec = new EntryCodec();
+            Arrays.setAll(entries, unused -> codec.read(in));
+        }
+        return Arrays.asList(entries);
+    }
+
+    void unpack() {
+        List<Entry> entries = entries();
+        packed = null;
+        slots = new Entry[size];
+        size = 0;
+        waiting = 0;
+        entries.forEach(entry -> insert(size, entry));
+    }
+
+    /** Every entry must be packable and have let go of its message. */
+    void pack() {
+        List<Entry> entries = entries();
+        slots = NO_ENTRIES;
+        start = 0;
+        size = 0;
+        waiting = 0;
+        lastPackedId = 0;
+        lastPackedPosition = 0;
+        oldestSegment = Integer.MAX_VALUE;
+        earliestExpiry = Long.MAX_VALUE;
+        packed = new byte[0];
+        absorb(entries);
+    }
+
+    /** Adds later entries to a packed page without unpacking it. */
+    void absorb(List<Entry> entries) {
+        byte[] before = requireNonNull(packed);
+        ByteWriter out = new ByteWriter(before.length + 16 * entries.size()).putRaw(before, 0, before.length);
+        EntryCodec codec = new EntryCodec();
+        codec.continueFrom(lastPackedId, lastPackedPosition);
+        for (Entry entry : entries) {
+            codec.write(out, entry);
+            summarize(entry);
+            entry.page = null;
+            lastPackedId = entry.id;
+            lastPackedPosition = entry.position;
+        }
+        packed = out.toArray();
+        size += entries.size();
+        waiting = size;
+    }
+}

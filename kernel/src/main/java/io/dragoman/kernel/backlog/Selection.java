@@ -1,0 +1,31 @@
+package io.dragoman.kernel.backlog;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Entries picked for one step of work, with limits that keep the step short. It always has room for the first. */
+public final class Selection {
+    private final List<Entry> entries = new ArrayList<>();
+    private final int maxEntries;
+    private long bytesLeft;
+
+    Selection(int maxEntries, long maxBytes) {
+        this.maxEntries = maxEntries;
+        this.bytesLeft = maxBytes;
+    }
+
+    /** Adds the entry, and says whether there is room for another. */
+    public boolean add(Entry entry) {
+        entries.add(entry);
+        bytesLeft -= entry.size;
+        return !isFull();
+    }
+
+    boolean isFull() {
+        return entries.size() >= maxEntries || bytesLeft <= 0;
+    }
+
+    List<Entry> entries() {
+        return entries;
+    }
+}

@@ -1,0 +1,108 @@
+package io.dragoman.kernel.backlog;
+
+import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.journal.Journal;
+import io.dragoman.kernel.time.Timers;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** What all backlogs share: the journal, the memory budget and the numbering of messages. */
+public final class Storage {
+    // Ids start from the clock, so that those of messages which were never stored are not used again after a restart.
+    private static final int ID_BITS_PER_MILLISECOND = 20;
+
+    // Bounds what is held in memory for one write.
+    private static final int FULL_BATCH_BYTES = 1 << 20;
+
+    final Journal journal;
+    final Cache cache;
+    final EntryLog log;
+
+    private final Loader loader;
+    private final Compactor compactor;
+    private final Set<Backlog> onDisk = new LinkedHashSet<>();
+    private final Map<Long, Backlog> unclaimed = new HashMap<>();
+    private long lastId;
+
+    public Storage(Journal journal, Timers timers, long memoryBytes) {
+        this.journal = journal;
+        cache = new Cache(memoryBytes);
+        log = new EntryLog(journal);
+        loader = new Loader(journal, cache);
+        compactor = new Compactor(this, timers);
+        lastId = timers.now() << ID_BITS_PER_MILLISECOND;
+    }
+
+    /** Rebuilds the backlogs. Their owners then claim them with {@link #durableBacklog}. */
+    public void replay() {
+        journal.replay(changes -> {
+            long highestId = EntryLog.replay(
+                    changes, number -> unclaimed.computeIfAbsent(number, unused -> new Backlog(this, number)));
+            lastId = Math.max(lastId, highestId);
+            trimMemory();
+        });
+    }
+
+    /** Drops the recovered backlogs that nobody claimed: their catalog items were deleted. */
+    public void dropUnclaimed() {
+        unclaimed.values().forEach(Backlog::delete);
+        unclaimed.clear();
+    }
+
+    /** The backlog of a catalog item, with whatever was recovered for it. Ask once. */
+    public Backlog durableBacklog(Catalog.Item item) {
+        Backlog recovered = unclaimed.remove(item.number());
+        return recovered == null ? new Backlog(this, item.number()) : recovered;
+    }
+
+    /** A backlog that a restart loses. */
+    public Backlog transientBacklog() {
+        return new Backlog(this, 0);
+    }
+
+    public long nextId() {
+        return ++lastId;
+    }
+
+    public Loader loader() {
+        return loader;
+    }
+
+    /** Whether the turn should pause to dispatch and {@link #flush}. */
+    public boolean isStrained() {
+        return cache.isOverBudget() || journal.openBytes() >= FULL_BATCH_BYTES;
+    }
+
+    /** Gets back within the memory budget. No waiting entry may be kept across this. */
+    public void trimMemory() {
+        while (cache.isOverBudget()) {
+            cache.evictOldest();
+        }
+    }
+
+    /** Ends the atomic write, and does the housekeeping that is due. No waiting entry may be kept across this. */
+    public void flush() {
+        trimMemory();
+        journal.commit();
+        // It must see which segments that commit freed, and what it writes must not wait for another turn.
+        compactor.step();
+        journal.commit();
+    }
+
+    void list(Backlog backlog) {
+        backlog.listedOnDisk = true;
+        onDisk.add(backlog);
+    }
+
+    void unlist(Backlog backlog) {
+        backlog.listedOnDisk = false;
+        onDisk.remove(backlog);
+    }
+
+    /** The backlogs that have, or once had, something in the journal. */
+    Set<Backlog> backlogsOnDisk() {
+        return onDisk;
+    }
+}

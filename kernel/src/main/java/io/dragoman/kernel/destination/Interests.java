@@ -1,0 +1,82 @@
+package io.dragoman.kernel.destination;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import io.dragoman.kernel.routing.PatternTree;
+
+/** Every feed's interest in topics. A topic is nothing more than what matches here. */
+public final class Interests {
+    private static final int SEGMENT_BYTES = 100;
+
+    private final PatternTree<Map<Feed, Interest>> byPattern = new PatternTree<>();
+    private long generation = 1;
+
+    /** Roughly the memory that a pattern takes here and with its owner. */
+    public static long cost(AddressPattern pattern) {
+        return pattern.segments().stream().mapToLong(segment -> SEGMENT_BYTES + 2L * segment.length()).sum();
+    }
+
+    /** Replaces the same feed's interest in the same pattern. */
+    public void add(Interest interest) {
+        Map<Feed, Interest> feeds = byPattern.get(interest.pattern());
+        if (feeds == null) {
+            feeds = new LinkedHashMap<>(2);
+            byPattern.put(interest.pattern(), feeds);
+        }
+        feeds.put(interest.feed(), interest);
+        generation++;
+    }
+
+    public void remove(Feed feed, AddressPattern pattern) {
+        Map<Feed, Interest> feeds = byPattern.get(pattern);
+        if (feeds != null && feeds.remove(feed) != null && feeds.isEmpty()) {
+            byPattern.remove(pattern);
+        }
+        generation++;
+    }
+
+    /** Changes whenever the interests do. */
+    public long generation() {
+        return generation;
+    }
+
+    /** All that match, strongest assurance first, so that a feed's first match is its best. */
+    public List<Interest> matching(Address topic) {
+        List<Interest> matches = new ArrayList<>();
+        byPattern.forEachMatching(topic, feeds -> matches.addAll(feeds.values()));
+        matches.sort(Comparator.comparing(Interest::assurance).reversed());
+        return List.copyOf(matches);
+    }
+
+    /** One feed's interests that match. */
+    public List<Interest> matching(Address topic, Feed feed) {
+        List<Interest> matches = new ArrayList<>(1);
+        byPattern.forEachMatching(topic, feeds -> {
+            Interest interest = feeds.get(feed);
+            if (interest != null) {
+                matches.add(interest);
+            }
+        });
+        return matches;
+    }
+
+    /** Visits each topic that some interest names without a wildcard. */
+    public void forEachNamedTopic(Consumer<Address> visitor) {
+        byPattern.forEach(feeds -> {
+            Address topic = feeds.values().iterator().next().pattern().exactAddress();
+            if (topic != null) {
+                visitor.accept(topic);
+            }
+        });
+    }
+
+    public boolean isNamed(Address topic) {
+        return byPattern.get(AddressPattern.exactly(topic)) != null;
+    }
+}

@@ -1,0 +1,40 @@
+package io.dragoman.kernel.destination;
+
+import io.dragoman.kernel.codec.ByteReader;
+import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.journal.Catalog;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** The kinds of catalog item. The code is the first byte of an item, and its owner's class describes the rest. */
+public enum ItemKind {
+    QUEUE(1),
+    RETAINED_BACKLOG(2),
+    RETAINED_VALUE(3),
+    DURABLE_SUBSCRIPTION(4),
+    GROUP(5),
+    SESSION(6),
+    SESSION_SUBSCRIPTION(7),
+    SESSION_KEY(8);
+
+    private final int code;
+
+    ItemKind(int code) {
+        this.code = code;
+    }
+
+    /** Starts the value of an item of this kind. */
+    public ByteWriter begin() {
+        return new ByteWriter().putByte(code);
+    }
+
+    /** Visits each item of this kind, with a reader that stands after the code. */
+    public void forEach(List<Catalog.Item> items, BiConsumer<Catalog.Item, ByteReader> visitor) {
+        for (Catalog.Item item : items) {
+            ByteReader in = item.read();
+            if (in.getByte() == code) {
+                visitor.accept(item, in);
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package io.dragoman.kernel.destination;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Assurance;
+import io.dragoman.api.message.Message;
+import io.dragoman.kernel.backlog.Backlog;
+import io.dragoman.kernel.backlog.Entry;
+import io.dragoman.kernel.backlog.Parcel;
+import io.dragoman.kernel.codec.ByteReader;
+import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.routing.PatternTree;
+import io.dragoman.kernel.time.Timers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last retained message of each topic. The messages are entries of a backlog that nobody consumes, so they live on
+ * disk like any others. A value's catalog item is its topic, entry id, persistence, expiry and sender.
+ */
+public final class RetainedValues {
+    private static final int VALUE_BYTES = 200;
+
+    private final Facilities facilities;
+    private final Quota quota;
+    private final PatternTree<Value> byTopic = new PatternTree<>();
+    private @Nullable Backlog backlog;
+
+    RetainedValues(Facilities facilities) {
+        this.facilities = facilities;
+        quota = facilities.quota("retained values");
+    }
+
+    /**
+     * Adds the values that match to the interest's feed, oldest first. They join its backlog like live messages, so they
+     * go at the reader's pace and never follow a newer one.
+     */
+    public void replay(Interest interest) {
+        List<Value> values = new ArrayList<>();
+        byTopic.forEachWithin(interest.pattern(), values::add);
+        values.sort(Comparator.comparingLong(value -> value.entryId));
+        Feed feed = interest.feed();
+        boolean stored = feed.backlog().isDurable() && interest.assurance() != Assurance.AT_MOST_ONCE;
+        for (Value value : values) {
+            boolean local = value.sender != null && value.sender.equals(interest.owner());
+            if (!(local && interest.noLocal())) {
+                Entry source = entryOf(value);
+                int flags = Entry.REPLAYED | (source.has(Entry.GUARDED) ? Entry.GUARDED : 0);
+                feed.addCopy(source, flags | (local ? Entry.LOCAL : 0) | (stored && value.persistent ? Entry.DURABLE : 0));
+                facilities.storage().trimMemory();
+            }
+        }
+    }
+
+    /** Refuses a message that would be a new value past the limit. */
+    void requireRoom(Message message) {
+        if (!clears(message) && byTopic.get(AddressPattern.exactly(message.address())) == null) {
+            quota.require(cost(message.address()));
+        }
+    }
+
+    /** Makes the message its topic's value, or clears that if its body is empty. */
+    void retain(long id, Parcel parcel, int flags, @Nullable ClientName sender) {
+        Message message = parcel.message();
+        Value old = byTopic.get(AddressPattern.exactly(message.address()));
+        if (old != null) {
+            remove(old);
+        }
+        if (clears(message)) {
+            return;
+        }
+        if (backlog == null) {
+            backlog = facilities.storage().durableBacklog(catalog().add(ItemKind.RETAINED_BACKLOG.begin()));
+        }
+        backlog.add(id, parcel, Message.DEFAULT_PRIORITY, flags | Entry.DURABLE);
+        ByteWriter out = ItemKind.RETAINED_VALUE.begin().putText(message.address().name());
+        out.putNumber(id).putBoolean(message.persistent()).putNumber(message.expiresAt());
+        out.putBoolean(sender != null);
+        Catalog.Item item = catalog().add(sender == null ? out : sender.write(out));
+        add(new Value(item, message.address(), id, message.persistent(), sender), message.expiresAt());
+    }
+
+    void recover(List<Catalog.Item> items) {
+        ItemKind.RETAINED_BACKLOG.forEach(items, (item, in) -> backlog = facilities.storage().durableBacklog(item));
+        ItemKind.RETAINED_VALUE.forEach(items, this::recover);
+    }
+
+    private void recover(Catalog.Item item, ByteReader in) {
+        Address topic = Address.topic(in.getText());
+        long entryId = in.getNumber();
+        boolean persistent = in.getBoolean();
+        long expiresAt = in.getNumber();
+        add(new Value(item, topic, entryId, persistent, in.getBoolean() ? ClientName.read(in) : null), expiresAt);
+    }
+
+    private void add(Value value, long expiresAt) {
+        byTopic.put(AddressPattern.exactly(value.topic), value);
+        quota.take(cost(value.topic));
+        if (expiresAt != 0) {
+            value.expiry = facilities.timers().at(expiresAt, () -> remove(value));
+        }
+    }
+
+    private void remove(Value value) {
+        requireNonNull(backlog).remove(entryOf(value));
+        value.item.delete();
+        byTopic.remove(AddressPattern.exactly(value.topic));
+        quota.give(cost(value.topic));
+        if (value.expiry != null) {
+            value.expiry.cancel();
+        }
+    }
+
+    private Entry entryOf(Value value) {
+        return requireNonNull(requireNonNull(backlog).find(Message.DEFAULT_PRIORITY, value.entryId));
+    }
+
+    private Catalog catalog() {
+        return facilities.journal().catalog();
+    }
+
+    private static boolean clears(Message message) {
+        return message.body().structure() == null && message.body().content().length() == 0;
+    }
+
+    private static long cost(Address topic) {
+        return VALUE_BYTES + Interests.cost(AddressPattern.exactly(topic));
+    }
+
+    private static final class Value {
+        final Catalog.Item item;
+        final Address topic;
+        final long entryId;
+        final boolean persistent;
+        final @Nullable ClientName sender;
+        Timers.@Nullable Timer expiry;
+
+        Value(Catalog.Item item, Address topic, long entryId, boolean persistent, @Nullable ClientName sender) {
+            this.item = item;
+            this.topic = topic;
+            this.entryId = entryId;
+            this.persistent = persistent;
+            this.sender = sender;
+        }
+    }
+}

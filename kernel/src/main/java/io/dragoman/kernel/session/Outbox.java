@@ -1,0 +1,116 @@
+package io.dragoman.kernel.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.message.Message;
+import io.dragoman.kernel.backlog.Entry;
+import io.dragoman.kernel.journal.Journal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one ordered path from the kernel to one connection. An answer that must wait for a sync holds back all behind it,
+ * and this is the only place where anything is confirmed.
+ *
+ * <p>It also counts the delivered bytes that the socket has not taken yet, and has no room while they are too many.
+ */
+final class Outbox extends WaitingRoom {
+    private final Sessions sessions;
+    private final Journal journal;
+    private final Courier courier;
+    private final SessionProxy proxy;
+
+    // One list of answers for each sync that is awaited, oldest first.
+    private @Nullable Deque<List<Answer>> held;
+    private long awaitedWrite;
+    private long unwrittenBytes;
+    private long deliveries;
+
+    Outbox(Sessions sessions, Courier courier, SessionProxy proxy) {
+        super(sessions.facilities().agenda());
+        this.sessions = sessions;
+        this.journal = sessions.facilities().journal();
+        this.courier = courier;
+        this.proxy = proxy;
+    }
+
+    SessionProxy proxy() {
+        return proxy;
+    }
+
+    void post(Answer answer) {
+        if (held == null) {
+            courier.answer(answer);
+        } else {
+            held.getLast().add(answer);
+        }
+    }
+
+    void post(Answer answer, Due due) {
+        if (due == Due.AFTER_SYNC) {
+            awaitSync();
+        }
+        if (due != Due.LATER) {
+            post(answer);
+        }
+    }
+
+    /** Runs the task on the connection's thread, in its turn. */
+    void notice(Runnable onArrival) {
+        post(new Answer.Notice(proxy, onArrival));
+    }
+
+    /** Holds back all later answers until what has been written so far is on disk. */
+    void awaitSync() {
+        long write = journal.lastWrite();
+        if (write != awaitedWrite && !journal.isSynced(write)) {
+            awaitedWrite = write;
+            if (held == null) {
+                held = new ArrayDeque<>(2);
+            }
+            held.add(new ArrayList<>());
+            journal.afterSync(this::releaseOldest);
+        }
+    }
+
+    /** Starts a delivery, which the caller completes and posts at once. A browser's has no claim. */
+    DeliveryProxy delivery(Entry entry, Message message, @Nullable Claim claim) {
+        if (entry.has(Entry.GUARDED) && !journal.isSynced(entry.position())) {
+            awaitSync();
+        }
+        DeliveryProxy delivery = new DeliveryProxy(proxy, entry, message, claim);
+        unwrittenBytes += message.footprint();
+        deliveries++;
+        if (claim != null) {
+            claim.sequence = deliveries;
+            entry.set(Entry.HANDED_OUT, true);
+        }
+        return delivery;
+    }
+
+    /** The socket has taken deliveries of this size. */
+    void written(long bytes) {
+        unwrittenBytes -= bytes;
+        roomMayBeFree();
+    }
+
+    int readAheadBytes() {
+        return 2 * sessions.socketWindowBytes();
+    }
+
+    @Override
+    boolean hasRoom() {
+        return unwrittenBytes < sessions.socketWindowBytes();
+    }
+
+    private void releaseOldest() {
+        Deque<List<Answer>> awaited = requireNonNull(held);
+        awaited.removeFirst().forEach(courier::answer);
+        if (awaited.isEmpty()) {
+            held = null;
+        }
+    }
+}

@@ -1,0 +1,231 @@
+package io.dragoman.kernel.session;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.ConsumerOptions;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Session;
+import io.dragoman.api.session.SessionOptions;
+import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.kernel.destination.Refused;
+import io.dragoman.kernel.selector.Selector;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a client can ask of the kernel, as data. A request is made on the client's thread and runs on the kernel's.
+ * To the kernel a proxy in one is only a name, as a {@link Claim} is to the client.
+ */
+sealed interface Request {
+    void run(Client client);
+
+    /** A request that is answered. */
+    sealed interface Question extends Request {
+        Reply reply();
+
+        /** Does it, or throws {@link Refused}. */
+        Due carryOut(Client client);
+
+        @Override
+        default void run(Client client) {
+            try {
+                client.outbox().post(reply(), carryOut(client));
+            } catch (Refused refused) {
+                client.outbox().post(reply().refuse(refused.refusal()));
+            }
+        }
+    }
+
+    record Open(SessionOptions options) implements Request {
+        @Override
+        public void run(Client client) {
+            client.open(options);
+        }
+    }
+
+    record Close(long deliveriesSeen) implements Request {
+        @Override
+        public void run(Client client) {
+            client.close(deliveriesSeen);
+        }
+    }
+
+    record SocketRoom(long bytes) implements Request {
+        @Override
+        public void run(Client client) {
+            client.outbox().written(bytes);
+        }
+    }
+
+    record Allow(ConsumerProxy consumer, long totalDeliveries) implements Request {
+        @Override
+        public void run(Client client) {
+            client.consumers().allow(consumer, totalDeliveries);
+        }
+    }
+
+    record Settle(Claim claim, Settlement settlement) implements Request {
+        @Override
+        public void run(Client client) {
+            client.settle(claim, settlement);
+        }
+    }
+
+    record TransactionSettle(TransactionProxy transaction, Claim claim, Settlement settlement) implements Request {
+        @Override
+        public void run(Client client) {
+            client.transaction(transaction).settle(claim, settlement, client.unlist(claim));
+        }
+    }
+
+    record FindDurable(SubscriptionName name, Session.Lookup<ConsumerOptions> lookup) implements Request {
+        @Override
+        public void run(Client client) {
+            client.findDurable(name, lookup);
+        }
+    }
+
+    record CancelParting() implements Request {
+        @Override
+        public void run(Client client) {
+            client.session().cancelParting();
+        }
+    }
+
+    record ChangeExpiry(Duration expiry) implements Request {
+        @Override
+        public void run(Client client) {
+            client.session().changeExpiry(expiry);
+        }
+    }
+
+    record Send(Message message, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.send(message);
+        }
+    }
+
+    record SendOnce(int key, Message message, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.sendOnce(key, message);
+        }
+    }
+
+    record Forget(int key, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.forget(key);
+        }
+    }
+
+    record Sync(Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return Due.AFTER_SYNC;
+        }
+    }
+
+    record Declare(Address address, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.declare(address);
+        }
+    }
+
+    record CreateTemporary(Address address, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.createTemporary(address);
+        }
+    }
+
+    record DeleteTemporary(Address address, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.deleteTemporary(address);
+        }
+    }
+
+    record Consume(ConsumerProxy consumer, ConsumerOptions options, @Nullable Selector selector, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.consumers().start(consumer, options, selector);
+        }
+    }
+
+    record Drain(ConsumerProxy consumer, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.consumers().drain(consumer, reply);
+        }
+    }
+
+    record CloseConsumer(ConsumerProxy consumer, long deliveriesSeen, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.consumers().close(consumer, deliveriesSeen);
+        }
+    }
+
+    record DeleteDurable(SubscriptionName name, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.deleteDurable(name);
+        }
+    }
+
+    record Subscribe(Subscription subscription, Subscription.Replay replay, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.session().subscriptions().add(subscription, replay);
+        }
+    }
+
+    record Unsubscribe(AddressPattern pattern, @Nullable String group, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.session().subscriptions().remove(pattern, group);
+        }
+    }
+
+    record MarkReceived(Claim claim, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return claim.markReceived();
+        }
+    }
+
+    record TransactionSend(TransactionProxy transaction, Message message, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.transaction(transaction).send(message);
+        }
+    }
+
+    record Commit(TransactionProxy transaction, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.endTransaction(transaction).commit();
+        }
+    }
+
+    record Rollback(TransactionProxy transaction, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.endTransaction(transaction).rollback();
+        }
+    }
+
+    /** Carries a refusal that the client's own thread found, so that it is heard in its turn. */
+    record Refuse(Refusal refusal, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            throw new Refused(refusal.reason(), refusal.description());
+        }
+    }
+}

@@ -1,0 +1,226 @@
+package io.dragoman.kernel.session;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Completion;
+import io.dragoman.api.session.Consumer;
+import io.dragoman.api.session.ConsumerOptions;
+import io.dragoman.api.session.Receiver;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Session;
+import io.dragoman.api.session.SessionListener;
+import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.Transaction;
+import io.dragoman.kernel.link.SessionHandle;
+import io.dragoman.kernel.link.Wire;
+import io.dragoman.kernel.selector.Selector;
+import java.time.Duration;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A session as its plugin holds it: it turns calls into {@link Request}s. Confined to the connection's thread. */
+final class SessionProxy implements Session, SessionHandle {
+    private static final int MAX_UNANSWERED_BYTES = 2 << 20;
+    private static final int REQUEST_BYTES = 128;
+
+    private final Courier courier;
+    private final SessionListener listener;
+    private final Wire wire;
+    private final Client client;
+
+    private boolean closed;
+    private boolean inBatch;
+    private boolean inputHeld;
+    private long unansweredBytes;
+    private long deliveriesSeen;
+    private long deliveredBytes;
+
+    SessionProxy(Courier courier, SessionListener listener, Wire wire) {
+        this.courier = courier;
+        this.listener = listener;
+        this.wire = wire;
+        client = courier.newClient(this, wire.peer());
+    }
+
+    @Override
+    public void send(Message message, Completion completion) {
+        post(new Request.Send(message, reply(completion, message.footprint())));
+    }
+
+    @Override
+    public void sendOnce(int key, Message message, Completion completion) {
+        post(new Request.SendOnce(key, message, reply(completion, message.footprint())));
+    }
+
+    @Override
+    public void forget(int key, Completion completion) {
+        post(new Request.Forget(key, reply(completion)));
+    }
+
+    @Override
+    public Transaction begin() {
+        return new TransactionProxy(this);
+    }
+
+    @Override
+    public void sync(Completion completion) {
+        post(new Request.Sync(reply(completion)));
+    }
+
+    @Override
+    public void declare(Address address, Completion completion) {
+        post(new Request.Declare(address, reply(completion)));
+    }
+
+    @Override
+    public Address createTemporary(Address.Kind kind, Completion completion) {
+        Address address = new Address(kind, Address.TEMPORARY + "." + UUID.randomUUID());
+        post(new Request.CreateTemporary(address, reply(completion)));
+        return address;
+    }
+
+    @Override
+    public void deleteTemporary(Address address, Completion completion) {
+        post(new Request.DeleteTemporary(address, reply(completion)));
+    }
+
+    @Override
+    public Consumer consume(ConsumerOptions options, Receiver receiver, Completion completion) {
+        ConsumerProxy consumer = new ConsumerProxy(this, receiver);
+        String text = options.selector();
+        try {
+            Selector selector = text == null ? null : Selector.parse(text);
+            post(new Request.Consume(consumer, options, selector, reply(completion)));
+        } catch (IllegalArgumentException bad) {
+            Refusal refusal = new Refusal(Refusal.Reason.INVALID, String.valueOf(bad.getMessage()));
+            post(new Request.Refuse(refusal, reply(completion)));
+        }
+        return consumer;
+    }
+
+    @Override
+    public void findDurable(SubscriptionName name, Lookup<ConsumerOptions> answer) {
+        post(new Request.FindDurable(name, answer));
+    }
+
+    @Override
+    public void deleteDurable(SubscriptionName name, Completion completion) {
+        post(new Request.DeleteDurable(name, reply(completion)));
+    }
+
+    @Override
+    public void subscribe(Subscription subscription, Subscription.Replay replay, Completion completion) {
+        post(new Request.Subscribe(subscription, replay, reply(completion)));
+    }
+
+    @Override
+    public void unsubscribe(AddressPattern pattern, @Nullable String group, Completion completion) {
+        post(new Request.Unsubscribe(pattern, group, reply(completion)));
+    }
+
+    @Override
+    public void cancelPartingMessage() {
+        post(new Request.CancelParting());
+    }
+
+    @Override
+    public void changeExpiry(Duration expiry) {
+        post(new Request.ChangeExpiry(expiry));
+    }
+
+    @Override
+    public void socketDrained() {
+        if (deliveredBytes > 0 && !inBatch) {
+            post(new Request.SocketRoom(deliveredBytes));
+            deliveredBytes = 0;
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            post(new Request.Close(deliveriesSeen));
+            closed = true;
+            courier.countUnanswered(-unansweredBytes);
+        }
+    }
+
+    void post(Request request) {
+        if (!closed) {
+            courier.post(client, request);
+        }
+    }
+
+    Reply reply(Completion completion) {
+        return reply(completion, REQUEST_BYTES);
+    }
+
+    /** Counts a request as unanswered until its reply arrives, and holds the input back if that is too much. */
+    Reply reply(Completion completion, int weightBytes) {
+        if (!closed) {
+            unansweredBytes += weightBytes;
+            courier.countUnanswered(weightBytes);
+            if (!inputHeld && (unansweredBytes > MAX_UNANSWERED_BYTES || courier.isOverloaded())) {
+                inputHeld = true;
+                wire.holdInput(true);
+            }
+        }
+        return new Reply(this, completion, weightBytes);
+    }
+
+    void answered(int weightBytes) {
+        unansweredBytes -= weightBytes;
+        courier.countUnanswered(-weightBytes);
+    }
+
+    /** Hands one answer to the plugin, and says whether it is this session's first of the batch. */
+    boolean receive(Answer answer) {
+        if (closed) {
+            return false;
+        }
+        boolean first = !inBatch;
+        inBatch = true;
+        try {
+            answer.arrive();
+        } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError pluginFault) {
+            wire.failed(pluginFault);
+            close();
+        }
+        return first;
+    }
+
+    void endBatch() {
+        inBatch = false;
+        wire.flush();
+        if (closed) {
+            return;
+        }
+        if (!wire.congested()) {
+            socketDrained();
+        }
+        if (inputHeld && unansweredBytes <= (courier.isOverloaded() ? 0 : MAX_UNANSWERED_BYTES / 2)) {
+            inputHeld = false;
+            wire.holdInput(false);
+        }
+    }
+
+    SessionListener listener() {
+        return listener;
+    }
+
+    void countDelivery(int bytes) {
+        deliveriesSeen++;
+        deliveredBytes += bytes;
+    }
+
+    long deliveriesSeen() {
+        return deliveriesSeen;
+    }
+
+    void ended(Refusal why) {
+        close();
+        listener.ended(why);
+    }
+}

@@ -1,0 +1,50 @@
+package io.dragoman.kernel.session;
+
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.PartingMessage;
+import io.dragoman.kernel.codec.ByteReader;
+import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.codec.MessageCodec;
+import io.dragoman.kernel.destination.ClientName;
+import io.dragoman.kernel.destination.ItemKind;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's catalog item. One that is not durable has an item only for the sake of its parting message.
+ *
+ * @param leftAt when its last connection went, or {@link #CONNECTED}
+ * @param parting the parting message, until it is sent or cancelled
+ */
+record SessionRecord(
+        ClientName name, boolean durable, long expiryMillis, long leftAt, @Nullable PartingMessage parting) {
+    static final long CONNECTED = 0;
+
+    static SessionRecord decode(ByteReader in) {
+        return new SessionRecord(
+                ClientName.read(in),
+                in.getBoolean(),
+                in.getNumber(),
+                in.getNumber(),
+                in.getBoolean() ? decodeParting(in) : null);
+    }
+
+    ByteWriter encode() {
+        ByteWriter out = name.write(ItemKind.SESSION.begin()).putBoolean(durable);
+        out.putNumber(expiryMillis).putNumber(leftAt).putBoolean(parting != null);
+        if (parting != null) {
+            MessageCodec.write(out, List.of(parting.message()));
+            Duration timeToLive = parting.timeToLive();
+            out.putNumber(parting.delay().toMillis()).putSigned(timeToLive == null ? -1 : timeToLive.toMillis());
+        }
+        return out;
+    }
+
+    private static PartingMessage decodeParting(ByteReader in) {
+        Message message = MessageCodec.read(in).get(0);
+        Duration delay = Duration.ofMillis(in.getNumber());
+        long timeToLiveMillis = in.getSigned();
+        return new PartingMessage(message, delay, timeToLiveMillis < 0 ? null : Duration.ofMillis(timeToLiveMillis));
+    }
+}

@@ -1,0 +1,274 @@
+package io.dragoman.kernel.session;
+
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.PartingMessage;
+import io.dragoman.api.session.SessionOptions;
+import io.dragoman.kernel.destination.ClientName;
+import io.dragoman.kernel.destination.Quota;
+import io.dragoman.kernel.destination.Refused;
+import io.dragoman.kernel.destination.Router;
+import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.time.Timers;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The life of one session. Confined to the kernel's thread.
+ *
+ * <pre>
+ * connected --(connection goes)--> away --(expiry, or a fresh start)--> ended
+ *     ^------------(resumed)---------'
+ * </pre>
+ *
+ * <p>It is durable if it began with an expiry. A parting message is sent after its delay or at the end, whichever comes
+ * first. To a session that was connected, a restart is its connection going.
+ */
+final class SessionState {
+    private static final Logger LOG = LoggerFactory.getLogger(SessionState.class);
+    private static final int SESSION_BYTES = 1500;
+
+    /** Passed on to whichever session takes this one's name. */
+    @Nullable Contest contest;
+
+    private final Sessions sessions;
+    private final ClientName name;
+    private final boolean durable;
+    private @Nullable Client client;
+    private Catalog.@Nullable Item item;
+    private long chargedBytes;
+    private long expiryMillis;
+    private long leftAt = SessionRecord.CONNECTED;
+    private @Nullable PartingMessage parting;
+    private Timers.@Nullable Timer timer;
+    private int windowSize;
+
+    // Made on first use: many sessions only send.
+    private @Nullable SessionSubscriptions subscriptions;
+    private @Nullable SessionWindow window;
+    private @Nullable SendKeys keys;
+
+    SessionState(Sessions sessions, ClientName name, boolean durable) {
+        this.sessions = sessions;
+        this.name = name;
+        this.durable = durable;
+    }
+
+    static SessionState restore(Sessions sessions, Catalog.Item item, SessionRecord stored) {
+        SessionState session = new SessionState(sessions, stored.name(), stored.durable());
+        session.item = item;
+        session.expiryMillis = stored.expiryMillis();
+        session.leftAt = stored.leftAt();
+        session.parting = stored.parting();
+        if (stored.leftAt() == SessionRecord.CONNECTED) {
+            session.leftAt = session.timers().now();
+            session.save();
+        }
+        session.charge();
+        session.setTimer();
+        return session;
+    }
+
+    /** Roughly the memory that a stored session takes. */
+    static long cost(ClientName name, @Nullable PartingMessage parting) {
+        return SESSION_BYTES + 3L * name.id().length() + (parting == null ? 0 : 2L * parting.message().footprint());
+    }
+
+    ClientName name() {
+        return name;
+    }
+
+    boolean isDurable() {
+        return durable;
+    }
+
+    boolean isStored() {
+        return item != null;
+    }
+
+    Catalog.@Nullable Item durableItem() {
+        return durable ? item : null;
+    }
+
+    /** Its catalog number if it is durable, else 0. */
+    long number() {
+        return durable && item != null ? item.number() : 0;
+    }
+
+    @Nullable Client client() {
+        return client;
+    }
+
+    SessionSubscriptions subscriptions() {
+        if (subscriptions == null) {
+            subscriptions = new SessionSubscriptions(sessions.destinations(), catalog(), this);
+            if (client != null) {
+                subscriptions.connect(client.outbox());
+            }
+        }
+        return subscriptions;
+    }
+
+    SessionWindow window() {
+        if (window == null) {
+            window = new SessionWindow(sessions.facilities(), this);
+            if (client != null) {
+                window.connect(client.outbox(), windowSize);
+            }
+        }
+        return window;
+    }
+
+    SendKeys keys() {
+        if (keys == null) {
+            keys = new SendKeys(catalog(), quota(), number());
+        }
+        return keys;
+    }
+
+    void attach(Client connection, SessionOptions options) {
+        cancelTimer();
+        client = connection;
+        leftAt = SessionRecord.CONNECTED;
+        windowSize = options.window();
+        parting = options.partingMessage();
+        changeExpiry(options.expiry());
+        save();
+        if (window != null) {
+            window.connect(connection.outbox(), windowSize);
+        }
+        if (subscriptions != null) {
+            subscriptions.connect(connection.outbox());
+        }
+    }
+
+    void detach() {
+        client = null;
+        leftAt = timers().now();
+        if (subscriptions != null) {
+            subscriptions.disconnect();
+        }
+        if (window != null) {
+            window.disconnect();
+        }
+        sessions.disconnected();
+        if (expiryMillis > 0) {
+            save();
+        }
+        catchUp();
+    }
+
+    /** For a session that is away, does what is due by now: that may end it. */
+    void catchUp() {
+        long now = timers().now();
+        if (now >= Timers.plus(leftAt, expiryMillis) || expiryMillis == 0) {
+            end();
+            return;
+        }
+        if (now >= partingDueAt()) {
+            sendParting();
+            save();
+        }
+        setTimer();
+    }
+
+    /** Ends a session that is away. */
+    void end() {
+        cancelTimer();
+        if (window != null) {
+            window.end();
+        }
+        if (subscriptions != null) {
+            subscriptions.end();
+        }
+        if (keys != null) {
+            keys.clear();
+        }
+        if (item != null) {
+            item.delete();
+        }
+        quota().give(chargedBytes);
+        sessions.forget(this);
+        sendParting();
+    }
+
+    void cancelParting() {
+        if (parting != null) {
+            parting = null;
+            save();
+        }
+    }
+
+    void changeExpiry(Duration expiry) {
+        if (durable) {
+            expiryMillis = expiry.compareTo(SessionOptions.FOREVER) >= 0 ? Timers.NEVER : expiry.toMillis();
+        }
+    }
+
+    private void sendParting() {
+        if (parting == null) {
+            return;
+        }
+        Duration timeToLive = parting.timeToLive();
+        Message message = timeToLive == null
+                ? parting.message()
+                : parting.message().toBuilder()
+                        .expiresAt(Timers.plus(timers().now(), timeToLive.toMillis()))
+                        .build();
+        parting = null;
+        Router router = sessions.destinations().router();
+        try {
+            router.deliver(router.plan(message), name, false);
+        } catch (Refused refused) {
+            LOG.warn("The parting message of {} was not sent: {}", name.id(), refused.getMessage());
+        }
+    }
+
+    private void save() {
+        SessionRecord state = new SessionRecord(name, durable, expiryMillis, leftAt, parting);
+        if (item != null) {
+            item.update(state.encode());
+        } else if (durable || parting != null) {
+            item = catalog().add(state.encode());
+        }
+        charge();
+    }
+
+    private void charge() {
+        quota().give(chargedBytes);
+        chargedBytes = item == null ? 0 : cost(name, parting);
+        quota().take(chargedBytes);
+    }
+
+    private long partingDueAt() {
+        return parting == null ? Timers.NEVER : Timers.plus(leftAt, parting.delay().toMillis());
+    }
+
+    private void setTimer() {
+        cancelTimer();
+        long dueAt = Math.min(partingDueAt(), Timers.plus(leftAt, expiryMillis));
+        if (dueAt != Timers.NEVER) {
+            timer = timers().at(dueAt, this::catchUp);
+        }
+    }
+
+    private void cancelTimer() {
+        if (timer != null) {
+            timer.cancel();
+            timer = null;
+        }
+    }
+
+    private Timers timers() {
+        return sessions.facilities().timers();
+    }
+
+    private Catalog catalog() {
+        return sessions.facilities().journal().catalog();
+    }
+
+    private Quota quota() {
+        return sessions.destinations().subscriptionQuota();
+    }
+}

@@ -1,0 +1,229 @@
+package io.dragoman.kernel.session;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Subscription;
+import io.dragoman.kernel.backlog.Entry;
+import io.dragoman.kernel.codec.ByteReader;
+import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.codec.NameCodec;
+import io.dragoman.kernel.destination.Destinations;
+import io.dragoman.kernel.destination.Feed;
+import io.dragoman.kernel.destination.Interest;
+import io.dragoman.kernel.destination.Interests;
+import io.dragoman.kernel.destination.ItemKind;
+import io.dragoman.kernel.destination.Refused;
+import io.dragoman.kernel.journal.Catalog;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One session's subscriptions. Those to topics without a group all fill one feed, its inbox, and each other reads a feed
+ * that it shares. A durable session's are catalog items: its number, then the subscription's fields.
+ */
+final class SessionSubscriptions {
+    private static final int SUBSCRIPTION_BYTES = 300;
+    private static final int SHARED_FEED_BYTES = 900;
+
+    private final Destinations destinations;
+    private final Catalog catalog;
+    private final SessionState session;
+    private final Map<Key, Standing> byKey = new LinkedHashMap<>(2);
+    private final Map<Feed, List<Subscription>> bySharedFeed = new LinkedHashMap<>(2);
+    private final Map<Feed, SessionTaker> takers = new LinkedHashMap<>(2);
+    private @Nullable Feed inbox;
+    private @Nullable Outbox outbox;
+
+    // Most deliveries have the same topic as the one before.
+    private @Nullable Address lastTopic;
+    private List<Subscription> lastMatches = List.of();
+
+    SessionSubscriptions(Destinations destinations, Catalog catalog, SessionState session) {
+        this.destinations = destinations;
+        this.catalog = catalog;
+        this.session = session;
+    }
+
+    Due add(Subscription subscription, Subscription.Replay replay) {
+        destinations.temporaries().requireReadable(subscription.pattern(), session);
+        if (subscription.pattern().kind() == Address.Kind.QUEUE && subscription.group() != null) {
+            throw new Refused(Refusal.Reason.INVALID, "a queue's consumers compete already, so it has no groups");
+        }
+        Key key = new Key(subscription.pattern(), subscription.group());
+        Standing old = byKey.get(key);
+        if (old == null) {
+            destinations.subscriptionQuota().require(key.cost());
+        }
+        Feed feed = old == null ? join(key) : old.feed;
+        Catalog.Item item = old == null ? null : old.item;
+        if (item != null) {
+            item.update(encode(subscription));
+        } else if (session.isDurable()) {
+            item = catalog.add(encode(subscription));
+        }
+        Interest interest = register(key, subscription, new Standing(feed, item));
+        if (interest != null
+                && (replay == Subscription.Replay.ALWAYS || (replay == Subscription.Replay.IF_NEW && old == null))) {
+            destinations.retained().replay(interest);
+        }
+        return Due.afterSyncIf(item != null);
+    }
+
+    Due remove(AddressPattern pattern, @Nullable String group) {
+        Key key = new Key(pattern, group);
+        Standing standing = byKey.remove(key);
+        if (standing == null) {
+            throw new Refused(Refusal.Reason.NOT_FOUND, "there is no subscription to " + pattern);
+        }
+        leave(key, standing);
+        return Due.afterSyncIf(standing.item != null);
+    }
+
+    /** Reads the rest of a stored subscription, after the session's number. */
+    void restore(Catalog.Item item, ByteReader in) {
+        Subscription subscription = new Subscription(
+                NameCodec.readPattern(in),
+                in.getOptionalText(),
+                NameCodec.readAssurance(in),
+                in.getBoolean(),
+                in.getNumber());
+        Key key = new Key(subscription.pattern(), subscription.group());
+        register(key, subscription, new Standing(join(key), item));
+    }
+
+    /** The session's own feed, made on first use with whatever was recovered for it. */
+    Feed inbox() {
+        if (inbox == null) {
+            inbox = destinations.feeds().subscription(session.name().id(), session.durableItem());
+        }
+        return inbox;
+    }
+
+    boolean isInbox(Feed feed) {
+        return feed == inbox;
+    }
+
+    void connect(Outbox connection) {
+        outbox = connection;
+        if (inbox != null) {
+            startReading(inbox);
+        }
+        bySharedFeed.keySet().forEach(this::startReading);
+    }
+
+    void disconnect() {
+        outbox = null;
+        takers.values().forEach(SessionTaker::stop);
+        takers.clear();
+    }
+
+    /** The session has ended while disconnected. */
+    void end() {
+        byKey.forEach(this::leave);
+        byKey.clear();
+        if (inbox != null) {
+            inbox.delete(new Refusal(Refusal.Reason.DELETED, "the session has ended"));
+        }
+    }
+
+    /** The subscriptions that ask for this entry of one of the session's feeds. */
+    List<Subscription> matching(Feed feed, Entry entry, Message message) {
+        if (feed != inbox) {
+            return bySharedFeed.getOrDefault(feed, List.of());
+        }
+        if (!message.address().equals(lastTopic)) {
+            List<Subscription> matches = new ArrayList<>(1);
+            for (Interest interest : destinations.interests().matching(message.address(), feed)) {
+                if (interest.subscription() != null) {
+                    matches.add(interest.subscription());
+                }
+            }
+            lastTopic = message.address();
+            lastMatches = List.copyOf(matches);
+        }
+        return entry.has(Entry.LOCAL)
+                ? lastMatches.stream().filter(each -> !each.noLocal()).toList()
+                : lastMatches;
+    }
+
+    private Feed join(Key key) {
+        Feed feed;
+        if (key.pattern.kind() == Address.Kind.QUEUE) {
+            feed = destinations.queues().obtain(key.pattern);
+        } else {
+            feed = key.group == null ? inbox() : destinations.groups().join(key.group, key.pattern, session.isDurable());
+        }
+        destinations.subscriptionQuota().take(key.cost());
+        return feed;
+    }
+
+    /** Returns the new interest, if the subscription fills the inbox. */
+    private @Nullable Interest register(Key key, Subscription subscription, Standing standing) {
+        byKey.put(key, standing);
+        startReading(standing.feed);
+        if (standing.feed != inbox) {
+            bySharedFeed.put(standing.feed, List.of(subscription));
+            return null;
+        }
+        Interest interest = new Interest(
+                standing.feed,
+                key.pattern,
+                subscription.assurance(),
+                null,
+                session.name(),
+                subscription.noLocal(),
+                true,
+                subscription);
+        destinations.interests().add(interest);
+        lastTopic = null;
+        return interest;
+    }
+
+    private void leave(Key key, Standing standing) {
+        if (standing.feed == inbox) {
+            destinations.interests().remove(standing.feed, key.pattern);
+            lastTopic = null;
+        } else {
+            bySharedFeed.remove(standing.feed);
+            SessionTaker taker = takers.remove(standing.feed);
+            if (taker != null) {
+                taker.stop();
+            }
+        }
+        if (key.group != null) {
+            destinations.groups().leave(key.group, key.pattern);
+        }
+        if (standing.item != null) {
+            standing.item.delete();
+        }
+        destinations.subscriptionQuota().give(key.cost());
+    }
+
+    private void startReading(Feed feed) {
+        if (outbox != null && !takers.containsKey(feed)) {
+            SessionTaker taker = new SessionTaker(feed, session, outbox);
+            takers.put(feed, taker);
+            taker.start();
+        }
+    }
+
+    private ByteWriter encode(Subscription subscription) {
+        ByteWriter out = ItemKind.SESSION_SUBSCRIPTION.begin().putNumber(session.number());
+        NameCodec.writePattern(out, subscription.pattern());
+        NameCodec.writeAssurance(out.putOptionalText(subscription.group()), subscription.assurance());
+        return out.putBoolean(subscription.noLocal()).putNumber(subscription.tag());
+    }
+
+    private record Key(AddressPattern pattern, @Nullable String group) {
+        long cost() {
+            return SUBSCRIPTION_BYTES + Interests.cost(pattern) + (group == null ? 0 : SHARED_FEED_BYTES + 3L * group.length());
+        }
+    }
+
+    private record Standing(Feed feed, Catalog.@Nullable Item item) {}
+}

@@ -1,0 +1,168 @@
+package io.dragoman.kernel.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.message.Assurance;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.Subscription;
+import io.dragoman.kernel.backlog.Entry;
+import io.dragoman.kernel.backlog.Selection;
+import io.dragoman.kernel.destination.Facilities;
+import io.dragoman.kernel.destination.Feed;
+import io.dragoman.kernel.destination.Taker;
+import io.dragoman.kernel.time.Agenda;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The unsettled deliveries of one session's subscriptions.
+ *
+ * <p>When the connection goes, a durable session keeps those from its own inbox, and those made exactly once from any
+ * feed; the rest return to their feeds for other consumers. What was kept is sent again before anything new.
+ */
+final class SessionWindow extends WaitingRoom {
+    private final Facilities facilities;
+    private final SessionState session;
+    private final ClaimList sent = new ClaimList();
+    private final ClaimList kept = new ClaimList();
+    private final Tickets tickets = new Tickets(this::allClaims);
+    private final Resender resender = new Resender();
+    private @Nullable Outbox outbox;
+    private int size;
+
+    SessionWindow(Facilities facilities, SessionState session) {
+        super(facilities.agenda());
+        this.facilities = facilities;
+        this.session = session;
+    }
+
+    void connect(Outbox connection, int windowSize) {
+        outbox = connection;
+        size = windowSize;
+        ticketFreed();
+    }
+
+    void disconnect() {
+        outbox = null;
+        List<Claim> notSentAgainYet = kept.removeAll();
+        for (Claim claim : sent.removeAll()) {
+            if (staysWithSession(claim)) {
+                kept.add(claim);
+            } else {
+                claim.abandon(Settlement.RELEASE);
+            }
+        }
+        notSentAgainYet.forEach(kept::add);
+    }
+
+    /** The session has ended while disconnected. */
+    void end() {
+        for (Claim claim : kept.removeAll()) {
+            if (claim.entry.has(Entry.RECEIVED)) {
+                claim.abandon(Settlement.ACCEPT);
+            } else if (claim.feed.isQueue() || session.subscriptions().isInbox(claim.feed)) {
+                claim.abandon(Settlement.RELEASE);
+            } else {
+                // The client may have it, so no other member of the group may get it; but it must not be lost either.
+                claim.abandon(Settlement.reject("the session ended in the middle of an exactly-once delivery"));
+            }
+        }
+    }
+
+    /** Takes back an entry that this session held when the broker stopped. Call it in the order of their ids. */
+    void restore(Feed feed, Entry entry) {
+        Assurance assurance = entry.has(Entry.EXACTLY_ONCE) ? Assurance.EXACTLY_ONCE : Assurance.AT_LEAST_ONCE;
+        kept.add(new Claim(feed, entry, null, assurance, entry.ticket()));
+    }
+
+    void deliver(Taker taker, Entry entry, Message message, List<Subscription> subscriptions) {
+        Assurance wanted = Assurance.AT_MOST_ONCE;
+        for (int i = 0; i < subscriptions.size(); i++) {
+            wanted = wanted.atLeast(subscriptions.get(i).assurance());
+        }
+        Assurance assurance = message.assurance().atMost(wanted);
+        int ticket = assurance == Assurance.AT_MOST_ONCE ? 0 : tickets.next();
+        Claim claim = new Claim(taker.feed(), entry, taker, assurance, ticket);
+        if (session.isDurable() && staysWithSession(claim)) {
+            entry.holdFor(session.number(), ticket, assurance == Assurance.EXACTLY_ONCE);
+            claim.feed.backlog().save(entry);
+        }
+        send(claim, message, subscriptions, false);
+    }
+
+    void ticketFreed() {
+        if (kept.first() == null) {
+            roomMayBeFree();
+        } else {
+            facilities.agenda().add(resender);
+        }
+    }
+
+    @Override
+    boolean hasRoom() {
+        return kept.first() == null && sent.ticketed() < size;
+    }
+
+    private boolean staysWithSession(Claim claim) {
+        return claim.assurance == Assurance.EXACTLY_ONCE
+                || (claim.ticket != 0 && session.subscriptions().isInbox(claim.feed));
+    }
+
+    private void send(Claim claim, Message message, List<Subscription> subscriptions, boolean again) {
+        Outbox connection = requireNonNull(outbox);
+        // The client knows a repeat by its ticket, so the ticket must survive a crash before the client sees it.
+        if (claim.assurance == Assurance.EXACTLY_ONCE && session.isDurable()) {
+            connection.awaitSync();
+        }
+        sent.add(claim);
+        connection.post(connection.delivery(claim.entry, message, claim).forSubscriptions(subscriptions, claim, again));
+    }
+
+    private List<Claim> allClaims() {
+        List<Claim> claims = new ArrayList<>(sent.snapshot());
+        claims.addAll(kept.snapshot());
+        return claims;
+    }
+
+    /** Sends what was kept, within the new connection's window, reading it from the disk if need be. */
+    private final class Resender extends Agenda.Job {
+        private final Runnable resume = this::run;
+        private boolean loading;
+
+        @Override
+        protected void run() {
+            for (Claim claim = kept.first(); claim != null; claim = kept.first()) {
+                if (outbox == null || loading || sent.ticketed() >= size || !outbox.hasRoomFor(resume)) {
+                    return;
+                }
+                Message message = claim.entry.message();
+                if (message == null && !claim.entry.isGone()) {
+                    load(outbox.readAheadBytes());
+                    return;
+                }
+                kept.remove(claim);
+                if (message != null) {
+                    send(claim, message, session.subscriptions().matching(claim.feed, claim.entry, message), true);
+                }
+            }
+            roomMayBeFree();
+        }
+
+        private void load(int maxBytes) {
+            loading = true;
+            facilities.storage().loader().load(maxBytes, this::chooseKept, loaded -> {
+                loading = false;
+                facilities.agenda().add(this);
+            });
+        }
+
+        private void chooseKept(Selection selection) {
+            Claim claim = kept.first();
+            while (claim != null && selection.add(claim.entry)) {
+                claim = claim.next;
+            }
+        }
+    }
+}

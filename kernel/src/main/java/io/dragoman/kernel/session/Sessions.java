@@ -1,0 +1,194 @@
+package io.dragoman.kernel.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.SessionOptions;
+import io.dragoman.kernel.backlog.Entry;
+import io.dragoman.kernel.destination.ClientName;
+import io.dragoman.kernel.destination.Destinations;
+import io.dragoman.kernel.destination.Facilities;
+import io.dragoman.kernel.destination.Feed;
+import io.dragoman.kernel.destination.ItemKind;
+import io.dragoman.kernel.destination.Quota;
+import io.dragoman.kernel.destination.Refused;
+import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.link.Shuttle;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each connection its session, and each claimed client id one owner. Confined to the kernel's thread. */
+public final class Sessions {
+    private static final int MIN_SOCKET_WINDOW_BYTES = 16 << 10;
+    private static final int MAX_SOCKET_WINDOW_BYTES = 512 << 10;
+
+    private final Facilities facilities;
+    private final Destinations destinations;
+    private final Quota transactionQuota;
+    private final Map<ClientName, SessionState> byName = new HashMap<>();
+    private final List<Courier> couriersWithAnswers = new ArrayList<>();
+    private int connections;
+    private int socketWindowBytes = MAX_SOCKET_WINDOW_BYTES;
+
+    public Sessions(Facilities facilities, Destinations destinations) {
+        this.facilities = facilities;
+        this.destinations = destinations;
+        transactionQuota = facilities.quota("open transactions");
+    }
+
+    /** It may be called from any thread. */
+    public Shuttle shuttle(Executor networkThread, Turns turns) {
+        return new Courier(networkThread, turns, this, facilities.memoryBytes() / 4);
+    }
+
+    /** Ends a turn, with one hand-off for each network thread that has answers. */
+    public void sendAnswers() {
+        couriersWithAnswers.forEach(Courier::sendAnswers);
+        couriersWithAnswers.clear();
+    }
+
+    /** Rebuilds the stored sessions, after the destinations. */
+    public void recover(List<Catalog.Item> items) {
+        Map<Long, SessionState> byNumber = new HashMap<>();
+        List<Feed> feeds = new ArrayList<>(destinations.queues().after(null));
+        feeds.addAll(destinations.groups().feeds());
+        ItemKind.SESSION.forEach(items, (item, in) -> {
+            SessionState session = SessionState.restore(this, item, SessionRecord.decode(in));
+            byNumber.put(item.number(), session);
+            byName.put(session.name(), session);
+            if (session.isDurable()) {
+                feeds.add(session.subscriptions().inbox());
+            }
+        });
+        ItemKind.SESSION_SUBSCRIPTION.forEach(
+                items, (item, in) -> requireNonNull(byNumber.get(in.getNumber())).subscriptions().restore(item, in));
+        ItemKind.SESSION_KEY.forEach(
+                items, (item, in) -> requireNonNull(byNumber.get(in.getNumber())).keys().restore(in.getFixedInt(), item));
+        restoreHeld(feeds, byNumber);
+        destinations.groups().dissolveEmpty();
+    }
+
+    private static void restoreHeld(List<Feed> feeds, Map<Long, SessionState> sessions) {
+        record Held(Feed feed, Entry entry) {}
+        List<Held> held = new ArrayList<>();
+        feeds.forEach(feed -> feed.takeHeld().forEach(entry -> held.add(new Held(feed, entry))));
+        held.sort(java.util.Comparator.comparingLong(each -> each.entry.id()));
+        for (Held each : held) {
+            SessionState holder = sessions.get(each.entry.holder());
+            if (holder == null) {
+                each.feed.abandon(each.entry, io.dragoman.api.session.Settlement.reject(SessionWindow.ENDED_IN_DELIVERY));
+            } else {
+                holder.window().restore(each.feed, each.entry);
+            }
+        }
+    }
+
+    Facilities facilities() {
+        return facilities;
+    }
+
+    Destinations destinations() {
+        return destinations;
+    }
+
+    Quota transactionQuota() {
+        return transactionQuota;
+    }
+
+    /** How much may be on its way to one socket. It shrinks as clients come, so that stalled ones share one budget. */
+    int socketWindowBytes() {
+        return socketWindowBytes;
+    }
+
+    void sendAtEndOfTurn(Courier courier) {
+        couriersWithAnswers.add(courier);
+    }
+
+    void open(Client client, SessionOptions options) {
+        ClientName name = new ClientName(options.namespace(), options.clientId());
+        SessionState known = options.claim() == SessionOptions.Claim.NONE ? null : byName.get(name);
+        Client holder = known == null ? null : known.client();
+        if (known == null || holder == null) {
+            admit(client, name, options);
+            return;
+        }
+        if (options.claim() == SessionOptions.Claim.EXCLUSIVE) {
+            client.end(new Refusal(Refusal.Reason.IN_USE, "the client id " + name.id() + " is in use"));
+            return;
+        }
+        if (known.contest == null) {
+            known.contest = new Contest();
+        }
+        long delayMillis = known.contest.challenge(facilities.timers().now(), name.id(), holder.peer(), client.peer());
+        if (delayMillis == 0) {
+            admit(client, name, options);
+        } else {
+            facilities.timers().after(delayMillis, () -> admit(client, name, options));
+        }
+    }
+
+    void disconnected() {
+        countConnections(-1);
+    }
+
+    void forget(SessionState session) {
+        byName.remove(session.name(), session);
+    }
+
+    private void admit(Client client, ClientName name, SessionOptions options) {
+        if (client.isClosed()) {
+            return;
+        }
+        boolean claims = options.claim() != SessionOptions.Claim.NONE;
+        boolean durable = !options.expiry().isZero();
+        SessionState earlier = claims ? byName.get(name) : null;
+        if ((durable || options.partingMessage() != null) && (earlier == null || !earlier.isStored())) {
+            try {
+                destinations.subscriptionQuota().require(SessionState.cost(name, options.partingMessage()));
+            } catch (Refused refused) {
+                client.end(refused.refusal());
+                return;
+            }
+        }
+        SessionState resumed = earlier == null ? null : takeOver(earlier, options.resume());
+        SessionState session = resumed == null ? new SessionState(this, name, durable) : resumed;
+        session.contest = earlier == null ? null : earlier.contest;
+        if (claims) {
+            byName.put(name, session);
+        }
+        session.attach(client, options);
+        countConnections(1);
+        if (session.isStored() || (earlier != null && earlier.isStored())) {
+            client.outbox().awaitSync();
+        }
+        client.opened(session, resumed != null);
+    }
+
+    /** Parts a session from its connection, if it has one, and returns it if it goes on. */
+    private @Nullable SessionState takeOver(SessionState session, boolean resume) {
+        Client holder = session.client();
+        if (holder == null) {
+            session.catchUp();
+        } else {
+            holder.end(new Refusal(Refusal.Reason.TAKEN_OVER, "another connection has taken this client id"));
+        }
+        if (byName.get(session.name()) != session) {
+            return null;
+        }
+        if (!resume) {
+            session.end();
+        }
+        return resume ? session : null;
+    }
+
+    private void countConnections(int change) {
+        connections += change;
+        long share = facilities.memoryBytes() / Math.max(1, connections);
+        socketWindowBytes = (int) Math.max(MIN_SOCKET_WINDOW_BYTES, Math.min(share, MAX_SOCKET_WINDOW_BYTES));
+    }
+}

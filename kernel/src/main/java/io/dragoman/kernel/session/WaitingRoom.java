@@ -1,0 +1,57 @@
+package io.dragoman.kernel.session;
+
+import io.dragoman.kernel.time.Agenda;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something scarce that a client's takers share. Those that found none wait in line, and one that runs out again goes
+ * to the back, so a busy feed cannot starve a quiet one.
+ */
+abstract class WaitingRoom extends Agenda.Job {
+    private final Agenda agenda;
+    private @Nullable Set<Runnable> waiting;
+
+    WaitingRoom(Agenda agenda) {
+        this.agenda = agenda;
+    }
+
+    abstract boolean hasRoom();
+
+    /** Says whether there is room. If not, the waiter is run when there is. */
+    final boolean hasRoomFor(Runnable waiter) {
+        if (hasRoom()) {
+            return true;
+        }
+        if (waiting == null) {
+            waiting = new LinkedHashSet<>();
+        }
+        waiting.add(waiter);
+        return false;
+    }
+
+    final void leave(Runnable waiter) {
+        if (waiting != null) {
+            waiting.remove(waiter);
+        }
+    }
+
+    final void roomMayBeFree() {
+        if (waiting != null) {
+            agenda.add(this);
+        }
+    }
+
+    @Override
+    protected final void run() {
+        while (waiting != null && !waiting.isEmpty() && hasRoom()) {
+            Runnable next = waiting.iterator().next();
+            waiting.remove(next);
+            next.run();
+        }
+        if (waiting != null && waiting.isEmpty()) {
+            waiting = null;
+        }
+    }
+}
