@@ -22,8 +22,10 @@
     <module>plugin-api</module>
     <module>kernel</module>
     <module>admin</module>
+    <module>server</module>
     <module>protocol-mqtt</module>
     <module>protocol-amqp</module>
+    <module>plugins</module>
     <module>interop</module>
   </modules>
 

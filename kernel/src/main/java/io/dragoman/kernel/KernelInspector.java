@@ -57,13 +57,17 @@ final class KernelInspector implements Inspector {
 
     @Override
     public CompletableFuture<Optional<TopicStatus>> topic(String name) {
+        Address topic;
+        try {
+            topic = Address.topic(name);
+        } catch (IllegalArgumentException noName) {
+            return CompletableFuture.completedFuture(Optional.empty());
+        }
         return ask(() -> {
-            Address topic = Address.topic(name);
             boolean known = destinations.junctions().addresses().contains(topic)
                     || destinations.interests().isNamed(topic);
-            return known ? Optional.of(topicStatus(topic)) : Optional.<TopicStatus>empty();
-        })
-        .exceptionally(KernelInspector::absentIfNoName);
+            return known ? Optional.of(topicStatus(topic)) : Optional.empty();
+        });
     }
 
     private <T> CompletableFuture<T> ask(Supplier<T> question) {

@@ -148,10 +148,7 @@ public final class Backlog {
 
     /** Adds waiting entries that have expired to the selection, until it is full. */
     public void selectExpired(long now, Selection selection) {
-        select(
-                page -> page.earliestExpiry <= now,
-                entry -> entry.isWaiting() && entry.isExpired(now),
-                selection);
+        select(page -> page.earliestExpiry <= now, entry -> entry.isWaiting() && entry.isExpired(now), selection);
     }
 
     /** Takes the entries that some session held when the broker stopped. */

@@ -62,8 +62,12 @@ public final class Entry {
 
     State state = State.WAITING;
     int pins;
-    @Nullable Page page;
-    @Nullable Parcel parcel;
+
+    @Nullable
+    Page page;
+
+    @Nullable
+    Parcel parcel;
 
     Entry(long id, int priority, int flags) {
         this.id = id;

@@ -64,7 +64,8 @@ final class Line {
         }
     }
 
-    @Nullable Entry find(long id) {
+    @Nullable
+    Entry find(long id) {
         if (pages.isEmpty() || id > highestId || id < pages.get(0).firstId) {
             return null;
         }
@@ -74,7 +75,8 @@ final class Line {
     }
 
     /** The first waiting entry whose id is not below this one. */
-    @Nullable Entry waitingFrom(long id) {
+    @Nullable
+    Entry waitingFrom(long id) {
         if (id > highestId) {
             return null;
         }

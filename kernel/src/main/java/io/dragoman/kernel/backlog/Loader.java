@@ -68,7 +68,8 @@ public final class Loader {
         Selection selection = new Selection(MAX_ENTRIES, request.maxBytes);
         request.choose.accept(selection);
         List<Entry> chosen = existing(selection.entries());
-        List<Entry> missing = chosen.stream().filter(entry -> entry.parcel == null).toList();
+        List<Entry> missing =
+                chosen.stream().filter(entry -> entry.parcel == null).toList();
         if (missing.isEmpty()) {
             request.whenLoaded.accept(chosen);
             return;

@@ -29,8 +29,12 @@ final class Page {
     int waiting;
 
     // Owned by the cache.
-    @Nullable Page older;
-    @Nullable Page newer;
+    @Nullable
+    Page older;
+
+    @Nullable
+    Page newer;
+
     boolean cached;
     int chargedBytes;
 

@@ -68,7 +68,9 @@ public final class MessageCodec {
             ValueCodec.write(out.putByte(STRUCTURE), body.structure());
         } else if (original != null && body.content().isSliceOf(original.bytes())) {
             int start = body.content().offset() - original.bytes().offset();
-            out.putByte(RANGE_OF_ORIGINAL).putNumber(start).putNumber(body.content().length());
+            out.putByte(RANGE_OF_ORIGINAL)
+                    .putNumber(start)
+                    .putNumber(body.content().length());
         } else {
             out.putByte(OWN_BYTES).putBytes(body.content());
         }
@@ -146,7 +148,9 @@ public final class MessageCodec {
             message.replyTo(NameCodec.readAddress(in));
         }
         if ((flags & LABELS) != 0) {
-            message.contentType(in.getOptionalText()).subject(in.getOptionalText()).group(in.getOptionalText());
+            message.contentType(in.getOptionalText())
+                    .subject(in.getOptionalText())
+                    .group(in.getOptionalText());
         }
         List<Property> properties = new ArrayList<>();
         for (int left = in.getInt(); left > 0; left--) {

@@ -22,7 +22,8 @@ public final class NameCodec {
     }
 
     public static void writePattern(ByteWriter out, AddressPattern pattern) {
-        out.putBoolean(pattern.kind() == Address.Kind.QUEUE).putNumber(pattern.segments().size());
+        out.putBoolean(pattern.kind() == Address.Kind.QUEUE)
+                .putNumber(pattern.segments().size());
         pattern.segments().forEach(out::putText);
         out.putBoolean(pattern.openEnded());
     }

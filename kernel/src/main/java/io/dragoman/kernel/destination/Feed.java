@@ -222,8 +222,9 @@ public final class Feed {
     }
 
     private void release(Entry entry, long delayMillis) {
-        if (entry.holder() != 0) {
-            entry.holdFor(0, 0, false);
+        boolean wasHeld = entry.holder() != 0;
+        entry.holdFor(0, 0, false);
+        if (wasHeld) {
             backlog.save(entry);
         }
         if (delayMillis == 0) {

@@ -18,6 +18,10 @@ public final class FeedFactory {
     public Feed subscription(String name, Catalog.@Nullable Item item) {
         Storage storage = facilities.storage();
         return new Feed(
-                name, null, item == null ? storage.transientBacklog() : storage.durableBacklog(item), facilities, deadLetters);
+                name,
+                null,
+                item == null ? storage.transientBacklog() : storage.durableBacklog(item),
+                facilities,
+                deadLetters);
     }
 }

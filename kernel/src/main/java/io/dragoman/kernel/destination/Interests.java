@@ -2,13 +2,13 @@ package io.dragoman.kernel.destination;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
+import io.dragoman.kernel.routing.PatternTree;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import io.dragoman.kernel.routing.PatternTree;
 
 /** Every feed's interest in topics. A topic is nothing more than what matches here. */
 public final class Interests {
@@ -19,7 +19,9 @@ public final class Interests {
 
     /** Roughly the memory that a pattern takes here and with its owner. */
     public static long cost(AddressPattern pattern) {
-        return pattern.segments().stream().mapToLong(segment -> SEGMENT_BYTES + 2L * segment.length()).sum();
+        return pattern.segments().stream()
+                .mapToLong(segment -> SEGMENT_BYTES + 2L * segment.length())
+                .sum();
     }
 
     /** Replaces the same feed's interest in the same pattern. */

@@ -71,7 +71,8 @@ public final class Junctions {
         usedBytes -= junction.bytes;
         junction.bytes = JUNCTION_BYTES
                 + address.name().length()
-                + junction.forwards.size() * (FORWARD_BYTES + 3L * address.name().length())
+                + junction.forwards.size()
+                        * (FORWARD_BYTES + 3L * address.name().length())
                 + (long) junction.audience.size() * MATCH_BYTES;
         usedBytes += junction.bytes;
         for (Iterator<Junction> all = oldestFirst.values().iterator(); usedBytes > limitBytes && all.hasNext(); ) {

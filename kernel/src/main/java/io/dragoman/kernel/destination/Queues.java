@@ -1,6 +1,7 @@
 package io.dragoman.kernel.destination;
 
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.backlog.Backlog;
 import io.dragoman.kernel.journal.Catalog;
@@ -47,7 +48,16 @@ public final class Queues {
         return create(address);
     }
 
-    /** Like {@link #obtain}, but past the limit if need be. */
+    /** The same for a pattern, which must name one queue. */
+    public Feed obtain(AddressPattern pattern) {
+        Address address = pattern.exactAddress();
+        if (address == null) {
+            throw new Refused(Refusal.Reason.UNSUPPORTED, pattern + " has a wildcard, but a consumer reads one queue");
+        }
+        return obtain(address);
+    }
+
+    /** Like {@link #obtain(Address)}, but past the limit if need be. */
     Feed insistOn(Address address) {
         Feed known = byName.get(address.name());
         return known == null ? create(address) : known;
@@ -64,14 +74,17 @@ public final class Queues {
 
     void recover(List<Catalog.Item> items) {
         ItemKind.QUEUE.forEach(
-                items, (item, in) -> add(Address.queue(in.getText()), facilities.storage().durableBacklog(item)));
+                items,
+                (item, in) ->
+                        add(Address.queue(in.getText()), facilities.storage().durableBacklog(item)));
     }
 
     private Feed create(Address address) {
         if (address.isTemporary()) {
             return add(address, facilities.storage().transientBacklog());
         }
-        Catalog.Item item = facilities.journal().catalog().add(ItemKind.QUEUE.begin().putText(address.name()));
+        Catalog.Item item =
+                facilities.journal().catalog().add(ItemKind.QUEUE.begin().putText(address.name()));
         return add(address, facilities.storage().durableBacklog(item));
     }
 

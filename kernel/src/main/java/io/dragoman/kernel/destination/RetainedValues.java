@@ -51,7 +51,8 @@ public final class RetainedValues {
             if (!(local && interest.noLocal())) {
                 Entry source = entryOf(value);
                 int flags = Entry.REPLAYED | (source.has(Entry.GUARDED) ? Entry.GUARDED : 0);
-                feed.addCopy(source, flags | (local ? Entry.LOCAL : 0) | (stored && value.persistent ? Entry.DURABLE : 0));
+                feed.addCopy(
+                        source, flags | (local ? Entry.LOCAL : 0) | (stored && value.persistent ? Entry.DURABLE : 0));
                 facilities.storage().trimMemory();
             }
         }
@@ -78,7 +79,8 @@ public final class RetainedValues {
             backlog = facilities.storage().durableBacklog(catalog().add(ItemKind.RETAINED_BACKLOG.begin()));
         }
         backlog.add(id, parcel, Message.DEFAULT_PRIORITY, flags | Entry.DURABLE);
-        ByteWriter out = ItemKind.RETAINED_VALUE.begin().putText(message.address().name());
+        ByteWriter out =
+                ItemKind.RETAINED_VALUE.begin().putText(message.address().name());
         out.putNumber(id).putBoolean(message.persistent()).putNumber(message.expiresAt());
         out.putBoolean(sender != null);
         Catalog.Item item = catalog().add(sender == null ? out : sender.write(out));
@@ -86,7 +88,8 @@ public final class RetainedValues {
     }
 
     void recover(List<Catalog.Item> items) {
-        ItemKind.RETAINED_BACKLOG.forEach(items, (item, in) -> backlog = facilities.storage().durableBacklog(item));
+        ItemKind.RETAINED_BACKLOG.forEach(
+                items, (item, in) -> backlog = facilities.storage().durableBacklog(item));
         ItemKind.RETAINED_VALUE.forEach(items, this::recover);
     }
 

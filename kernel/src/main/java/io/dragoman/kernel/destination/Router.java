@@ -39,6 +39,15 @@ public final class Router {
         this.retained = retained;
     }
 
+    /** Makes a destination appear before its first message, or throws {@link Refused}. */
+    public void declare(Address address) {
+        temporaries.requireExisting(address);
+        junctions.at(address);
+        if (address.isQueue()) {
+            queues.obtain(address);
+        }
+    }
+
     /** Works out where a client's message goes, or throws {@link Refused}. Deliver the plan in the same step. */
     public Plan plan(Message message) {
         temporaries.requireExisting(message.address());
@@ -62,7 +71,8 @@ public final class Router {
                 entries += stop.maxEntries();
             }
         }
-        Shipment shipment = new Shipment(variants, entries > 1 || (entries == 1 && variants.get(0).retain()));
+        Shipment shipment = new Shipment(
+                variants, entries > 1 || (entries == 1 && variants.get(0).retain()));
         boolean stored = false;
         int variant = 0;
         for (Stop stop : plan.stops) {
@@ -98,7 +108,9 @@ public final class Router {
                     Property.DELAY + " must be a whole number of milliseconds, not \"" + text + "\"");
         }
         long dueAt = Timers.plus(facilities.timers().now(), (long) Double.parseDouble(text));
-        return message.toBuilder().notBefore(Math.max(message.notBefore(), dueAt)).build();
+        return message.toBuilder()
+                .notBefore(Math.max(message.notBefore(), dueAt))
+                .build();
     }
 
     private void visit(Message message, Plan plan) {
@@ -174,7 +186,8 @@ public final class Router {
         }
     }
 
-    private record Stop(Message message, Junction junction, @Nullable Feed queue) {
+    private record Stop(
+            Message message, Junction junction, @Nullable Feed queue) {
         boolean retains() {
             return queue == null && message.retain() && !message.address().isTemporary();
         }

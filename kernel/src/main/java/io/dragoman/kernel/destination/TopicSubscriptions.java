@@ -91,7 +91,8 @@ public final class TopicSubscriptions {
         });
     }
 
-    private Feed add(ConsumerOptions options, @Nullable Selector selector, ClientName owner, Catalog.@Nullable Item item) {
+    private Feed add(
+            ConsumerOptions options, @Nullable Selector selector, ClientName owner, Catalog.@Nullable Item item) {
         SubscriptionName name = options.name();
         Open open = new Open(feeds.subscription(name == null ? owner.id() : name.toString(), item), options, item);
         interests.add(new Interest(

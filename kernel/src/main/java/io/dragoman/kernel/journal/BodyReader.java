@@ -66,7 +66,9 @@ final class BodyReader {
         int next = first + 1;
         while (next < records.size()) {
             long gap = records.get(next).position() - end(records.get(next - 1));
-            if (gap < 0 || gap > MAX_GAP_BYTES || end(records.get(next)) - records.get(first).position() > BLOCK_BYTES) {
+            if (gap < 0
+                    || gap > MAX_GAP_BYTES
+                    || end(records.get(next)) - records.get(first).position() > BLOCK_BYTES) {
                 break;
             }
             next++;

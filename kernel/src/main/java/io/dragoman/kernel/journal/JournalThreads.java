@@ -22,7 +22,10 @@ public record JournalThreads(Executor writer, Executor reader, Executor preparer
         ExecutorService preparer = thread("dragoman-preparer");
         // The writer submits to the preparer, so it ends first.
         return new JournalThreads(
-                writer, reader, preparer, () -> List.of(writer, reader, preparer).forEach(JournalThreads::finish));
+                writer,
+                reader,
+                preparer,
+                () -> List.of(writer, reader, preparer).forEach(JournalThreads::finish));
     }
 
     private static ExecutorService thread(String name) {

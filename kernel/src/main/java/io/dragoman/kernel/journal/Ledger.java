@@ -18,8 +18,10 @@ public final class Ledger {
     // During replay, changes may refer to segments that have gone. By its end they must have cancelled out.
     private long liveBytesBeforeOldest;
 
-    Ledger(int oldest) {
-        this.oldest = oldest;
+    Ledger() {}
+
+    void startAt(int oldestSegment) {
+        oldest = oldestSegment;
         segments.add(new Segment());
     }
 

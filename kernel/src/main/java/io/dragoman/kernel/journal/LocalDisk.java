@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /** The journal's folder inside a data folder, which it keeps locked against other brokers until it is closed. */
 public final class LocalDisk implements Disk {
-    private static final boolean FOLDERS_SYNC = !System.getProperty("os.name", "").startsWith("Windows");
+    private static final boolean FOLDERS_SYNC =
+            !System.getProperty("os.name", "").startsWith("Windows");
 
     // The JDK keeps a native buffer for each thread as large as the largest heap buffer that it ever read into.
     private static final int MAX_READ_BYTES = 1 << 20;
@@ -37,7 +38,8 @@ public final class LocalDisk implements Disk {
     /** Creates the folders that are missing and takes the lock, or throws {@link StoreException}. */
     public static LocalDisk lock(Path dataFolder) {
         try {
-            Path folder = createDurably(dataFolder.toAbsolutePath().resolve("journal")).toRealPath();
+            Path folder = createDurably(dataFolder.toAbsolutePath().resolve("journal"))
+                    .toRealPath();
             if (LOCKED_BY_THIS_PROCESS.add(folder)) {
                 FileChannel lock = null;
                 try {

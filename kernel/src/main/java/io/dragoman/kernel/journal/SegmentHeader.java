@@ -32,8 +32,9 @@ record SegmentHeader(int number, long salt, int previousEnd) {
         }
         int version = bytes.clear().position(MAGIC.length).getInt();
         if (version > FORMAT_VERSION) {
-            throw new StoreException(path + " is in store format " + version + ", and this Dragoman reads formats up to "
-                    + FORMAT_VERSION + ". Run the newer Dragoman that wrote it; nothing was changed");
+            throw new StoreException(
+                    path + " is in store format " + version + ", and this Dragoman reads formats up to "
+                            + FORMAT_VERSION + ". Run the newer Dragoman that wrote it; nothing was changed");
         }
         SegmentHeader header = new SegmentHeader(bytes.getInt(), bytes.getLong(), bytes.getInt());
         if (!header.encode().equals(bytes.clear())) {

@@ -18,8 +18,8 @@ public final class StoreException extends RuntimeException {
     }
 
     static StoreException damaged(String file, long offset, String finding) {
-        return new StoreException(file + " is damaged at offset " + offset + ": " + finding
-                + ". Restore the data folder from a backup");
+        return new StoreException(
+                file + " is damaged at offset " + offset + ": " + finding + ". Restore the data folder from a backup");
     }
 
     // These three carry a bare path as their message.

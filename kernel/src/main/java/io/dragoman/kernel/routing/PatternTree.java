@@ -64,7 +64,8 @@ public final class PatternTree<V> {
         private @Nullable V closed;
         private @Nullable V openEnded;
 
-        @Nullable Node<V> child(String segment) {
+        @Nullable
+        Node<V> child(String segment) {
             return children == null ? null : children.get(segment);
         }
 

@@ -10,4 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxDeliveries the failed attempts, one or more, after which a message is dead-lettered
  * @param deadLetter the queue that takes such messages
  */
-public record Policy(AddressPattern match, @Nullable Integer maxDeliveries, @Nullable Address deadLetter) {}
+public record Policy(
+        AddressPattern match,
+        @Nullable Integer maxDeliveries,
+        @Nullable Address deadLetter) {}

@@ -57,7 +57,8 @@ public final class RouteSource {
             throw new IllegalArgumentException("\"" + written + "\" has a wildcard, but a route leads to one address;"
                     + " to reuse a segment, capture it as {name} in \"from\"");
         }
-        return new Target(address.kind(), address.segments().stream().map(this::template).toList());
+        return new Target(
+                address.kind(), address.segments().stream().map(this::template).toList());
     }
 
     public AddressPattern pattern() {

@@ -44,7 +44,9 @@ public final class RouteTable {
         indexesBySource.forEachMatching(address, matching::or);
         return matching.isEmpty()
                 ? List.of()
-                : matching.stream().mapToObj(i -> new Forward(routes.get(i), address)).toList();
+                : matching.stream()
+                        .mapToObj(i -> new Forward(routes.get(i), address))
+                        .toList();
     }
 
     private void refuseCycleFrom(int index, List<Integer> path, BitSet cleared) {
@@ -52,7 +54,8 @@ public final class RouteTable {
             String loop = path.subList(path.indexOf(index), path.size()).stream()
                     .map(step -> routes.get(step).from() + " -> ")
                     .collect(joining());
-            throw new RouteCycleException(path.get(path.size() - 1), loop + routes.get(index).from());
+            throw new RouteCycleException(
+                    path.get(path.size() - 1), loop + routes.get(index).from());
         }
         if (cleared.get(index)) {
             return;
@@ -68,6 +71,7 @@ public final class RouteTable {
     }
 
     private static boolean feeds(Route first, Route second) {
-        return first.to().stream().anyMatch(target -> target.mayMatch(second.from().pattern()));
+        return first.to().stream()
+                .anyMatch(target -> target.mayMatch(second.from().pattern()));
     }
 }

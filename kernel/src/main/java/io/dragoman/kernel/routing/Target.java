@@ -9,7 +9,9 @@ import java.util.List;
 /** An address that a route leads to, once the captured segments are filled in. */
 public record Target(Address.Kind kind, List<Template> segments) {
     Address fill(List<String> sourceSegments) {
-        return new Address(kind, segments.stream().map(segment -> segment.fill(sourceSegments)).collect(joining(".")));
+        return new Address(
+                kind,
+                segments.stream().map(segment -> segment.fill(sourceSegments)).collect(joining(".")));
     }
 
     /** Whether some filling could match the pattern; when in doubt, yes. */

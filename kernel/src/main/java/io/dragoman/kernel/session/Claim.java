@@ -20,9 +20,14 @@ final class Claim {
     long sequence;
 
     // Owned by ClaimList. A claim that is in no list has been settled, or is a transaction's.
-    @Nullable ClaimList list;
-    @Nullable Claim previous;
-    @Nullable Claim next;
+    @Nullable
+    ClaimList list;
+
+    @Nullable
+    Claim previous;
+
+    @Nullable
+    Claim next;
 
     private final @Nullable Taker taker;
 

@@ -10,7 +10,8 @@ final class ClaimList {
     private @Nullable Claim last;
     private int ticketed;
 
-    @Nullable Claim first() {
+    @Nullable
+    Claim first() {
         return first;
     }
 

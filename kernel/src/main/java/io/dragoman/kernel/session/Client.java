@@ -149,7 +149,10 @@ final class Client {
     ClientTransaction transaction(TransactionProxy proxy) {
         return transactions.computeIfAbsent(
                 proxy,
-                unused -> new ClientTransaction(destinations.router(), sessions.transactionQuota(), session().name()));
+                unused -> new ClientTransaction(
+                        destinations.router(),
+                        sessions.transactionQuota(),
+                        session().name()));
     }
 
     ClientTransaction endTransaction(TransactionProxy proxy) {

@@ -70,7 +70,8 @@ final class DeliveryProxy implements Delivery, Answer {
     }
 
     /** The claim, for the one settlement that this delivery gets; null after that. */
-    @Nullable Claim takeClaim() {
+    @Nullable
+    Claim takeClaim() {
         Claim taken = claim;
         claim = null;
         return taken;

@@ -151,7 +151,11 @@ sealed interface Request {
         }
     }
 
-    record Consume(ConsumerProxy consumer, ConsumerOptions options, @Nullable Selector selector, Reply reply) implements Question {
+    record Consume(
+            ConsumerProxy consumer,
+            ConsumerOptions options,
+            @Nullable Selector selector,
+            Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
             return client.consumers().start(consumer, options, selector);

@@ -32,7 +32,14 @@ final class SendKeys {
     }
 
     void add(int key) {
-        restore(key, durableSession == 0 ? null : catalog.add(ItemKind.SESSION_KEY.begin().putNumber(durableSession).putFixedInt(key)));
+        restore(
+                key,
+                durableSession == 0
+                        ? null
+                        : catalog.add(ItemKind.SESSION_KEY
+                                .begin()
+                                .putNumber(durableSession)
+                                .putFixedInt(key)));
     }
 
     void restore(int key, Catalog.@Nullable Item item) {

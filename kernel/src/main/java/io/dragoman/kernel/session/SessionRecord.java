@@ -18,7 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param parting the parting message, until it is sent or cancelled
  */
 record SessionRecord(
-        ClientName name, boolean durable, long expiryMillis, long leftAt, @Nullable PartingMessage parting) {
+        ClientName name,
+        boolean durable,
+        long expiryMillis,
+        long leftAt,
+        @Nullable PartingMessage parting) {
     static final long CONNECTED = 0;
 
     static SessionRecord decode(ByteReader in) {

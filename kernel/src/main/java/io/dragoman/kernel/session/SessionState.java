@@ -30,7 +30,8 @@ final class SessionState {
     private static final int SESSION_BYTES = 1500;
 
     /** Passed on to whichever session takes this one's name. */
-    @Nullable Contest contest;
+    @Nullable
+    Contest contest;
 
     private final Sessions sessions;
     private final ClientName name;
@@ -72,7 +73,9 @@ final class SessionState {
 
     /** Roughly the memory that a stored session takes. */
     static long cost(ClientName name, @Nullable PartingMessage parting) {
-        return SESSION_BYTES + 3L * name.id().length() + (parting == null ? 0 : 2L * parting.message().footprint());
+        return SESSION_BYTES
+                + 3L * name.id().length()
+                + (parting == null ? 0 : 2L * parting.message().footprint());
     }
 
     ClientName name() {
@@ -96,7 +99,8 @@ final class SessionState {
         return durable && item != null ? item.number() : 0;
     }
 
-    @Nullable Client client() {
+    @Nullable
+    Client client() {
         return client;
     }
 
@@ -242,7 +246,9 @@ final class SessionState {
     }
 
     private long partingDueAt() {
-        return parting == null ? Timers.NEVER : Timers.plus(leftAt, parting.delay().toMillis());
+        return parting == null
+                ? Timers.NEVER
+                : Timers.plus(leftAt, parting.delay().toMillis());
     }
 
     private void setTimer() {

@@ -156,7 +156,9 @@ final class SessionSubscriptions {
         if (key.pattern.kind() == Address.Kind.QUEUE) {
             feed = destinations.queues().obtain(key.pattern);
         } else {
-            feed = key.group == null ? inbox() : destinations.groups().join(key.group, key.pattern, session.isDurable());
+            feed = key.group == null
+                    ? inbox()
+                    : destinations.groups().join(key.group, key.pattern, session.isDurable());
         }
         destinations.subscriptionQuota().take(key.cost());
         return feed;
@@ -221,7 +223,9 @@ final class SessionSubscriptions {
 
     private record Key(AddressPattern pattern, @Nullable String group) {
         long cost() {
-            return SUBSCRIPTION_BYTES + Interests.cost(pattern) + (group == null ? 0 : SHARED_FEED_BYTES + 3L * group.length());
+            return SUBSCRIPTION_BYTES
+                    + Interests.cost(pattern)
+                    + (group == null ? 0 : SHARED_FEED_BYTES + 3L * group.length());
         }
     }
 

@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  * feed; the rest return to their feeds for other consumers. What was kept is sent again before anything new.
  */
 final class SessionWindow extends WaitingRoom {
+    /** The client may have the message, so no other member of its group may get it; but it must not be lost either. */
+    static final Settlement ENDED_IN_DELIVERY =
+            Settlement.reject("the session ended in the middle of an exactly-once delivery");
+
     private final Facilities facilities;
     private final SessionState session;
     private final ClaimList sent = new ClaimList();
@@ -65,8 +69,7 @@ final class SessionWindow extends WaitingRoom {
             } else if (claim.feed.isQueue() || session.subscriptions().isInbox(claim.feed)) {
                 claim.abandon(Settlement.RELEASE);
             } else {
-                // The client may have it, so no other member of the group may get it; but it must not be lost either.
-                claim.abandon(Settlement.reject("the session ended in the middle of an exactly-once delivery"));
+                claim.abandon(ENDED_IN_DELIVERY);
             }
         }
     }

@@ -15,10 +15,10 @@ import io.dragoman.kernel.destination.Refused;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.link.Shuttle;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -66,9 +66,14 @@ public final class Sessions {
             }
         });
         ItemKind.SESSION_SUBSCRIPTION.forEach(
-                items, (item, in) -> requireNonNull(byNumber.get(in.getNumber())).subscriptions().restore(item, in));
+                items,
+                (item, in) -> requireNonNull(byNumber.get(in.getNumber()))
+                        .subscriptions()
+                        .restore(item, in));
         ItemKind.SESSION_KEY.forEach(
-                items, (item, in) -> requireNonNull(byNumber.get(in.getNumber())).keys().restore(in.getFixedInt(), item));
+                items,
+                (item, in) ->
+                        requireNonNull(byNumber.get(in.getNumber())).keys().restore(in.getFixedInt(), item));
         restoreHeld(feeds, byNumber);
         destinations.groups().dissolveEmpty();
     }
@@ -77,11 +82,12 @@ public final class Sessions {
         record Held(Feed feed, Entry entry) {}
         List<Held> held = new ArrayList<>();
         feeds.forEach(feed -> feed.takeHeld().forEach(entry -> held.add(new Held(feed, entry))));
-        held.sort(java.util.Comparator.comparingLong(each -> each.entry.id()));
+        held.sort(Comparator.comparingLong(each -> each.entry.id()));
         for (Held each : held) {
             SessionState holder = sessions.get(each.entry.holder());
             if (holder == null) {
-                each.feed.abandon(each.entry, io.dragoman.api.session.Settlement.reject(SessionWindow.ENDED_IN_DELIVERY));
+                // Its session ended, and the broker stopped while the message was being read to dead-letter it.
+                each.feed.abandon(each.entry, SessionWindow.ENDED_IN_DELIVERY);
             } else {
                 holder.window().restore(each.feed, each.entry);
             }

@@ -15,6 +15,10 @@ public final class Agenda {
         }
     }
 
+    public boolean isEmpty() {
+        return jobs.isEmpty();
+    }
+
     /** Runs the next job, and says whether there was one. */
     public boolean runNext() {
         Job job = jobs.poll();

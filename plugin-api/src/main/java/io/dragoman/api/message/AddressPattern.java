@@ -73,7 +73,8 @@ public record AddressPattern(Address.Kind kind, List<String> segments, boolean o
         if (address.kind() != kind || (openEnded ? parts.size() < segments.size() : parts.size() != segments.size())) {
             return false;
         }
-        if (address.name().startsWith("$") && (segments.isEmpty() || segments.get(0).equals(ANY))) {
+        if (address.name().startsWith("$")
+                && (segments.isEmpty() || segments.get(0).equals(ANY))) {
             return false;
         }
         for (int i = 0; i < segments.size(); i++) {

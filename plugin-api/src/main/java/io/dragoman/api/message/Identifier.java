@@ -23,7 +23,8 @@ public record Identifier(Object value) {
     /** Throws {@link IllegalArgumentException} for a value of any other type. */
     public Identifier {
         if (!(value instanceof String || value instanceof Bytes || value instanceof UUID || value instanceof Long)) {
-            throw new IllegalArgumentException("an id cannot be a " + value.getClass().getName());
+            throw new IllegalArgumentException(
+                    "an id cannot be a " + value.getClass().getName());
         }
     }
 

@@ -188,7 +188,7 @@ public final class Message {
     }
 
     private int measure() {
-        long bytes = OWN_BYTES + address.name().length();
+        long bytes = (long) OWN_BYTES + address.name().length();
         if (original == null || body.structure() != null || !body.content().isSliceOf(original.bytes())) {
             bytes += body.footprint();
         }
@@ -198,7 +198,8 @@ public final class Message {
         bytes += replyTo == null ? 0 : replyTo.name().length();
         bytes += length(contentType) + length(subject) + length(group);
         for (int i = 0; i < properties.size(); i++) {
-            bytes += Values.footprint(properties.get(i).name()) + Values.footprint(properties.get(i).value());
+            bytes += Values.footprint(properties.get(i).name())
+                    + Values.footprint(properties.get(i).value());
         }
         return (int) Math.min(bytes, Integer.MAX_VALUE);
     }

@@ -108,7 +108,8 @@ public final class Values {
                 bytes += 2 * OBJECT_BYTES + key.length() + footprint(entry.getValue(), depth + 1);
             }
         } else if (value != null && !isScalar(value)) {
-            throw new IllegalArgumentException("a message cannot hold a " + value.getClass().getName());
+            throw new IllegalArgumentException(
+                    "a message cannot hold a " + value.getClass().getName());
         }
         return bytes;
     }

@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param delay how long the client has to resume its session first; the session's end cuts it short
  * @param timeToLive sets the message's expiry, counted from when it is sent
  */
-public record PartingMessage(Message message, Duration delay, @Nullable Duration timeToLive) {}
+public record PartingMessage(
+        Message message, Duration delay, @Nullable Duration timeToLive) {}
