@@ -34,7 +34,7 @@ public final class AdminApi {
     public void serve(Channel connection) {
         connection.closeFuture().addListener(closed -> connections.decrementAndGet());
         if (connections.incrementAndGet() > MAX_CONNECTIONS) {
-            connection.close();
+            connection.close(connection.voidPromise());
         } else {
             Exchange.start(
                     connection, new HostCheck(address), new Resources(inspector, serving, connection.eventLoop()));

@@ -53,8 +53,8 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
                 .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(MAX_HEADER_BYTES);
         connection.pipeline().addLast(new HttpServerCodec(limits), new Exchange(hostCheck, resources));
-        Future<?> deadline =
-                connection.eventLoop().schedule(() -> connection.close(), TIME_LIMIT_SECONDS, TimeUnit.SECONDS);
+        Runnable giveUp = connection::close;
+        Future<?> deadline = connection.eventLoop().schedule(giveUp, TIME_LIMIT_SECONDS, TimeUnit.SECONDS);
         connection.closeFuture().addListener(closed -> deadline.cancel(false));
     }
 
@@ -72,14 +72,19 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
             send(context, new Problem(HttpResponseStatus.BAD_REQUEST, "This is not valid HTTP: " + cause).answer());
         } else if (part instanceof LastHttpContent && request != null) {
             answering = true;
-            answer(request).exceptionally(Exchange::explain).thenAccept(answer -> send(context, answer));
+            respond(context, request);
         }
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
         LOG.debug("Lost the admin connection from {}: {}", context.channel().remoteAddress(), problem.toString());
-        context.close();
+        context.close(context.voidPromise());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure has become an answer by the last stage.
+    private void respond(ChannelHandlerContext context, HttpRequest head) {
+        answer(head).exceptionally(Exchange::explain).thenAccept(answer -> send(context, answer));
     }
 
     private CompletableFuture<Answer> answer(HttpRequest head) {

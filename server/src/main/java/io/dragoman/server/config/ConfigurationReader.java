@@ -76,7 +76,7 @@ final class ConfigurationReader {
     }
 
     private InetSocketAddress bindByDefault(int port, String what) {
-        InetSocketAddress address = new InetSocketAddress(DEFAULT_HOST, port);
+        InetSocketAddress address = Units.parseSocketAddress(DEFAULT_HOST + ":" + port);
         boundBy.put(address, "the default " + what);
         return address;
     }

@@ -23,6 +23,7 @@ final class AcceptFailures extends ChannelInboundHandlerAdapter {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer only sets a flag, and is never cancelled.
     public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
         Channel listener = context.channel();
         if (listener.config().isAutoRead()) {

@@ -14,10 +14,13 @@ import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.RejectedExecutionHandlers;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A broker's event loops, on epoll where its native library loads and on NIO elsewhere.
@@ -29,6 +32,7 @@ public final class EventLoops implements AutoCloseable {
     /** The system property that sets the number of network loops; 0 has one loop shared with the kernel. */
     public static final String THREADS_PROPERTY = "dragoman.networkThreads";
 
+    private static final Logger LOG = LoggerFactory.getLogger(EventLoops.class);
     private static final int MAX_THREADS = 1024;
 
     /** How long a loop runs tasks before it looks at its sockets again. Netty's own default is a second. */
@@ -73,7 +77,7 @@ public final class EventLoops implements AutoCloseable {
 
             @Override
             public void schedule(Runnable task, long delayMillis) {
-                loop.schedule(task, delayMillis, TimeUnit.MILLISECONDS);
+                loop.schedule(task, delayMillis, TimeUnit.MILLISECONDS).addListener(EventLoops::logIfThrown);
             }
         };
     }
@@ -97,6 +101,13 @@ public final class EventLoops implements AutoCloseable {
 
     static ServerChannel newServerChannel() {
         return Epoll.isAvailable() ? new EpollServerSocketChannel() : new NioServerSocketChannel();
+    }
+
+    // The loop logs what a plain task throws, but keeps that of a scheduled one in its future.
+    private static void logIfThrown(Future<?> task) {
+        if (!task.isSuccess() && !task.isCancelled()) {
+            LOG.error("A timer failed", task.cause());
+        }
     }
 
     private static EventLoopGroup group(String name, int threads) {

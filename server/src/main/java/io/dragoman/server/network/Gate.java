@@ -108,7 +108,11 @@ final class Gate extends ChannelDuplexHandler {
     /** The last byte is in the socket. Sends a FIN, and closes once the client has done the same. */
     void hangUp() {
         if (!inputEnded && channel instanceof DuplexChannel duplex) {
-            duplex.shutdownOutput();
+            duplex.shutdownOutput().addListener(shutdown -> {
+                if (!shutdown.isSuccess()) {
+                    closeSocket();
+                }
+            });
         } else {
             closeSocket();
         }
@@ -116,7 +120,7 @@ final class Gate extends ChannelDuplexHandler {
 
     void closeSocket() {
         if (context != null) {
-            context.close();
+            context.close(context.voidPromise());
         }
     }
 

@@ -27,7 +27,7 @@ final class NetworkLoop {
 
     void accept(Channel channel, List<Protocol> protocols) {
         if (stopping) { // Another loop accepted it just before the ports closed.
-            channel.close();
+            channel.close(channel.voidPromise());
         } else {
             connections.add(new ClientConnection(channel, this, limits, protocols));
         }

@@ -16,7 +16,7 @@ import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +38,7 @@ public final class Ports implements AutoCloseable {
     private static final long GOODBYE_MILLIS = 1000;
 
     private final EventLoops threads;
-    private final Map<EventExecutor, NetworkLoop> loops = new IdentityHashMap<>();
+    private final Map<EventExecutor, NetworkLoop> loops = new HashMap<>();
     private final List<Channel> listeners = new ArrayList<>();
 
     /** Opens no port yet. {@code sessions} is asked once for each network loop. */
