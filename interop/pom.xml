@@ -17,6 +17,14 @@
   </properties>
 
   <dependencies>
+    <!-- Only to be built after the server and the plugins: none of their classes comes with it. -->
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>plugins</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.hivemq</groupId>
       <artifactId>hivemq-mqtt-client</artifactId>
