@@ -31,10 +31,11 @@ public final class AdminApi {
     }
 
     /** Takes over a connection that has just been accepted. Call it on that connection's event loop. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
     public void serve(Channel connection) {
         connection.closeFuture().addListener(closed -> connections.decrementAndGet());
         if (connections.incrementAndGet() > MAX_CONNECTIONS) {
-            connection.close(connection.voidPromise());
+            connection.close();
         } else {
             Exchange.start(
                     connection, new HostCheck(address), new Resources(inspector, serving, connection.eventLoop()));

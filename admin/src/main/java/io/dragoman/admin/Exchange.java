@@ -77,9 +77,10 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
     public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
         LOG.debug("Lost the admin connection from {}: {}", context.channel().remoteAddress(), problem.toString());
-        context.close(context.voidPromise());
+        context.close();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failure has become an answer by the last stage.

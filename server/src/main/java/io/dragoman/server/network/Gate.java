@@ -118,9 +118,10 @@ final class Gate extends ChannelDuplexHandler {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
     void closeSocket() {
         if (context != null) {
-            context.close(context.voidPromise());
+            context.close();
         }
     }
 

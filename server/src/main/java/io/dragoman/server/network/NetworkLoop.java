@@ -25,9 +25,10 @@ final class NetworkLoop {
         return sessions;
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
     void accept(Channel channel, List<Protocol> protocols) {
         if (stopping) { // Another loop accepted it just before the ports closed.
-            channel.close(channel.voidPromise());
+            channel.close();
         } else {
             connections.add(new ClientConnection(channel, this, limits, protocols));
         }
