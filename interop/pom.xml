@@ -77,6 +77,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- This JVM holds only clients, whose leaks are not ours. The broker's process has its own setting. -->
+            <io.netty.leakDetection.level>disabled</io.netty.leakDetection.level>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <!-- These tests need the jars, which "mvn test" does not make. -->
           <execution>

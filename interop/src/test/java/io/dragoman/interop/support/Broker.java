@@ -44,6 +44,7 @@ public final class Broker
 
     private final List<Program> runs = new ArrayList<>();
     private final List<String> jvmOptions = new ArrayList<>();
+    private final PortReservation reservation = new PortReservation();
     private List<String> wrapper = List.of();
     private String listenerKeys = "";
     private String tables = "";
@@ -139,6 +140,7 @@ public final class Broker
     /** Sends SIGKILL and waits until it is gone. */
     public void kill() {
         latest().close();
+        awaitExit();
     }
 
     /** Sends SIGKILL, and starts it again. */
@@ -149,12 +151,16 @@ public final class Broker
 
     /** Sends SIGTERM, waits, and gives the exit code. */
     public int stop() {
-        return latest().terminate().exitCode();
+        latest().terminate();
+        return awaitExit();
     }
 
     /** Waits for it to end by itself, and gives the exit code. */
     public int awaitExit() {
-        return latest().awaitExit().exitCode();
+        int exitCode = latest().awaitExit().exitCode();
+        reservation.hold(port);
+        reservation.hold(adminPort);
+        return exitCode;
     }
 
     public boolean isRunning() {
@@ -280,6 +286,7 @@ public final class Broker
 
     private void discard() {
         runs.forEach(Program::close);
+        reservation.release();
         if (folder == null) {
             return;
         }

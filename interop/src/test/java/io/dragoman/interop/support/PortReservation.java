@@ -1,0 +1,48 @@
+package io.dragoman.interop.support;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Keeps a broker's ports from being handed to another process while it restarts.
+ *
+ * <p>Linux gives out no port that a socket is bound to, yet lets a server that names the port listen on it as long as
+ * that socket does not listen itself. Other systems would refuse the server too, so there this does nothing.
+ */
+final class PortReservation {
+    private static final boolean POSSIBLE = System.getProperty("os.name").equals("Linux");
+
+    private final List<Socket> placeholders = new ArrayList<>();
+
+    void hold(int port) {
+        if (!POSSIBLE || port == 0) {
+            return;
+        }
+        try {
+            Socket placeholder = new Socket();
+            placeholders.add(placeholder);
+            placeholder.setReuseAddress(true);
+            placeholder.bind(new InetSocketAddress(Broker.HOST, port));
+        } catch (BindException taken) {
+            // A test may have taken it on purpose. If not, the next start says so.
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void release() {
+        try {
+            for (Socket placeholder : placeholders) {
+                placeholder.close();
+            }
+            placeholders.clear();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
