@@ -1,0 +1,171 @@
+package io.dragoman.interop.architecture;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.lang.ArchRule;
+import io.dragoman.interop.support.Checkout;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Holds the lines between the modules, whose compiled classes it reads from their folders. Each rule is also put to
+ * classes that are known to break it, so that none can pass by matching nothing.
+ */
+class ArchitectureTest {
+    private static final JavaClasses API = read("plugin-api/target/classes");
+    private static final JavaClasses KERNEL = read("kernel/target/classes");
+    private static final JavaClasses MQTT = read("protocol-mqtt/target/classes");
+    private static final JavaClasses AMQP = read("protocol-amqp/target/classes");
+    private static final JavaClasses ADMIN = read("admin/target/classes");
+    private static final JavaClasses SERVER = read("server/target/classes");
+    private static final JavaClasses INTEROP = read("interop/target/test-classes");
+
+    private static final DescribedPredicate<JavaClass> PLATFORM = resideInAnyPackage("java..", "org.jspecify..");
+    private static final DescribedPredicate<JavaClass> LOGGING = resideInAnyPackage("org.slf4j");
+    private static final DescribedPredicate<JavaClass> NETTY = resideInAnyPackage("io.netty..");
+    private static final DescribedPredicate<JavaClass> PF4J = resideInAnyPackage("org.pf4j");
+    private static final DescribedPredicate<JavaClass> MQTT_CODEC = resideInAnyPackage("io.netty.handler.codec.mqtt");
+    private static final DescribedPredicate<JavaClass> PROTON = resideInAnyPackage("org.apache.qpid..");
+    private static final Pattern PROTOCOL_NAME = Pattern.compile("(?i)mqtt|amqp|stomp|openwire|xmpp");
+
+    @Test
+    void theApiUsesNettyAndPf4jOnlyInItsExtensionPoints() {
+        ArchRule plain = classes()
+                .that()
+                .resideOutsideOfPackage("io.dragoman.api.protocol")
+                .should()
+                .onlyDependOnClassesThat(PLATFORM.or(in(API)));
+
+        holds(plain, API, MQTT);
+        holds(usesOnly(in(API).or(NETTY).or(PF4J)), API, KERNEL);
+    }
+
+    @Test
+    void theKernelUsesOnlyTheApi() {
+        holds(usesOnly(in(KERNEL).or(in(API)).or(LOGGING)), KERNEL, SERVER);
+        holds(neverUses(resideInAnyPackage("io.dragoman.api.protocol")), KERNEL, SERVER);
+    }
+
+    @Test
+    void theKernelOpensNoSocket() {
+        holds(
+                neverUses(nameMatching(
+                        "java\\.net\\.(?!URL(En|De)coder).*|java\\.nio\\.channels\\..*(Socket|Datagram|Selector).*")),
+                KERNEL,
+                SERVER);
+    }
+
+    @Test
+    void theKernelTouchesFilesOnlyInItsJournal() {
+        ArchRule rule = noClasses()
+                .that()
+                .resideOutsideOfPackage("io.dragoman.kernel.journal..")
+                .should()
+                .dependOnClassesThat(nameMatching("java\\.nio\\.file\\.(Files|FileSystems?|spi\\..*)"
+                        + "|java\\.nio\\.channels\\..*File.*"
+                        + "|java\\.io\\.(RandomAccessFile|File(InputStream|OutputStream|Reader|Writer)?)"));
+
+        holds(rule, KERNEL, SERVER);
+    }
+
+    @Test
+    void theKernelAndTheApiNameNoProtocol() {
+        assertThat(namingAProtocol(API)).isEmpty();
+        // Selectors must know how JMS libraries spell ids to their users, and those spellings hold a protocol's name.
+        assertThat(namingAProtocol(KERNEL)).containsExactly("io.dragoman.kernel.selector.IdSpellings");
+    }
+
+    @Test
+    void theKernelsPackagesFormNoCycle() {
+        slices().matching("io.dragoman.(**)").should().beFreeOfCycles().check(KERNEL);
+    }
+
+    @Test
+    void aProtocolUsesOnlyTheApiAndItsOwnLibrary() {
+        DescribedPredicate<JavaClass> anyPlugin = in(API).or(NETTY).or(LOGGING).or(PF4J);
+
+        holds(usesOnly(anyPlugin.or(in(MQTT))), MQTT, SERVER);
+        holds(usesOnly(anyPlugin.or(in(AMQP)).or(PROTON)), AMQP, SERVER);
+        holds(neverUses(MQTT_CODEC), AMQP, MQTT);
+    }
+
+    @Test
+    void adminKnowsOnlyTheKernelAndTheApi() {
+        holds(neverUses(in(SERVER).or(in(MQTT)).or(in(AMQP)).or(MQTT_CODEC).or(PROTON)), ADMIN, SERVER);
+    }
+
+    @Test
+    void theServerKnowsNoProtocol() {
+        holds(neverUses(in(MQTT).or(in(AMQP)).or(MQTT_CODEC).or(PROTON)), SERVER, MQTT);
+    }
+
+    @Test
+    void interopHasNoBrokerClassWithinReach() {
+        for (JavaClasses module : List.of(API, KERNEL, MQTT, AMQP, ADMIN, SERVER)) {
+            holds(neverUses(in(module)), INTEROP, module);
+            for (JavaClass type : module) {
+                assertThat(ClassLoader.getSystemResource(type.getName().replace('.', '/') + ".class"))
+                        .isNull();
+            }
+        }
+    }
+
+    private static void holds(ArchRule rule, JavaClasses module, JavaClasses knownToBreakIt) {
+        rule.check(module);
+        assertThat(rule.evaluate(knownToBreakIt).hasViolation())
+                .as("a rule that can fail: %s", rule.getDescription())
+                .isTrue();
+    }
+
+    private static ArchRule usesOnly(DescribedPredicate<JavaClass> allowed) {
+        return classes().should().onlyDependOnClassesThat(PLATFORM.or(allowed));
+    }
+
+    private static ArchRule neverUses(DescribedPredicate<? super JavaClass> forbidden) {
+        return noClasses().should().dependOnClassesThat(forbidden);
+    }
+
+    private static DescribedPredicate<JavaClass> in(JavaClasses module) {
+        return describe(
+                "are in " + module.getDescription(),
+                type -> module.contain(type.getBaseComponentType().getName()));
+    }
+
+    /** Reads the class files as text, which finds string literals as well as names. */
+    private static Stream<String> namingAProtocol(JavaClasses module) {
+        return module.stream()
+                .filter(type -> PROTOCOL_NAME.matcher(classFile(type)).find())
+                .map(JavaClass::getName);
+    }
+
+    private static String classFile(JavaClass type) {
+        try {
+            return Files.readString(Path.of(type.getSource().orElseThrow().getUri()), ISO_8859_1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static JavaClasses read(String folder) {
+        JavaClasses module = new ClassFileImporter().importPath(Checkout.file(folder));
+        assertThat(module).as("the classes in %s", folder).isNotEmpty();
+        return module.as(folder);
+    }
+}
