@@ -93,11 +93,6 @@ public final class Entry {
         flags = on ? flags | flag : flags & ~flag;
     }
 
-    /** Where the message is in the journal, or {@link Position#NONE}. */
-    public long position() {
-        return position;
-    }
-
     public int failures() {
         return failures;
     }

@@ -20,6 +20,7 @@ final class Batch {
     final List<Runnable> afterSync = new ArrayList<>();
 
     long position;
+    int oldestSegment;
 
     int contentBytes() {
         return bodies.size() + entries.size() + catalog.size();
@@ -33,7 +34,8 @@ final class Batch {
         CRC32C checksum = new CRC32C();
         checksum.update(entries.array(), 0, entries.size());
         checksum.update(catalog.array(), 0, catalog.size());
-        return new BatchHeader(bodies.size(), entries.size(), catalog.size(), syncedEnd, (int) checksum.getValue());
+        return new BatchHeader(
+                bodies.size(), entries.size(), catalog.size(), syncedEnd, oldestSegment, (int) checksum.getValue());
     }
 
     /** Empties the batch, unless it has grown too large to be worth keeping. */

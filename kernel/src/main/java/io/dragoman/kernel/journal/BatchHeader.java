@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The start of a batch, which is the unit that a crash keeps or loses whole.
  *
  * <pre>
- * header   the segment's salt (8), the five fields below (4 each), CRC32C of all that and of the batch's offset (4)
+ * header   the segment's salt (8), the six fields below (4 each), CRC32C of all that and of the batch's offset (4)
  * bodies   {@link BodyRecord}s, each with its own checksum, so that a start need not read them
  * entries  changes to backlogs
  * catalog  changes to the {@link Catalog}
@@ -17,10 +17,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param syncedEnd how much of the segment had been synced when this batch was written. A bad batch below a later
  *     one's mark is damage; any other is a torn tail
+ * @param oldestSegment the oldest that is still needed. No segment is retired before a synced batch says so here
  * @param changesChecksum CRC32C of the entries and the catalog
  */
-record BatchHeader(int bodyBytes, int entryBytes, int catalogBytes, int syncedEnd, int changesChecksum) {
-    static final int BYTES = 32;
+record BatchHeader(
+        int bodyBytes, int entryBytes, int catalogBytes, int syncedEnd, int oldestSegment, int changesChecksum) {
+    static final int BYTES = 36;
     static final int ALIGNMENT = 8;
 
     /** Reads the header that the buffer starts with, or returns null if it is not one written at this offset. */
@@ -28,8 +30,8 @@ record BatchHeader(int bodyBytes, int entryBytes, int catalogBytes, int syncedEn
         if (bytes.remaining() < BYTES || bytes.getLong() != salt) {
             return null;
         }
-        BatchHeader header =
-                new BatchHeader(bytes.getInt(), bytes.getInt(), bytes.getInt(), bytes.getInt(), bytes.getInt());
+        BatchHeader header = new BatchHeader(
+                bytes.getInt(), bytes.getInt(), bytes.getInt(), bytes.getInt(), bytes.getInt(), bytes.getInt());
         return bytes.getInt() == header.encode(salt, offset).getInt(BYTES - Integer.BYTES) ? header : null;
     }
 
@@ -41,7 +43,7 @@ record BatchHeader(int bodyBytes, int entryBytes, int catalogBytes, int syncedEn
     ByteBuffer encode(long salt, int offset) {
         ByteBuffer bytes = ByteBuffer.allocate(BYTES).putLong(salt);
         bytes.putInt(bodyBytes).putInt(entryBytes).putInt(catalogBytes);
-        bytes.putInt(syncedEnd).putInt(changesChecksum).putInt(offset);
+        bytes.putInt(syncedEnd).putInt(oldestSegment).putInt(changesChecksum).putInt(offset);
         CRC32C checksum = new CRC32C();
         checksum.update(bytes.array());
         return bytes.putInt(BYTES - Integer.BYTES, (int) checksum.getValue()).flip();

@@ -41,6 +41,7 @@ public final class Journal {
 
     private @Nullable BatchWriter writer;
     private Batch open = new Batch();
+    private int oldestNeeded = 1;
     private int activeSegmentBytes;
     private long syncedEnd;
     private long unsyncedBytes;
@@ -70,10 +71,12 @@ public final class Journal {
         for (int i = 0; i < recovered.size(); i++) {
             int number = recovered.get(i).number();
             try (Disk.File file = files.open(number)) {
-                var scanner = new SegmentScanner(file, recovered.get(i), files.describe(number), (entries, items) -> {
+                SegmentScanner.Changes changes = (header, entries, items) -> {
+                    oldestNeeded = header.oldestSegment();
                     catalog.replay(items, number);
                     entryChanges.accept(entries);
-                });
+                };
+                var scanner = new SegmentScanner(file, recovered.get(i), files.describe(number), changes);
                 if (i + 1 < recovered.size()) {
                     scanner.replaySealed(recovered.get(i + 1).previousEnd());
                 } else {
@@ -86,14 +89,14 @@ public final class Journal {
                 throw new StoreException("cannot read " + files.describe(number), e);
             }
         }
+        if (oldestNeeded < ledger.oldest()) {
+            throw missing(ledger.oldest() - 1);
+        }
         open.position = Position.of(ledger.active(), SegmentHeader.BYTES);
     }
 
-    /** Starts this run's segment, once all that was recovered has been claimed in the ledger. */
+    /** Starts this run's segment. Until now the disk has not been changed. */
     public void start(RandomGenerator salts) {
-        if (ledger.missesSegments()) {
-            throw missing(ledger.oldest() - 1);
-        }
         try {
             activeSegmentBytes = files.adoptSpares() ? segmentBytes : Math.min(segmentBytes, UNPREPARED_SEGMENT_BYTES);
             writer = new BatchWriter(
@@ -164,11 +167,13 @@ public final class Journal {
 
     /** Ends the open batch and sends it to the disk. Segments that it emptied go once it is there. */
     public void commit() {
-        if (open.contentBytes() > 0) {
+        int firstEmptied = ledger.oldest();
+        ledger.removeEmptyOldest();
+        if (open.contentBytes() > 0 || firstEmptied < ledger.oldest()) {
             submit();
         }
-        while (ledger.removeOldestIfEmpty()) {
-            int emptied = ledger.oldest() - 1;
+        for (int segment = firstEmptied; segment < ledger.oldest(); segment++) {
+            int emptied = segment;
             afterSync(() -> onReader(() -> {
                 reader.forget(emptied);
                 files.retire(emptied);
@@ -220,6 +225,7 @@ public final class Journal {
 
     private void submit() {
         Batch batch = open;
+        batch.oldestSegment = ledger.oldest();
         unsynced.add(batch);
         unsyncedBytes += batch.contentBytes();
         open = reusable.isEmpty() ? new Batch() : reusable.pop();
@@ -229,8 +235,6 @@ public final class Journal {
             ledger.seal(Position.offset(open.position));
             activeSegmentBytes = segmentBytes;
             open.position = Position.of(ledger.active(), SegmentHeader.BYTES);
-            // An empty batch makes the new file exist, so that the sealed one may be retired after the next sync.
-            submit();
         }
     }
 

@@ -15,9 +15,6 @@ public final class Ledger {
     private long liveBytes;
     private long sealedBytes;
 
-    // During replay, changes may refer to segments that have gone. By its end they must have cancelled out.
-    private long liveBytesBeforeOldest;
-
     Ledger() {}
 
     void startAt(int oldestSegment) {
@@ -28,9 +25,8 @@ public final class Ledger {
     /** Keeps the segment of this position until as many bytes have been dropped. */
     public void hold(long position, long bytes) {
         int index = Position.segment(position) - oldest;
-        if (index < 0) {
-            liveBytesBeforeOldest += bytes;
-        } else {
+        // A replay meets entries whose segments have gone, and later their removal.
+        if (index >= 0) {
             segments.get(index).liveBytes += bytes;
             liveBytes += bytes;
         }
@@ -70,18 +66,12 @@ public final class Ledger {
         segments.add(new Segment());
     }
 
-    /** Forgets the oldest segment if it is sealed and nothing in it is needed. */
-    boolean removeOldestIfEmpty() {
-        if (sealedCount() == 0 || segments.get(0).liveBytes != 0) {
-            return false;
+    /** Forgets sealed segments from the oldest on, as long as nothing in them is needed. */
+    void removeEmptyOldest() {
+        while (sealedCount() > 0 && segments.get(0).liveBytes == 0) {
+            sealedBytes -= segments.remove(0).fileBytes;
+            oldest++;
         }
-        sealedBytes -= segments.remove(0).fileBytes;
-        oldest++;
-        return true;
-    }
-
-    boolean missesSegments() {
-        return liveBytesBeforeOldest != 0;
     }
 
     private static final class Segment {

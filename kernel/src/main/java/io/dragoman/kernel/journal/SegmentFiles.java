@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  */
 final class SegmentFiles {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentFiles.class);
-    private static final String SEGMENT_SUFFIX = ".log";
+    private static final String SEGMENT_SUFFIX = ".journal";
     private static final String SPARE_PREFIX = "spare-";
     private static final int MAX_SPARES = 2;
 

@@ -3,7 +3,6 @@ package io.dragoman.kernel.journal;
 import io.dragoman.kernel.codec.ByteReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.function.BiConsumer;
 import java.util.zip.CRC32C;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,16 +12,20 @@ final class SegmentScanner {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentScanner.class);
     private static final int WINDOW_BYTES = 16 << 10;
 
+    /** Hears one batch. */
+    interface Changes {
+        void replay(BatchHeader header, ByteReader entries, ByteReader catalog);
+    }
+
     private final Disk.File file;
     private final long fileBytes;
     private final SegmentHeader segment;
     private final String path;
-    private final BiConsumer<ByteReader, ByteReader> changes;
+    private final Changes changes;
     private final ByteBuffer window = ByteBuffer.allocate(WINDOW_BYTES).limit(0);
     private int windowOffset;
 
-    SegmentScanner(Disk.File file, SegmentHeader segment, String path, BiConsumer<ByteReader, ByteReader> changes)
-            throws IOException {
+    SegmentScanner(Disk.File file, SegmentHeader segment, String path, Changes changes) throws IOException {
         this.file = file;
         this.fileBytes = file.size();
         this.segment = segment;
@@ -82,7 +85,7 @@ final class SegmentScanner {
         if ((int) checksum.getValue() != header.changesChecksum()) {
             return 0;
         }
-        changes.accept(new ByteReader(entries), new ByteReader(catalog));
+        changes.replay(header, new ByteReader(entries), new ByteReader(catalog));
         return header.batchBytes();
     }
 

@@ -1,0 +1,185 @@
+package io.dragoman.kernel;
+
+import static io.dragoman.kernel.TestKernel.message;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dragoman.api.message.Assurance;
+import io.dragoman.api.session.Completion;
+import io.dragoman.api.session.Transaction;
+import io.dragoman.kernel.journal.StoreException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class JournalTest {
+    private static final String KILOBYTE = "x".repeat(1000);
+
+    private final TestKernel kernel = new TestKernel().start();
+    private final TestClient client = kernel.connect();
+
+    @Test
+    void whatArrivesDuringOneSyncSharesTheNext() {
+        kernel.writerPaused = true;
+        List<TestClient.Result> results = IntStream.range(0, 50)
+                .mapToObj(i -> kernel.connect().send(message("queue://q", "x")))
+                .toList();
+        assertThat(results).noneMatch(result -> result.answered);
+
+        int before = kernel.disk.syncs;
+        kernel.writerPaused = false;
+        kernel.runUntilIdle();
+        assertThat(results).allMatch(TestClient.Result::succeeded);
+        assertThat(kernel.disk.syncs - before).isEqualTo(1);
+    }
+
+    @Test
+    void afterAFailedSyncNothingIsConfirmedEvenIfTheDiskRecovers() {
+        kernel.mayFail = true;
+        kernel.disk.syncsFail = true;
+        TestClient.Result first = client.send(message("queue://q", "x"));
+        kernel.disk.syncsFail = false;
+        TestClient.Result second = client.send(message("queue://q", "y"));
+
+        assertThat(List.of(first.answered, second.answered)).containsOnly(false);
+        assertThat(kernel.failures)
+                .extracting(Throwable::getMessage)
+                .containsExactly("cannot write journal/0000000001.journal: Input/output error");
+        kernel.stop();
+    }
+
+    @Test
+    void aTornTailIsCutWhole() {
+        client.send("queue://q", "whole");
+        Transaction transaction = client.session.begin();
+        transaction.send(message("queue://q", "intact half").build(), Completion.IGNORED);
+        transaction.send(message("queue://q", "torn half").build(), Completion.IGNORED);
+        client.ask(transaction::commit);
+        flipByteIn("torn half");
+
+        kernel.start().connect().send("queue://q", "next");
+        assertThat(kernel.cutPowerAndRestart().drain("queue://q")).containsExactly("whole", "next");
+    }
+
+    @Test
+    void damageBeforeALaterSyncIsNoTornTailAndChangesNothing() {
+        client.send("queue://q", "first", "damaged", "third");
+        flipByteIn("damaged");
+        Map<String, Integer> before = kernel.disk.fingerprint();
+
+        assertThatThrownBy(kernel::start)
+                .isInstanceOf(StoreException.class)
+                .hasMessageMatching("journal/0000000001.journal is damaged at offset \\d+: .*");
+        assertThat(kernel.disk.fingerprint()).isEqualTo(before);
+    }
+
+    @Test
+    void afterACleanStopEvenTheLastWriteIsKnownToBeWhole() {
+        client.send("queue://q", "damaged");
+        kernel.stop();
+        flipByteIn("damaged");
+
+        assertThatThrownBy(kernel::start).hasMessageContaining("is damaged at offset");
+    }
+
+    @Test
+    void aDamagedMessageInASealedSegmentIsReportedWhenItIsReadAndNeverDelivered() {
+        client.send("queue://q", "damaged");
+        IntStream.range(0, 100).forEach(i -> client.send("queue://q", KILOBYTE));
+        flipByteIn("damaged");
+        kernel.start().mayFail = true;
+
+        assertThat(kernel.connect().consume("queue://q").texts()).isEmpty();
+        assertThat(kernel.failures.get(0))
+                .hasMessageMatching("journal/0000000001.journal is damaged at offset \\d+: .*");
+    }
+
+    @Test
+    void aNewerFormatIsRefusedUntouched() {
+        client.send("queue://q", "x");
+        kernel.disk.bytes("0000000001.journal")[11] = 2;
+        Map<String, Integer> before = kernel.disk.fingerprint();
+
+        assertThatThrownBy(kernel::start).hasMessageContaining("is in store format 2");
+        assertThat(kernel.disk.fingerprint()).isEqualTo(before);
+    }
+
+    @Test
+    void aSegmentMissingFromTheMiddleIsReported() throws IOException {
+        IntStream.range(0, 200).forEach(i -> client.send("queue://q", KILOBYTE));
+        kernel.disk.delete("0000000002.journal");
+
+        assertThatThrownBy(kernel::start).hasMessageContaining("0000000002.journal is missing");
+    }
+
+    @Test
+    void aMissingOldestSegmentIsReported() throws IOException {
+        IntStream.range(0, 200).forEach(i -> client.send("queue://q", KILOBYTE));
+        kernel.disk.delete("0000000001.journal");
+
+        assertThatThrownBy(kernel::start).hasMessageContaining("0000000001.journal is missing");
+    }
+
+    @Test
+    void emptiedSegmentsAreFreedAndScatteredSurvivorsPinNothing() {
+        Inbox busy = client.consume("queue://busy");
+        kernel.resume("away").subscribe("topic://idle", Assurance.AT_LEAST_ONCE).close();
+        client.send(message("topic://retained", "value").retain(true));
+        List<String> survivors =
+                IntStream.range(0, 40).mapToObj(Integer::toString).toList();
+        for (String survivor : survivors) {
+            client.send("queue://idle", survivor);
+            client.send("topic://idle", survivor);
+            IntStream.range(0, 70).forEach(i -> client.send("queue://busy", KILOBYTE));
+            busy.acceptAll();
+        }
+        kernel.advance(Duration.ofSeconds(2));
+        assertThat(kernel.disk.totalBytes()).isLessThan(4L * kernel.segmentBytes);
+
+        assertThat(kernel.cutPowerAndRestart().drain("queue://idle")).isEqualTo(survivors);
+        assertThat(kernel.drain("queue://busy")).isEmpty();
+        assertThat(kernel.resume("away").inbox.acceptAll()).isEqualTo(survivors);
+        assertThat(kernel.connect()
+                        .subscribe("topic://>", Assurance.AT_MOST_ONCE)
+                        .inbox
+                        .texts())
+                .containsExactly("value");
+    }
+
+    @Test
+    void aStartDoesNotReadTheBodiesOfSealedSegments() {
+        kernel.segmentBytes = 1 << 20;
+        TestClient sender = kernel.cutPowerAndRestart().connect();
+        IntStream.range(0, 40).forEach(i -> sender.send("queue://q", KILOBYTE.repeat(300)));
+        long before = kernel.disk.bytesRead;
+        kernel.cutPowerAndRestart();
+
+        assertThat(kernel.disk.bytesRead - before).isLessThan(kernel.disk.totalBytes() / 4);
+        assertThat(kernel.drain("queue://q")).hasSize(40);
+    }
+
+    @Test
+    void messageNumbersAreNotUsedAgainAfterARestart() {
+        client.send(message("queue://q", "never stored").persistent(false));
+        long before = client.consume("queue://q").take().delivery().messageNumber();
+        TestClient after = kernel.cutPowerAndRestart().connect();
+        after.send("queue://q", "x");
+
+        assertThat(after.consume("queue://q").take().delivery().messageNumber()).isGreaterThan(before);
+    }
+
+    private void flipByteIn(String text) {
+        for (String name : kernel.disk.segments()) {
+            int index = new String(kernel.disk.bytes(name), StandardCharsets.ISO_8859_1).indexOf(text);
+            if (index >= 0) {
+                kernel.disk.bytes(name)[index] ^= 1;
+                return;
+            }
+        }
+        throw new AssertionError(text + " is not on disk");
+    }
+}

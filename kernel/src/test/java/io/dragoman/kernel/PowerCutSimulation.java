@@ -1,0 +1,233 @@
+package io.dragoman.kernel;
+
+import static io.dragoman.kernel.TestClient.options;
+import static io.dragoman.kernel.TestKernel.message;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Assurance;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Completion;
+import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.Transaction;
+import io.dragoman.kernel.journal.StoreException;
+import io.dragoman.kernel.routing.Policy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+
+/**
+ * One seeded run: clients send, settle, commit and come and go while the threads interleave at random and the power is
+ * cut at any change to the disk, also during recovery. The clients keep their own account, and it must hold at the end.
+ */
+final class PowerCutSimulation {
+    private static final List<String> QUEUES = List.of("queue://a", "queue://b");
+    private static final String DEVICE = "device";
+
+    private final TestKernel kernel;
+    private final Random random;
+
+    /** For each queue and for the device: what it must get, and what it must never get again. */
+    private final Map<String, Set<Integer>> owed = new HashMap<>();
+
+    /** What was accepted, whether or not that was confirmed: it may come back, but need not. */
+    private final Set<String> accepted = new HashSet<>();
+
+    private final Map<String, Set<Integer>> finished = new HashMap<>();
+    private final Map<String, Set<Integer>> seen = new HashMap<>();
+    private final List<List<Integer>> transactions = new ArrayList<>();
+    private final Map<String, Reader> readers = new LinkedHashMap<>();
+    private TestClient sender;
+    private int lastNumber;
+    private int retainedAtLeast;
+
+    PowerCutSimulation(long seed) {
+        kernel = new TestKernel(seed);
+        random = kernel.random;
+        kernel.segmentBytes = 4096 << random.nextInt(4);
+        kernel.memoryBytes = 8192 << random.nextInt(6);
+        kernel.routes = List.of(RoutingTest.route("topic://t", false, null, QUEUES.get(0), QUEUES.get(1)));
+        kernel.policies = List.of(new Policy(AddressPattern.parse("queue://>"), Integer.MAX_VALUE, null));
+        for (String name : List.of(QUEUES.get(0), QUEUES.get(1), DEVICE)) {
+            List.of(owed, finished, seen).forEach(account -> account.put(name, new HashSet<>()));
+        }
+    }
+
+    FakeDisk disk() {
+        return kernel.disk;
+    }
+
+    void run() {
+        kernel.start()
+                .resume(DEVICE)
+                .subscribe("topic://t", Assurance.AT_LEAST_ONCE)
+                .close();
+        for (int life = 0; life < 6; life++) {
+            sender = kernel.connect();
+            readers.clear();
+            kernel.mayFail = true;
+            kernel.disk.dieAfter(random.nextInt(400));
+            for (int step = random.nextInt(600); step > 0 && kernel.failures.isEmpty(); step--) {
+                act();
+                kernel.runSome(random.nextInt(8));
+            }
+            restart();
+        }
+        settleAccounts();
+    }
+
+    private void restart() {
+        while (true) {
+            kernel.failures.forEach(failure -> assertThat(failure).hasRootCauseMessage("the power is off"));
+            kernel.disk.dieAfter(random.nextInt(4) == 0 ? random.nextInt(12) : Long.MAX_VALUE);
+            try {
+                // A killed process leaves its unsynced writes in the page cache, for a later cut to take.
+                if ((random.nextInt(4) == 0 ? kernel.start() : kernel.cutPowerAndRestart()).failures.isEmpty()) {
+                    break;
+                }
+            } catch (StoreException failure) {
+                kernel.failures.add(failure);
+            }
+        }
+        kernel.disk.dieAfter(Long.MAX_VALUE);
+        kernel.mayFail = false;
+    }
+
+    private void act() {
+        int choice = random.nextInt(100);
+        if (choice < 35) {
+            send();
+        } else if (choice < 40) {
+            commit();
+        } else if (choice < 41) {
+            kernel.advance(Duration.ofMillis(1100));
+        } else {
+            String name = choice < 60 ? DEVICE : QUEUES.get(choice < 65 ? 0 : 1);
+            readers.computeIfAbsent(name, Reader::new).act();
+        }
+    }
+
+    private void send() {
+        int number = ++lastNumber;
+        boolean persistent = random.nextInt(5) > 0;
+        boolean retain = persistent && random.nextInt(10) == 0;
+        Message message = numbered("topic://t", number)
+                .persistent(persistent)
+                .retain(retain)
+                .build();
+        sender.session.send(message, refusal -> {
+            if (persistent) {
+                owed.values().forEach(numbers -> numbers.add(number));
+                retainedAtLeast = retain ? number : retainedAtLeast;
+            }
+        });
+    }
+
+    private void commit() {
+        List<Integer> numbers = List.of(++lastNumber, ++lastNumber, ++lastNumber);
+        Transaction transaction = sender.session.begin();
+        numbers.forEach(
+                number -> transaction.send(numbered(QUEUES.get(0), number).build(), Completion.IGNORED));
+        transaction.commit(refusal -> owed.get(QUEUES.get(0)).addAll(numbers));
+        transactions.add(numbers);
+    }
+
+    private Message.Builder numbered(String address, int number) {
+        return message(address, text(number));
+    }
+
+    private static String text(int number) {
+        return number + " " + "x".repeat(number * 37 % (number % 50 == 0 ? 9000 : 400));
+    }
+
+    private int check(String reader, String text) {
+        int number = Integer.parseInt(text.substring(0, text.indexOf(' ')));
+        assertThat(text).isEqualTo(text(number));
+        seen.get(reader).add(number);
+        return number;
+    }
+
+    private void settleAccounts() {
+        for (String name : owed.keySet()) {
+            List<String> texts =
+                    name.equals(DEVICE) ? kernel.resume(DEVICE).inbox.acceptAll() : kernel.drain(name);
+            List<Integer> numbers =
+                    texts.stream().map(text -> check(name, text)).toList();
+            assertThat(numbers).as("the order of %s", name).isSorted().doesNotHaveDuplicates();
+            assertThat(numbers).as("what %s had finished with", name).noneMatch(finished.get(name)::contains);
+            assertThat(new HashSet<>(numbers))
+                    .as("what %s is owed", name)
+                    .containsAll(owed.get(name).stream()
+                            .filter(number -> !accepted.contains(name + number))
+                            .toList());
+        }
+        for (List<Integer> numbers : transactions) {
+            assertThat(numbers.stream()
+                            .filter(seen.get(QUEUES.get(0))::contains)
+                            .count())
+                    .isIn(0L, 3L);
+        }
+        if (retainedAtLeast > 0) {
+            String value = kernel.connect()
+                    .subscribe("topic://t", Assurance.AT_MOST_ONCE)
+                    .inbox
+                    .take()
+                    .text();
+            assertThat(check(DEVICE, value)).isGreaterThanOrEqualTo(retainedAtLeast);
+        }
+        kernel.advance(Duration.ofSeconds(3));
+        assertThat(kernel.disk.segments().size())
+                .as("segments left when all is read")
+                .isLessThanOrEqualTo(6);
+    }
+
+    private final class Reader {
+        private final String name;
+        private final TestClient client;
+        private Inbox inbox;
+
+        Reader(String name) {
+            this.name = name;
+            client = name.equals(DEVICE)
+                    ? kernel.connect(TestKernel.kept(DEVICE, 1 + random.nextInt(20)))
+                    : kernel.connect();
+        }
+
+        void act() {
+            if (client.session == null) {
+                return;
+            }
+            if (inbox == null) {
+                inbox = name.equals(DEVICE) ? client.inbox : client.consume(options(name), random.nextInt(200));
+            }
+            if (random.nextInt(40) == 0) {
+                client.hangUp();
+                readers.remove(name);
+            }
+            for (int count = random.nextInt(6);
+                    count > 0 && readers.containsKey(name) && !inbox.waiting.isEmpty();
+                    count--) {
+                settle(random.nextInt(10) == 0 ? inbox.waiting.removeLast() : inbox.waiting.removeFirst());
+            }
+        }
+
+        private void settle(Inbox.Got got) {
+            int number = check(name, got.text());
+            assertThat(finished.get(name)).as("what %s had finished with", name).doesNotContain(number);
+            int choice = name.equals(DEVICE) ? 2 : random.nextInt(10);
+            if (choice < 2) {
+                got.delivery().settle(choice == 0 ? Settlement.RELEASE : Settlement.FAIL);
+            } else {
+                got.delivery().settle(Settlement.ACCEPT);
+                accepted.add(name + number);
+                client.session.sync(refusal -> finished.get(name).add(number));
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package io.dragoman.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Assurance;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Completion;
+import io.dragoman.api.session.ConsumerOptions;
+import io.dragoman.api.session.Delivery;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Session;
+import io.dragoman.api.session.SessionListener;
+import io.dragoman.api.session.SessionOptions;
+import io.dragoman.api.session.Subscription;
+import io.dragoman.kernel.link.SessionHandle;
+import io.dragoman.kernel.link.Shuttle;
+import io.dragoman.kernel.link.Wire;
+import java.util.function.Consumer;
+
+/** A connection that uses the plugin API as a plugin would. Each call that has an answer runs the kernel until idle. */
+final class TestClient implements SessionListener, Wire {
+    /** What its subscriptions delivered. */
+    final Inbox inbox;
+
+    Session session;
+    boolean resumed;
+    Refusal ending;
+    boolean socketFull;
+    boolean inputHeld;
+
+    private final TestKernel kernel;
+    private final SessionHandle handle;
+
+    TestClient(TestKernel kernel, Shuttle shuttle, SessionOptions options) {
+        this.kernel = kernel;
+        inbox = new Inbox(kernel);
+        handle = shuttle.open(options, this, this);
+    }
+
+    Result ask(Consumer<Completion> request) {
+        Result result = new Result();
+        request.accept(result);
+        kernel.runUntilIdle();
+        return result;
+    }
+
+    void send(String address, String... texts) {
+        for (String text : texts) {
+            assertThat(send(TestKernel.message(address, text)).succeeded()).isTrue();
+        }
+    }
+
+    Result send(Message.Builder message) {
+        return ask(done -> session.send(message.build(), done));
+    }
+
+    Inbox consume(String source) {
+        return consume(options(source), Long.MAX_VALUE);
+    }
+
+    Inbox consume(ConsumerOptions options, long credit) {
+        Inbox consumer = new Inbox(kernel);
+        consumer.started = ask(done -> {
+            consumer.consumer = session.consume(options, consumer, done);
+            consumer.consumer.allow(credit);
+        });
+        return consumer;
+    }
+
+    static ConsumerOptions options(String source) {
+        return ConsumerOptions.of(AddressPattern.parse(source));
+    }
+
+    TestClient subscribe(String pattern, Assurance assurance) {
+        return subscribe(new Subscription(AddressPattern.parse(pattern), null, assurance, false, 0));
+    }
+
+    TestClient subscribe(Subscription subscription) {
+        assertThat(ask(done -> session.subscribe(subscription, Subscription.Replay.ALWAYS, done))
+                        .succeeded())
+                .isTrue();
+        return this;
+    }
+
+    void drainSocket() {
+        socketFull = false;
+        handle.socketDrained();
+        kernel.runUntilIdle();
+    }
+
+    void hangUp() {
+        handle.close();
+    }
+
+    void close() {
+        hangUp();
+        kernel.runUntilIdle();
+    }
+
+    @Override
+    public void opened(Session opened, boolean wasResumed) {
+        session = opened;
+        resumed = wasResumed;
+    }
+
+    @Override
+    public void deliver(Delivery delivery) {
+        inbox.deliver(delivery);
+    }
+
+    @Override
+    public void ended(Refusal why) {
+        ending = why;
+    }
+
+    @Override
+    public String peer() {
+        return "a test";
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public boolean congested() {
+        return socketFull;
+    }
+
+    @Override
+    public void holdInput(boolean hold) {
+        inputHeld = hold;
+    }
+
+    @Override
+    public void failed(Throwable problem) {
+        throw new AssertionError("a callback threw", problem);
+    }
+
+    /** The answer to one request. */
+    static final class Result implements Completion {
+        boolean answered;
+        Refusal refusal;
+
+        @Override
+        public void done(Refusal why) {
+            assertThat(answered).as("answered before").isFalse();
+            answered = true;
+            refusal = why;
+        }
+
+        boolean succeeded() {
+            return answered && refusal == null;
+        }
+
+        Refusal.Reason reason() {
+            return refusal == null ? null : refusal.reason();
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package io.dragoman.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Body;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.SessionOptions;
+import io.dragoman.kernel.journal.JournalThreads;
+import io.dragoman.kernel.link.Shuttle;
+import io.dragoman.kernel.routing.Policy;
+import io.dragoman.kernel.routing.Route;
+import io.dragoman.kernel.routing.RouteTable;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+
+/** The real kernel and journal on a fake disk and clock, with every thread a queue of tasks that the test runs. */
+final class TestKernel {
+    final FakeDisk disk = new FakeDisk();
+    final List<Throwable> failures = new ArrayList<>();
+    final Random random;
+
+    List<Route> routes = List.of();
+    List<Policy> policies = List.of();
+    int segmentBytes = 64 << 10;
+    long memoryBytes = 16 << 20;
+
+    /** While this is set, nothing reaches the disk. */
+    boolean writerPaused;
+
+    /** Unless this is set, a failure of the kernel fails the test at once. */
+    boolean mayFail;
+
+    private final Queue<Runnable> kernelTasks = new ArrayDeque<>();
+    private final Queue<Runnable> networkTasks = new ArrayDeque<>();
+    private final Queue<Runnable> writerTasks = new ArrayDeque<>();
+    private final List<Queue<Runnable>> threads =
+            List.of(networkTasks, kernelTasks, writerTasks, new ArrayDeque<>(), new ArrayDeque<>());
+    private final PriorityQueue<Alarm> alarms = new PriorityQueue<>(Comparator.comparingLong(Alarm::at));
+    private long now = 1_800_000_000_000L;
+    private Kernel kernel;
+    private Shuttle shuttle;
+    private int clients;
+
+    TestKernel() {
+        this(1);
+    }
+
+    TestKernel(long seed) {
+        random = new Random(seed);
+    }
+
+    static Message.Builder message(String address, String text) {
+        return Message.to(Address.parse(address)).body(Body.text(text)).persistent(true);
+    }
+
+    TestKernel start() {
+        threads.forEach(Queue::clear);
+        alarms.clear();
+        failures.clear();
+        writerPaused = false;
+        kernel = new Kernel(
+                disk,
+                new JournalThreads(writerTasks::add, threads.get(3)::add, threads.get(4)::add, () -> {}),
+                new Random(random.nextLong()),
+                new KernelSettings(RouteTable.of(routes), policies, segmentBytes, memoryBytes),
+                new FakeScheduler(),
+                failures::add);
+        shuttle = kernel.shuttle(networkTasks::add);
+        runUntilIdle();
+        return this;
+    }
+
+    /** Loses all that was not synced, or some of it, and starts again a second later. */
+    TestKernel cutPowerAndRestart() {
+        disk.cutPower(random);
+        now += 1000;
+        return start();
+    }
+
+    void stop() {
+        CompletableFuture<?> stopped = kernel.stop();
+        runUntilIdle();
+        assertThat(stopped).isDone();
+    }
+
+    long now() {
+        return now;
+    }
+
+    TestClient connect() {
+        return connect(SessionOptions.of("test", "client-" + ++clients, SessionOptions.Claim.NONE));
+    }
+
+    /** Connects with a session that is kept for an hour. */
+    TestClient resume(String clientId) {
+        return connect(kept(clientId, 100));
+    }
+
+    static SessionOptions kept(String clientId, int window) {
+        return new SessionOptions(
+                "test", clientId, SessionOptions.Claim.TAKE_OVER, true, Duration.ofHours(1), window, null);
+    }
+
+    TestClient connect(SessionOptions options) {
+        TestClient client = new TestClient(this, shuttle, options);
+        runUntilIdle();
+        return client;
+    }
+
+    /** Accepts everything that waits in a queue, and returns the texts. */
+    List<String> drain(String queue) {
+        TestClient client = connect();
+        List<String> texts = client.consume(queue).acceptAll();
+        client.close();
+        return texts;
+    }
+
+    Inspector inspector() {
+        return kernel.inspector();
+    }
+
+    Inspector.QueueStatus queue(String name) {
+        return await(inspector().queue(name)).orElseThrow();
+    }
+
+    <T> T await(CompletableFuture<T> answer) {
+        runUntilIdle();
+        assertThat(answer).isDone();
+        return answer.join();
+    }
+
+    void advance(Duration duration) {
+        long end = now + duration.toMillis();
+        runUntilIdle();
+        while (!alarms.isEmpty() && alarms.peek().at() <= end) {
+            now = Math.max(now, alarms.peek().at());
+            runUntilIdle();
+        }
+        now = end;
+    }
+
+    void runUntilIdle() {
+        boolean ran = true;
+        while (ran) {
+            ran = false;
+            for (Queue<Runnable> thread : threads) {
+                ran |= step(thread);
+            }
+        }
+    }
+
+    /** Lets the kernel act on the requests made so far, and leaves its answers on their way. */
+    void stepNetworkThenKernel() {
+        step(networkTasks);
+        step(kernelTasks);
+    }
+
+    /** Runs a few tasks, on threads picked at random. */
+    void runSome(int steps) {
+        for (int i = 0; i < steps; i++) {
+            step(threads.get(random.nextInt(threads.size())));
+        }
+    }
+
+    private boolean step(Queue<Runnable> thread) {
+        while (!alarms.isEmpty() && alarms.peek().at() <= now) {
+            kernelTasks.add(alarms.remove().task());
+        }
+        if (thread.isEmpty() || (thread == writerTasks && writerPaused)) {
+            return false;
+        }
+        thread.remove().run();
+        if (!mayFail && !failures.isEmpty()) {
+            throw new AssertionError("the kernel failed", failures.get(0));
+        }
+        return true;
+    }
+
+    private record Alarm(long at, Runnable task) {}
+
+    private final class FakeScheduler implements Scheduler {
+        @Override
+        public long now() {
+            return now;
+        }
+
+        @Override
+        public void execute(Runnable task) {
+            kernelTasks.add(task);
+        }
+
+        @Override
+        public void schedule(Runnable task, long delayMillis) {
+            alarms.add(new Alarm(now + delayMillis, task));
+        }
+    }
+}
