@@ -12,13 +12,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The kernel's side of one consumer: its credit, and what it has not settled. */
-final class ClientConsumer extends Taker {
+final class ClientConsumer extends Taker implements WaitingRoom.Waiter {
     private final ConsumerProxy proxy;
     private final ConsumerOptions options;
     private final Outbox outbox;
     private final Consumer<Refusal> whenFeedIsDeleted;
     private final ClaimList unsettled = new ClaimList();
-    private final Runnable serve = () -> feed().serveNow(this);
     private long allowed;
     private long delivered;
     private @Nullable Reply drain;
@@ -61,7 +60,7 @@ final class ClientConsumer extends Taker {
     /** Stops it. Deliveries past the last that its connection saw were never shown to the client, so are no attempt. */
     void close(long deliveriesSeen) {
         finishDrain();
-        outbox.leave(serve);
+        outbox.leave(this);
         feed().detach(this);
         for (Claim claim : unsettled.removeAll()) {
             claim.abandon(claim.sequence > deliveriesSeen ? Settlement.RELEASE : options.abandoned());
@@ -69,8 +68,13 @@ final class ClientConsumer extends Taker {
     }
 
     @Override
+    public void proceed() {
+        feed().serveNow(this);
+    }
+
+    @Override
     protected boolean hasRoom() {
-        return delivered < allowed && outbox.hasRoomFor(serve);
+        return delivered < allowed && outbox.hasRoomFor(this);
     }
 
     @Override

@@ -10,10 +10,9 @@ import io.dragoman.kernel.destination.Taker;
 import java.util.List;
 
 /** Reads one feed for a session's subscriptions, for as long as one connection lasts. */
-final class SessionTaker extends Taker {
+final class SessionTaker extends Taker implements WaitingRoom.Waiter {
     private final SessionState session;
     private final Outbox outbox;
-    private final Runnable serve = () -> feed().serveNow(this);
 
     SessionTaker(Feed feed, SessionState session, Outbox outbox) {
         super(feed, null, false);
@@ -27,14 +26,19 @@ final class SessionTaker extends Taker {
     }
 
     void stop() {
-        session.window().leave(serve);
-        outbox.leave(serve);
+        session.window().leave(this);
+        outbox.leave(this);
         feed().detach(this);
     }
 
     @Override
+    public void proceed() {
+        feed().serveNow(this);
+    }
+
+    @Override
     protected boolean hasRoom() {
-        return session.window().hasRoomFor(serve) && outbox.hasRoomFor(serve);
+        return session.window().hasRoomFor(this) && outbox.hasRoomFor(this);
     }
 
     @Override

@@ -130,14 +130,18 @@ final class SessionWindow extends WaitingRoom {
     }
 
     /** Sends what was kept, within the new connection's window, reading it from the disk if need be. */
-    private final class Resender extends Agenda.Job {
-        private final Runnable resume = this::run;
+    private final class Resender extends Agenda.Job implements Waiter {
         private boolean loading;
+
+        @Override
+        public void proceed() {
+            run();
+        }
 
         @Override
         protected void run() {
             for (Claim claim = kept.first(); claim != null; claim = kept.first()) {
-                if (outbox == null || loading || sent.ticketed() >= size || !outbox.hasRoomFor(resume)) {
+                if (outbox == null || loading || sent.ticketed() >= size || !outbox.hasRoomFor(this)) {
                     return;
                 }
                 Message message = claim.entry.message();

@@ -10,8 +10,13 @@ import org.jspecify.annotations.Nullable;
  * to the back, so a busy feed cannot starve a quiet one.
  */
 abstract class WaitingRoom extends Agenda.Job {
+    /** One that found no room. */
+    interface Waiter {
+        void proceed();
+    }
+
     private final Agenda agenda;
-    private @Nullable Set<Runnable> waiting;
+    private @Nullable Set<Waiter> waiting;
 
     WaitingRoom(Agenda agenda) {
         this.agenda = agenda;
@@ -19,8 +24,8 @@ abstract class WaitingRoom extends Agenda.Job {
 
     abstract boolean hasRoom();
 
-    /** Says whether there is room. If not, the waiter is run when there is. */
-    final boolean hasRoomFor(Runnable waiter) {
+    /** Says whether there is room. If not, the waiter proceeds when there is. */
+    final boolean hasRoomFor(Waiter waiter) {
         if (hasRoom()) {
             return true;
         }
@@ -31,7 +36,7 @@ abstract class WaitingRoom extends Agenda.Job {
         return false;
     }
 
-    final void leave(Runnable waiter) {
+    final void leave(Waiter waiter) {
         if (waiting != null) {
             waiting.remove(waiter);
         }
@@ -46,9 +51,9 @@ abstract class WaitingRoom extends Agenda.Job {
     @Override
     protected final void run() {
         while (waiting != null && !waiting.isEmpty() && hasRoom()) {
-            Runnable next = waiting.iterator().next();
+            Waiter next = waiting.iterator().next();
             waiting.remove(next);
-            next.run();
+            next.proceed();
         }
         if (waiting != null && waiting.isEmpty()) {
             waiting = null;

@@ -94,7 +94,7 @@ class MessageCodecTest {
         assertThat(actual)
                 .usingRecursiveComparison()
                 .withEqualsForType(Bytes::equals, Bytes.class)
-.withEqualsForType(Double::equals, Double.class)
+                .withEqualsForType(Double::equals, Double.class)
                 .isEqualTo(expected);
         assertThat(actual.properties()).isEqualTo(expected.properties());
     }
