@@ -48,6 +48,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
         this.resources = resources;
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
     static void start(Channel connection, HostCheck hostCheck, Resources resources) {
         HttpDecoderConfig limits = new HttpDecoderConfig()
                 .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
