@@ -241,6 +241,20 @@ class SessionTest {
     }
 
     @Test
+    void aTakeoverSendsADelayedWillOnlyIfItEndsTheSession() {
+        String connect = "'MQTT' 05 0c 0000 (11 00000e10) 'heir' (18 00000e10) 'heir' '%s'";
+        try (HiveClient watcher = new HiveClient(BROKER).subscribe("heir");
+                RawClient first = RawClient.connect(BROKER, connect, "resumed");
+                RawClient second = RawClient.connect(BROKER, connect, "discarded");
+                RawClient third = RawClient.clean(BROKER, "heir")) {
+            first.expectDisconnect(0x8E);
+            second.expectDisconnect(0x8E);
+            third.publish("heir", "marker");
+            assertThat(watcher.textsUntil("marker")).containsExactly("discarded");
+        }
+    }
+
+    @Test
     void aWaitingMessageExpiresOrShowsTheTimeLeft() {
         HiveClient.kept(BROKER, "late").subscribe("perishable").close();
         try (HiveClient sender = new HiveClient(BROKER).subscribe("clock")) {
