@@ -1,8 +1,10 @@
 package io.dragoman.kernel;
 
+import static io.dragoman.kernel.TestClient.options;
 import static io.dragoman.kernel.TestKernel.message;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.session.Settlement;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -43,6 +45,34 @@ class FlowTest {
 
         assertThat(kernel.disk.segments()).hasSize(1);
         assertThat(kernel.drain("queue://q")).containsExactly("persistent");
+    }
+
+    @Test
+    void aConsumerThatSettlesNothingStopsAtALimitWhateverItsCredit() {
+        kernel.memoryBytes = 64 << 10;
+        TestClient client = kernel.start().connect();
+        Inbox inbox = client.consume("queue://q");
+        IntStream.range(0, 300).forEach(i -> client.send("queue://q", "x"));
+        assertThat(inbox.texts()).hasSize(256);
+
+        assertThat(inbox.acceptAll()).hasSize(300);
+    }
+
+    @Test
+    void largeMessagesLeaveMemoryAndAreDeadLetteredInWritesOfBoundedSize() {
+        kernel.segmentBytes = 1 << 20;
+        TestClient client = kernel.start().connect();
+        Inbox inbox = client.consume(options("queue://q").withAbandoned(Settlement.reject("unwanted")), 100);
+        for (int i = 0; i < 40; i++) {
+            client.send(message("queue://q", KILOBYTE.repeat(300)));
+            client.send(message("queue://spooled", KILOBYTE.repeat(300)).persistent(false));
+        }
+        inbox.close();
+
+        // A segment ends with the write that fills it.
+        assertThat(kernel.disk.segments()).allMatch(name -> kernel.disk.bytes(name).length < 4 << 20);
+        assertThat(kernel.drain("queue://DLQ")).hasSize(40);
+        assertThat(kernel.drain("queue://spooled")).hasSize(40);
     }
 
     @Test

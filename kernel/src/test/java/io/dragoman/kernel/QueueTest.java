@@ -13,6 +13,7 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -128,6 +129,29 @@ class QueueTest {
         assertThat(inbox.texts()).containsExactly("prompt", "late");
     }
 
+    @Test
+    void manyDelayedMessagesWaitOnDiskUnreadAndComeInTheOrderOfTheirTimes() {
+        kernel.memoryBytes = 256 << 10;
+        TestClient sender = kernel.cutPowerAndRestart().connect();
+        List<Integer> delays = new ArrayList<>(IntStream.range(1, 3000).boxed().toList());
+        Collections.shuffle(delays, kernel.random);
+        for (int delay : delays) {
+            Message message = message("queue://q", "" + delay)
+                    .notBefore(kernel.now() + delay)
+                    .build();
+            sender.session.send(message, Completion.IGNORED);
+        }
+        Inbox inbox = sender.consume("queue://q");
+        assertThat(kernel.disk.bytesRead).isLessThan(100_000);
+
+        List<String> texts = new ArrayList<>();
+        for (int millis = 1; millis < 3000; millis++) {
+            kernel.advance(Duration.ofMillis(1));
+            texts.addAll(inbox.acceptAll());
+            assertThat(texts).hasSize(millis).endsWith("" + millis);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"soon", "-1", "", "1.5", "99999999999999999999"})
     void aMalformedDelayRefusesTheMessage(String delay) {
@@ -143,6 +167,7 @@ class QueueTest {
     void aBrowserSeesEverythingOnceAndTakesNothing() {
         client.send("queue://q", "a", "b");
         Inbox browser = client.consume(options("queue://q").withBrowse(true), 100);
+        client.consume(options("queue://q"), 1).close();
         client.send("queue://q", "c");
 
         assertThat(browser.acceptAll()).containsExactly("a", "b", "c");

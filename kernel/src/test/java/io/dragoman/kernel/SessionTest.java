@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.PartingMessage;
 import io.dragoman.api.session.Refusal;
@@ -192,6 +194,17 @@ class SessionTest {
         assertThat(kernel.cutPowerAndRestart().drain("queue://gone"))
                 .containsExactly("lost", "replaced", "back", "crashed");
         assertThat(kernel.cutPowerAndRestart().drain("queue://gone")).isEmpty();
+    }
+
+    @Test
+    void aPartingMessageThatCouldNeverBeSentRefusesTheSession() {
+        Message bad = message("queue://gone", "x")
+                .properties(List.of(Property.untyped(Property.DELAY, "soon")))
+                .build();
+        PartingMessage parting = new PartingMessage(bad, Duration.ZERO, null);
+        var options = new SessionOptions("test", "d", SessionOptions.Claim.TAKE_OVER, false, Duration.ZERO, 1, parting);
+
+        assertThat(kernel.connect(options).ending.reason()).isEqualTo(Refusal.Reason.INVALID);
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +64,7 @@ public final class Backlog {
         entry.expiresAt = parcel.message.expiresAt();
         entry.notBefore = parcel.message.notBefore();
         insert(entry);
+        requireNonNull(entry.page).addedBytes += parcel.message.footprint();
         storage.cache.attach(entry, parcel);
         if (entry.has(Entry.DURABLE)) {
             ensureOnDisk(entry);
@@ -137,13 +139,19 @@ public final class Backlog {
 
     /** No waiting entry expires before this. */
     public long earliestExpiry() {
-        long earliest = Long.MAX_VALUE;
-        for (Line line : lines) {
-            for (Page page : line.pages()) {
-                earliest = Math.min(earliest, page.earliestExpiry);
-            }
-        }
-        return earliest;
+        return lowest(page -> page.earliestExpiry);
+    }
+
+    /** No entry's delay ends before this. */
+    public long earliestEndOfDelay() {
+        return lowest(page -> page.earliestEndOfDelay);
+    }
+
+    /** One step's worth of the entries that are marked as delayed though their time has come. */
+    public List<Entry> someDelayedUntil(long now) {
+        Selection due = new Selection(Page.CAPACITY, Long.MAX_VALUE);
+        select(page -> page.earliestEndOfDelay <= now, entry -> entry.notBefore != 0 && entry.notBefore <= now, due);
+        return due.entries();
     }
 
     /** Adds waiting entries that have expired to the selection, until it is full. */
@@ -201,6 +209,14 @@ public final class Backlog {
         if (entry != null) {
             unlink(entry);
         }
+    }
+
+    private long lowest(ToLongFunction<Page> bound) {
+        return lines.stream()
+                .flatMap(line -> line.pages().stream())
+                .mapToLong(bound)
+                .min()
+                .orElse(Long.MAX_VALUE);
     }
 
     private void select(Predicate<Page> mayHold, Predicate<Entry> wanted, Selection selection) {

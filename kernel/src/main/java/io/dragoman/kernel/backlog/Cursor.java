@@ -15,6 +15,8 @@ public final class Cursor {
     // Past this many it is cheaper to go back and look again than to remember them.
     private static final int MAX_REVISITS = 4096;
 
+    private static final int MAX_LOOK_AHEAD = 4096;
+
     private final Backlog backlog;
     private final long[] nextIds = new long[Message.MAX_PRIORITY + 1];
     private @Nullable TreeSet<Place> revisits;
@@ -65,10 +67,13 @@ public final class Cursor {
         }
     }
 
-    /** Selects the next entry and the waiting ones behind it, to read ahead. */
+    /** Selects the next entry and the waiting ones behind it that are not delayed, to read ahead. */
     public void selectUpcoming(Selection selection) {
         Entry entry = peek();
-        while (entry != null && selection.add(entry)) {
+        for (int looked = 0; entry != null && looked < MAX_LOOK_AHEAD; looked++) {
+            if (entry.notBefore == 0 && !selection.add(entry)) {
+                return;
+            }
             entry = requireNonNull(entry.page).line.waitingFrom(entry.id + 1);
         }
     }

@@ -109,8 +109,13 @@ public final class Entry {
         return expiresAt != 0 && expiresAt <= now;
     }
 
+    /** When its delay ends, or 0 once {@link #endDelay} has been called. */
     public long notBefore() {
         return notBefore;
+    }
+
+    public void endDelay() {
+        notBefore = 0;
     }
 
     /** The catalog number of the session that keeps it across connections, or 0. */

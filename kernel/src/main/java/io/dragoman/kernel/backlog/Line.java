@@ -36,7 +36,7 @@ final class Line {
         if (entry.id > highestId || pages.isEmpty()) {
             highestId = Math.max(highestId, entry.id);
             page = pages.isEmpty() ? null : pages.get(pages.size() - 1);
-            if (page == null || page.isPacked() || page.size >= Page.CAPACITY) {
+            if (page == null || !page.takesMore()) {
                 page = new Page(this, entry.id);
                 pages.add(page);
             }

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class Page {
     static final int CAPACITY = 256;
 
+    // A page leaves memory in one write, which must stay small however large the messages are.
+    private static final int FULL_BYTES = 1 << 20;
+
     private static final Entry[] NO_ENTRIES = new Entry[0];
 
     final Line line;
@@ -24,9 +27,13 @@ final class Page {
     long firstId;
     int oldestSegment = Integer.MAX_VALUE;
     long earliestExpiry = Long.MAX_VALUE;
+    long earliestEndOfDelay = Long.MAX_VALUE;
 
     int size;
     int waiting;
+
+    /** The memory that the messages took when they were added. */
+    long addedBytes;
 
     // Owned by the cache.
     @Nullable
@@ -53,6 +60,10 @@ final class Page {
 
     boolean isPacked() {
         return packed != null;
+    }
+
+    boolean takesMore() {
+        return packed == null && size < CAPACITY && addedBytes < FULL_BYTES;
     }
 
     Entry get(int index) {
@@ -117,12 +128,14 @@ final class Page {
         if (entry.expiresAt != 0 && entry.isWaiting()) {
             earliestExpiry = Math.min(earliestExpiry, entry.expiresAt);
         }
+        if (entry.notBefore != 0) {
+            earliestEndOfDelay = Math.min(earliestEndOfDelay, entry.notBefore);
+        }
     }
 
-    /** Makes the segment and expiry bounds exact again. */
+    /** Makes the segment and time bounds exact again. */
     void resummarize() {
-        oldestSegment = Integer.MAX_VALUE;
-        earliestExpiry = Long.MAX_VALUE;
+        resetBounds();
         entries().forEach(this::summarize);
     }
 
@@ -157,8 +170,7 @@ final class Page {
         waiting = 0;
         lastPackedId = 0;
         lastPackedPosition = 0;
-        oldestSegment = Integer.MAX_VALUE;
-        earliestExpiry = Long.MAX_VALUE;
+        resetBounds();
         packed = new byte[0];
         absorb(entries);
     }
@@ -179,5 +191,11 @@ final class Page {
         packed = out.toArray();
         size += entries.size();
         waiting = size;
+    }
+
+    private void resetBounds() {
+        oldestSegment = Integer.MAX_VALUE;
+        earliestExpiry = Long.MAX_VALUE;
+        earliestEndOfDelay = Long.MAX_VALUE;
     }
 }

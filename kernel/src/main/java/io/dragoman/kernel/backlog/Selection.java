@@ -17,7 +17,7 @@ public final class Selection {
     /** Adds the entry, and says whether there is room for another. */
     public boolean add(Entry entry) {
         entries.add(entry);
-        bytesLeft -= entry.size;
+        bytesLeft -= entry.parcel == null ? entry.size : entry.parcel.message.footprint();
         return !isFull();
     }
 

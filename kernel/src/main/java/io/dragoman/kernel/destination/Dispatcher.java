@@ -48,7 +48,10 @@ final class Dispatcher extends Agenda.Job {
     void separate(Taker taker) {
         if (taker.reader == common) {
             taker.reader = new Reader(new Cursor(backlog));
-            ownReaders.add(taker.reader);
+            // A browser only goes forward, or it would show a message again each time that it came back.
+            if (!taker.browses()) {
+                ownReaders.add(taker.reader);
+            }
         }
     }
 
@@ -84,6 +87,11 @@ final class Dispatcher extends Agenda.Job {
         common.cursor.revisit(entry);
         ownReaders.forEach(reader -> reader.cursor.revisit(entry));
         schedule();
+    }
+
+    void endDelay(Entry entry) {
+        entry.endDelay();
+        returned(entry);
     }
 
     void schedule() {
@@ -123,17 +131,22 @@ final class Dispatcher extends Agenda.Job {
                 }
                 return false;
             }
+            if (entry.notBefore() > now) {
+                reader.cursor.pass(entry);
+                continue;
+            }
+            if (entry.notBefore() != 0) {
+                endDelay(entry);
+            }
             Message message = entry.message();
-            if (message == null && entry.notBefore() <= now) {
+            if (message == null) {
                 readAhead(reader, taker.readAheadBytes());
                 return false;
             }
             reader.cursor.pass(entry);
-            if (message == null || entry.notBefore() > now) {
-                backlog.take(entry);
-                feed.putBackAt(entry.notBefore(), entry);
-            } else if (entry.isExpired(now)) {
+            if (entry.isExpired(now)) {
                 feed.expire(entry, message);
+                stepsLeft = facilities.storage().isStrained() ? 0 : stepsLeft;
             } else if (taker.wants(entry, message)) {
                 feed.handOut(entry, message, taker);
                 return true;

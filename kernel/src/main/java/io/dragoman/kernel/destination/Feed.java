@@ -33,6 +33,7 @@ public final class Feed {
     private final List<Taker> takers = new ArrayList<>(1);
     private final Counters counters = new Counters();
     private @Nullable Expirer expirer;
+    private @Nullable Delays delays;
     private @Nullable Runnable whenSettled;
     private long lastOfferedId;
 
@@ -44,6 +45,7 @@ public final class Feed {
         this.deadLetters = deadLetters;
         dispatcher = new Dispatcher(this, backlog, facilities);
         watchExpiry(backlog.earliestExpiry());
+        watchDelay(backlog.earliestEndOfDelay());
     }
 
     public String name() {
@@ -135,6 +137,9 @@ public final class Feed {
         if (expirer != null) {
             expirer.stop();
         }
+        if (delays != null) {
+            delays.stop();
+        }
         attached.forEach(taker -> taker.ended(why));
     }
 
@@ -170,14 +175,10 @@ public final class Feed {
         }
     }
 
-    /** Puts a taken entry back at this time. */
-    void putBackAt(long time, Entry entry) {
-        facilities.timers().at(time, () -> putBack(entry));
-    }
-
     private void added(Entry entry) {
         counters.enqueued++;
         watchExpiry(entry.expiresAt());
+        watchDelay(entry.notBefore());
         dispatcher.schedule();
         if (backlog.bytesOnDisk() > SPOOL_LIMIT_BYTES && !isQueue() && !backlog.isDurable()) {
             discardOldest();
@@ -230,7 +231,7 @@ public final class Feed {
         if (delayMillis == 0) {
             putBack(entry);
         } else {
-            putBackAt(Timers.plus(facilities.timers().now(), delayMillis), entry);
+            facilities.timers().after(delayMillis, () -> putBack(entry));
         }
     }
 
@@ -264,6 +265,15 @@ public final class Feed {
             release(entry, 0);
             return;
         }
+        // A consumer may give up a thousand large messages at once, which must not all go into one write.
+        if (facilities.storage().isStrained()) {
+            facilities.agenda().add(() -> deadLetter(entry, reason));
+        } else {
+            deadLetter(entry, reason);
+        }
+    }
+
+    private void deadLetter(Entry entry, String reason) {
         facilities.storage().loader().withMessage(entry, message -> {
             backlog.remove(entry);
             deadLetters.send(message, reason.isEmpty() ? "rejected" : reason);
@@ -291,9 +301,18 @@ public final class Feed {
     private void watchExpiry(long expiresAt) {
         if (expiresAt != 0 && expiresAt != Timers.NEVER) {
             if (expirer == null) {
-                expirer = new Expirer(this, backlog, facilities);
+                expirer = new Expirer(this, facilities);
             }
             expirer.watch(expiresAt);
+        }
+    }
+
+    private void watchDelay(long notBefore) {
+        if (notBefore != 0 && notBefore != Timers.NEVER) {
+            if (delays == null) {
+                delays = new Delays(backlog, dispatcher, facilities.timers());
+            }
+            delays.watch(notBefore);
         }
     }
 }

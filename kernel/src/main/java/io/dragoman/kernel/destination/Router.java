@@ -48,6 +48,11 @@ public final class Router {
         }
     }
 
+    /** Throws {@link Refused} for a message that would be refused whenever it was sent. */
+    public void check(Message message) {
+        withDelay(message);
+    }
+
     /** Works out where a client's message goes, or throws {@link Refused}. Deliver the plan in the same step. */
     public Plan plan(Message message) {
         temporaries.requireExisting(message.address());

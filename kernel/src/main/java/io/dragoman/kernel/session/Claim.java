@@ -13,6 +13,9 @@ final class Claim {
     final Entry entry;
     final Assurance assurance;
 
+    /** Null if it was recovered. */
+    final @Nullable Taker taker;
+
     /** 0 unless it is a subscription's delivery that will be acknowledged. */
     final int ticket;
 
@@ -29,9 +32,6 @@ final class Claim {
     @Nullable
     Claim next;
 
-    private final @Nullable Taker taker;
-
-    /** One that was recovered has no taker. */
     Claim(Feed feed, Entry entry, @Nullable Taker taker, Assurance assurance, int ticket) {
         this.feed = feed;
         this.entry = entry;

@@ -8,11 +8,16 @@ import org.jspecify.annotations.Nullable;
 final class ClaimList {
     private @Nullable Claim first;
     private @Nullable Claim last;
+    private int size;
     private int ticketed;
 
     @Nullable
     Claim first() {
         return first;
+    }
+
+    int size() {
+        return size;
     }
 
     /** How many have a ticket. */
@@ -29,6 +34,7 @@ final class ClaimList {
             last.next = claim;
         }
         last = claim;
+        size++;
         ticketed += claim.ticket == 0 ? 0 : 1;
     }
 
@@ -46,6 +52,7 @@ final class ClaimList {
         claim.list = null;
         claim.previous = null;
         claim.next = null;
+        size--;
         ticketed -= claim.ticket == 0 ? 0 : 1;
     }
 

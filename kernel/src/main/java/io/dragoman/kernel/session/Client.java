@@ -142,6 +142,8 @@ final class Client {
         claim.list.remove(claim);
         if (claim.ticket != 0) {
             session().window().ticketFreed();
+        } else if (claim.taker instanceof ClientConsumer consumer) {
+            consumer.unlisted();
         }
         return true;
     }

@@ -57,6 +57,13 @@ final class ClientConsumer extends Taker implements WaitingRoom.Waiter {
         }
     }
 
+    /** One of its deliveries has been settled. */
+    void unlisted() {
+        if (unsettled.size() == outbox.maxUnsettled() - 1) {
+            feed().wake(this);
+        }
+    }
+
     /** Stops it. Deliveries past the last that its connection saw were never shown to the client, so are no attempt. */
     void close(long deliveriesSeen) {
         finishDrain();
@@ -74,7 +81,7 @@ final class ClientConsumer extends Taker implements WaitingRoom.Waiter {
 
     @Override
     protected boolean hasRoom() {
-        return delivered < allowed && outbox.hasRoomFor(this);
+        return delivered < allowed && unsettled.size() < outbox.maxUnsettled() && outbox.hasRoomFor(this);
     }
 
     @Override

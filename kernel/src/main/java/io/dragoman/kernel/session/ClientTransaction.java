@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class ClientTransaction {
     // With a full segment and one more message, a batch must fit a 31-bit offset.
     private static final long MAX_BYTES = 256L << 20;
+    private static final int VERDICT_BYTES = 200;
 
     private final Router router;
     private final Quota quota;
@@ -32,27 +33,28 @@ final class ClientTransaction {
 
     Due send(Message message) {
         try {
-            if (bytes + message.footprint() > MAX_BYTES) {
-                throw new Refused(Refusal.Reason.LIMIT, "a transaction holds at most " + (MAX_BYTES >> 20) + " MB");
-            }
-            quota.require(message.footprint());
             router.plan(message);
+            reserve(message.footprint());
         } catch (Refused refused) {
             doom = refused;
             throw refused;
         }
-        quota.take(message.footprint());
-        bytes += message.footprint();
         sends.add(message);
         return Due.NOW;
     }
 
     /** If the client no longer held the claim, the message may be with another by now, so the commit must fail. */
     void settle(Claim claim, Settlement settlement, boolean wasHeld) {
-        if (wasHeld) {
-            verdicts.add(new Verdict(claim, settlement));
-        } else {
+        if (!wasHeld) {
             doom = new Refused(Refusal.Reason.INVALID, "a delivery was settled after its consumer had closed");
+            return;
+        }
+        try {
+            reserve(VERDICT_BYTES);
+            verdicts.add(new Verdict(claim, settlement));
+        } catch (Refused refused) {
+            doom = refused;
+            claim.abandon(Settlement.RELEASE);
         }
     }
 
@@ -77,6 +79,15 @@ final class ClientTransaction {
         verdicts.forEach(verdict -> verdict.claim.abandon(Settlement.FAIL));
         quota.give(bytes);
         return Due.afterSyncIf(!verdicts.isEmpty());
+    }
+
+    private void reserve(int moreBytes) {
+        if (bytes + moreBytes > MAX_BYTES) {
+            throw new Refused(Refusal.Reason.LIMIT, "a transaction holds at most " + (MAX_BYTES >> 20) + " MB");
+        }
+        quota.require(moreBytes);
+        quota.take(moreBytes);
+        bytes += moreBytes;
     }
 
     private record Verdict(Claim claim, Settlement settlement) {}

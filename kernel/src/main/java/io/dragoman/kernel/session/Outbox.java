@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * <p>It also counts the delivered bytes that the socket has not taken yet, and has no room while they are too many.
  */
 final class Outbox extends WaitingRoom {
+    private static final int UNSETTLED_BYTES = 256;
+
     private final Sessions sessions;
     private final Journal journal;
     private final Courier courier;
@@ -96,6 +98,11 @@ final class Outbox extends WaitingRoom {
     void written(long bytes) {
         unwrittenBytes -= bytes;
         roomMayBeFree();
+    }
+
+    /** The most that one consumer may leave unsettled, whatever its credit: each such delivery takes memory. */
+    long maxUnsettled() {
+        return sessions.facilities().memoryBytes() / UNSETTLED_BYTES;
     }
 
     int readAheadBytes() {

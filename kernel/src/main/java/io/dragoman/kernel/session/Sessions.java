@@ -2,6 +2,7 @@ package io.dragoman.kernel.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.session.PartingMessage;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.kernel.backlog.Entry;
@@ -151,18 +152,16 @@ public final class Sessions {
             return;
         }
         boolean claims = options.claim() != SessionOptions.Claim.NONE;
-        boolean durable = !options.expiry().isZero();
         SessionState earlier = claims ? byName.get(name) : null;
-        if ((durable || options.partingMessage() != null) && (earlier == null || !earlier.isStored())) {
-            try {
-                destinations.subscriptionQuota().require(SessionState.cost(name, options.partingMessage()));
-            } catch (Refused refused) {
-                client.end(refused.refusal());
-                return;
-            }
+        try {
+            checkAcceptable(name, options, earlier != null && earlier.isStored());
+        } catch (Refused refused) {
+            client.end(refused.refusal());
+            return;
         }
         SessionState resumed = earlier == null ? null : takeOver(earlier, options.resume());
-        SessionState session = resumed == null ? new SessionState(this, name, durable) : resumed;
+        SessionState session =
+                resumed == null ? new SessionState(this, name, !options.expiry().isZero()) : resumed;
         session.contest = earlier == null ? null : earlier.contest;
         if (claims) {
             byName.put(name, session);
@@ -173,6 +172,16 @@ public final class Sessions {
             client.outbox().awaitSync();
         }
         client.opened(session, resumed != null);
+    }
+
+    private void checkAcceptable(ClientName name, SessionOptions options, boolean replacesStored) {
+        PartingMessage parting = options.partingMessage();
+        if (parting != null) {
+            destinations.router().check(parting.message());
+        }
+        if ((parting != null || !options.expiry().isZero()) && !replacesStored) {
+            destinations.subscriptionQuota().require(SessionState.cost(name, parting));
+        }
     }
 
     /** Parts a session from its connection, if it has one, and returns it if it goes on. */
