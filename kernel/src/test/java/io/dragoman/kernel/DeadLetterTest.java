@@ -7,10 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Property;
+import io.dragoman.api.session.Completion;
+import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.Transaction;
 import io.dragoman.kernel.routing.Policy;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,6 +65,56 @@ class DeadLetterTest {
         Inbox.Got dead = small.consume("queue://DLQ").take();
         assertThat(dead.text()).hasSize(10_000);
         assertThat(dead.property(Property.REASON)).isEqualTo("no such order");
+    }
+
+    @Test
+    void aCommittedRejectOfAMessageOnDiskSurvivesAPowerCutBeforeItIsRead() {
+        kernel.memoryBytes = 4 << 10;
+        TestClient small = kernel.cutPowerAndRestart().connect();
+        Inbox inbox = small.consume("queue://q");
+        small.send("queue://q", "x".repeat(10_000));
+        Transaction transaction = small.session.begin();
+        transaction.settle(inbox.take().delivery(), Settlement.reject("no such order"));
+        kernel.readerPaused = true;
+        assertThat(small.ask(transaction::commit).succeeded()).isTrue();
+
+        assertThat(kernel.cutPowerAndRestart().drain("queue://q")).isEmpty();
+        assertThat(kernel.connect().consume("queue://DLQ").waiting)
+                .extracting(got -> got.property(Property.REASON))
+                .containsExactly("no such order");
+    }
+
+    @Test
+    void aRejectedMessageOnDiskOutlivesItsSubscription() {
+        kernel.memoryBytes = 4 << 10;
+        TestClient small = kernel.cutPowerAndRestart().connect();
+        Inbox inbox = small.consume("topic://t");
+        small.send("topic://t", "x".repeat(10_000));
+        inbox.take().delivery().settle(Settlement.reject("no such order"));
+        inbox.close();
+
+        assertThat(kernel.drain("queue://DLQ")).hasSize(1);
+    }
+
+    @Test
+    void aSubscriptionsFailedMessagesOnDiskKeepTheirOrderAndEndAsDeadLetters() {
+        kernel.memoryBytes = 4 << 10;
+        kernel.policies = List.of(new Policy(AddressPattern.parse("topic://t"), 2, null));
+        TestClient small = kernel.cutPowerAndRestart().connect();
+        ConsumerOptions durable = options("topic://t")
+                .withName(new SubscriptionName(null, "s"), true, false)
+                .withAbandoned(Settlement.FAIL);
+        List<String> texts =
+                Stream.of("1", "2", "3").map(digit -> digit.repeat(5000)).toList();
+        Inbox first = small.consume(durable, 2);
+        texts.forEach(text -> small.send("topic://t", text));
+        first.consumer.close(Completion.IGNORED);
+        Inbox second = small.consume(durable, 3);
+        assertThat(second.texts()).isEqualTo(texts);
+
+        second.close();
+        assertThat(small.consume(durable, 3).texts()).containsExactly(texts.get(2));
+        assertThat(kernel.drain("queue://DLQ")).isEqualTo(texts.subList(0, 2));
     }
 
     @Test

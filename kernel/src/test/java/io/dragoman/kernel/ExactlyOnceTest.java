@@ -9,6 +9,7 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Subscription;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +40,39 @@ class ExactlyOnceTest {
 
         kernel.writerPaused = false;
         assertThat(inbox.texts()).containsExactly("x");
+    }
+
+    @Test
+    void norDoesTheNextConsumerIfTheFirstGoesMeanwhile() {
+        TestClient first = kernel.connect();
+        first.consume("queue://q");
+        Inbox second = kernel.connect().consume("queue://q");
+        TestClient sender = kernel.resume("d");
+        kernel.writerPaused = true;
+        sendOnce(sender, "queue://q", "x");
+        first.close();
+
+        assertThat(second.texts()).isEmpty();
+    }
+
+    @Test
+    void aGroupsDeliveryInDoubtIsDeadLetteredFromDiskWhenItsLastMemberExpires() {
+        kernel.resume("d").subscribe(new Subscription(AddressPattern.parse("topic://t"), "g", EXACTLY_ONCE, false, 0));
+        send("topic://t", "in doubt");
+        kernel.cutPowerAndRestart().readerPaused = true;
+        kernel.advance(Duration.ofHours(1));
+
+        assertThat(kernel.cutPowerAndRestart().drain("queue://DLQ")).containsExactly("in doubt");
+    }
+
+    @Test
+    void resendsKeepTheirOrderAfterARestartWhereThatIsNotTheOrderOfArrival() {
+        TestClient sender = kernel.connect();
+        sender.send(message("queue://q", "low").assurance(EXACTLY_ONCE).priority(1));
+        sender.send(message("queue://q", "high").assurance(EXACTLY_ONCE).priority(9));
+        kernel.resume("d").subscribe("queue://q", EXACTLY_ONCE);
+
+        assertThat(kernel.cutPowerAndRestart().resume("d").inbox.texts()).containsExactly("high", "low");
     }
 
     @Test

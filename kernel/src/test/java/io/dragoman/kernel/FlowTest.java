@@ -4,6 +4,7 @@ import static io.dragoman.kernel.TestClient.options;
 import static io.dragoman.kernel.TestKernel.message;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
 import java.time.Duration;
 import java.util.List;
@@ -55,7 +56,24 @@ class FlowTest {
         IntStream.range(0, 300).forEach(i -> client.send("queue://q", "x"));
         assertThat(inbox.texts()).hasSize(256);
 
+        assertThat(client.ask(inbox.consumer::drain).succeeded()).isTrue();
+        inbox.consumer.allow(Long.MAX_VALUE);
         assertThat(inbox.acceptAll()).hasSize(300);
+    }
+
+    @Test
+    void whenEntriesFillTheHeapLongBacklogsRefuseOrDiscardAndShortOnesGoOn() {
+        kernel.memoryBytes = 8 << 10;
+        TestClient client = kernel.start().connect();
+        Inbox stalled = client.consume(options("topic://t"), 0);
+        IntStream.range(0, 2000).forEach(i -> client.send("queue://long", "x"));
+        IntStream.range(0, 2000).forEach(i -> client.send("topic://t", "x"));
+        client.send("queue://short", "1", "2");
+
+        assertThat(client.send(message("queue://long", "x")).reason()).isEqualTo(Refusal.Reason.LIMIT);
+        stalled.consumer.allow(Long.MAX_VALUE);
+        assertThat(stalled.acceptAll()).hasSizeBetween(1024, 1100);
+        client.send("queue://long", "there is room again");
     }
 
     @Test

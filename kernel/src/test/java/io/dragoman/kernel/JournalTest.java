@@ -151,6 +151,27 @@ class JournalTest {
     }
 
     @Test
+    void aBodyThatManySessionsShareIsReadAndCopiedForwardAboutOnce() {
+        IntStream.range(0, 100)
+                .forEach(i -> kernel.resume("d" + i)
+                        .subscribe("topic://t", Assurance.AT_LEAST_ONCE)
+                        .close());
+        client.send("topic://t", KILOBYTE.repeat(600));
+        TestClient busy = kernel.cutPowerAndRestart().connect();
+        Inbox inbox = busy.consume("queue://busy");
+        String firstSegment = kernel.disk.segments().get(0);
+        long readBefore = kernel.disk.bytesRead;
+        for (int i = 0; i < 200; i++) {
+            busy.send("queue://busy", KILOBYTE.repeat(10));
+            inbox.acceptAll();
+        }
+
+        assertThat(kernel.disk.segments()).doesNotContain(firstSegment);
+        assertThat(kernel.disk.bytesRead - readBefore).isLessThan(6_000_000);
+        assertThat(kernel.cutPowerAndRestart().resume("d99").inbox.texts()).hasSize(1);
+    }
+
+    @Test
     void aStartDoesNotReadTheBodiesOfSealedSegments() {
         kernel.segmentBytes = 1 << 20;
         TestClient sender = kernel.cutPowerAndRestart().connect();

@@ -168,10 +168,12 @@ class QueueTest {
         client.send("queue://q", "a", "b");
         Inbox browser = client.consume(options("queue://q").withBrowse(true), 100);
         client.consume(options("queue://q"), 1).close();
+        client.send(message("queue://q", "delayed").notBefore(kernel.now() + 500));
         client.send("queue://q", "c");
+        kernel.advance(Duration.ofMillis(500));
 
-        assertThat(browser.acceptAll()).containsExactly("a", "b", "c");
-        assertThat(kernel.drain("queue://q")).containsExactly("a", "b", "c");
+        assertThat(browser.acceptAll()).containsExactly("a", "b", "c", "delayed");
+        assertThat(kernel.drain("queue://q")).containsExactly("a", "b", "delayed", "c");
     }
 
     @Test

@@ -208,6 +208,28 @@ class SessionTest {
     }
 
     @Test
+    void aPartingMessageCountsAgainstTheLimitOnResumingToo() {
+        kernel.memoryBytes = 16 << 10;
+        kernel.cutPowerAndRestart().resume("d").close();
+        PartingMessage large =
+                new PartingMessage(message("queue://q", "x".repeat(60_000)).build(), Duration.ZERO, null);
+        var options =
+                new SessionOptions("test", "d", SessionOptions.Claim.TAKE_OVER, true, Duration.ofHours(1), 1, large);
+
+        assertThat(kernel.connect(options).ending.reason()).isEqualTo(Refusal.Reason.LIMIT);
+        assertThat(kernel.resume("d").resumed).isTrue();
+    }
+
+    @Test
+    void aSessionWithNoClaimDoesNotHideADurableOneOfItsNameAfterACrash() {
+        kernel.resume("d").close();
+        PartingMessage parting = new PartingMessage(message("queue://q", "x").build(), Duration.ZERO, null);
+        kernel.connect(new SessionOptions("test", "d", SessionOptions.Claim.NONE, false, Duration.ZERO, 1, parting));
+
+        assertThat(kernel.cutPowerAndRestart().resume("d").resumed).isTrue();
+    }
+
+    @Test
     void aDelayedPartingMessageWaitsForTheClientButNotPastItsSession() {
         kernel.connect(parting("returns", Duration.ofSeconds(10), Duration.ofHours(1)))
                 .close();
@@ -245,10 +267,10 @@ class SessionTest {
         TestClient client = kernel.resume("1").subscribe(member);
         sender.send("topic://a", "unsettled");
         client.ask(done -> client.session.unsubscribe(member.pattern(), "g", done));
-        client.inbox.settle(Settlement.ACCEPT);
-
         assertThat(kernel.await(kernel.inspector().topic("a")).orElseThrow().subscriptions())
                 .isEmpty();
+
+        client.inbox.settle(Settlement.ACCEPT);
         assertThat(kernel.await(kernel.cutPowerAndRestart().inspector().topic("a")))
                 .isEmpty();
     }

@@ -35,14 +35,18 @@ final class TestKernel {
     /** While this is set, nothing reaches the disk. */
     boolean writerPaused;
 
+    /** While this is set, nothing is read back. */
+    boolean readerPaused;
+
     /** Unless this is set, a failure of the kernel fails the test at once. */
     boolean mayFail;
 
     private final Queue<Runnable> kernelTasks = new ArrayDeque<>();
     private final Queue<Runnable> networkTasks = new ArrayDeque<>();
     private final Queue<Runnable> writerTasks = new ArrayDeque<>();
+    private final Queue<Runnable> readerTasks = new ArrayDeque<>();
     private final List<Queue<Runnable>> threads =
-            List.of(networkTasks, kernelTasks, writerTasks, new ArrayDeque<>(), new ArrayDeque<>());
+            List.of(networkTasks, kernelTasks, writerTasks, readerTasks, new ArrayDeque<>());
     private final PriorityQueue<Alarm> alarms = new PriorityQueue<>(Comparator.comparingLong(Alarm::at));
     private long now = 1_800_000_000_000L;
     private Kernel kernel;
@@ -66,13 +70,17 @@ final class TestKernel {
         alarms.clear();
         failures.clear();
         writerPaused = false;
+        readerPaused = false;
         kernel = new Kernel(
                 disk,
-                new JournalThreads(writerTasks::add, threads.get(3)::add, threads.get(4)::add, () -> {}),
+                new JournalThreads(writerTasks::add, readerTasks::add, threads.get(4)::add, () -> {}),
                 new Random(random.nextLong()),
                 new KernelSettings(RouteTable.of(routes), policies, segmentBytes, memoryBytes),
                 new FakeScheduler(),
                 failures::add);
+        assertThat(readerTasks)
+                .as("reads that could finish before the kernel has started")
+                .isEmpty();
         shuttle = kernel.shuttle(networkTasks::add);
         runUntilIdle();
         return this;
@@ -174,7 +182,7 @@ final class TestKernel {
         while (!alarms.isEmpty() && alarms.peek().at() <= now) {
             kernelTasks.add(alarms.remove().task());
         }
-        if (thread.isEmpty() || (thread == writerTasks && writerPaused)) {
+        if (thread.isEmpty() || (thread == writerTasks && writerPaused) || (thread == readerTasks && readerPaused)) {
             return false;
         }
         thread.remove().run();

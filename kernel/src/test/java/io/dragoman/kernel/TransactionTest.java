@@ -9,6 +9,7 @@ import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Transaction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -101,6 +102,22 @@ class TransactionTest {
         Transaction next = client.session.begin();
         assertThat(client.ask(done -> next.send(message("queue://out", large).build(), done))
                         .succeeded())
+                .isTrue();
+    }
+
+    @Test
+    void retainedValuesThatEachFitButTogetherDoNotFailTheCommit() {
+        kernel.memoryBytes = 4 << 10;
+        TestClient small = kernel.cutPowerAndRestart().connect();
+        IntStream.range(0, 20)
+                .forEach(i -> small.send(message("topic://kept" + i, "x").retain(true)));
+        Transaction more = small.session.begin();
+        IntStream.range(0, 10)
+                .forEach(i ->
+                        more.send(message("topic://more" + i, "x").retain(true).build(), Completion.IGNORED));
+
+        assertThat(small.ask(more::commit).refusal.description()).contains("retained values");
+        assertThat(small.send(message("topic://one", "x").retain(true)).succeeded())
                 .isTrue();
     }
 

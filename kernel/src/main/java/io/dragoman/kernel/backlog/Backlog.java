@@ -73,7 +73,7 @@ public final class Backlog {
         return entry;
     }
 
-    /** Adds another backlog's durable entry under a new id, without reading or writing its message. */
+    /** Adds another backlog's entry under a new id, without reading or writing its message. */
     public Entry addCopy(long id, Entry source, int flags) {
         Entry entry = new Entry(id, Message.DEFAULT_PRIORITY, flags | Entry.SHARED_BODY);
         entry.position = source.position;
@@ -82,7 +82,9 @@ public final class Backlog {
         entry.expiresAt = source.expiresAt;
         entry.notBefore = source.notBefore;
         insert(entry);
-        hold(entry);
+        if (entry.position != Position.NONE) {
+            hold(entry);
+        }
         if (source.parcel != null) {
             storage.cache.attach(entry, source.parcel);
         }
@@ -150,29 +152,32 @@ public final class Backlog {
     /** One step's worth of the entries that are marked as delayed though their time has come. */
     public List<Entry> someDelayedUntil(long now) {
         Selection due = new Selection(Page.CAPACITY, Long.MAX_VALUE);
-        select(page -> page.earliestEndOfDelay <= now, entry -> entry.notBefore != 0 && entry.notBefore <= now, due);
+        select(
+                page -> page.earliestEndOfDelay <= now,
+                entry -> entry.notBefore != 0 && entry.notBefore <= now,
+                due::add);
         return due.entries();
     }
 
     /** Adds waiting entries that have expired to the selection, until it is full. */
     public void selectExpired(long now, Selection selection) {
-        select(page -> page.earliestExpiry <= now, entry -> entry.isWaiting() && entry.isExpired(now), selection);
+        select(page -> page.earliestExpiry <= now, entry -> entry.isWaiting() && entry.isExpired(now), selection::add);
     }
 
     /** Takes the entries that some session held when the broker stopped. */
     public List<Entry> takeHeld() {
         Selection held = new Selection(Integer.MAX_VALUE, Long.MAX_VALUE);
-        select(page -> !page.isPacked(), entry -> entry.holder != 0, held);
+        select(page -> !page.isPacked(), entry -> entry.holder != 0, held::add);
         held.entries().forEach(this::take);
         return held.entries();
     }
 
-    /** Adds entries whose messages are in this segment or an older one to the selection, until it is full. */
-    void selectStoredIn(int segment, Selection selection) {
+    /** Visits the entries whose messages are in this segment or an older one, until the visitor returns false. */
+    void visitStoredIn(int segment, Predicate<Entry> visitor) {
         select(
                 page -> page.oldestSegment <= segment,
                 entry -> entry.position != Position.NONE && Position.segment(entry.position) <= segment,
-                selection);
+                visitor);
     }
 
     void ensureOnDisk(Entry entry) {
@@ -200,6 +205,7 @@ public final class Backlog {
         replayRemove(entry.priority, entry.id);
         // Handing out is not stored, so any entry may have been.
         entry.set(Entry.HANDED_OUT, true);
+        entry.set(Entry.GUARDED, false);
         insert(entry);
         hold(entry);
     }
@@ -219,13 +225,13 @@ public final class Backlog {
                 .orElse(Long.MAX_VALUE);
     }
 
-    private void select(Predicate<Page> mayHold, Predicate<Entry> wanted, Selection selection) {
+    private void select(Predicate<Page> mayHold, Predicate<Entry> wanted, Predicate<Entry> visitor) {
         for (Line line : lines) {
             for (Page page : line.pages()) {
                 if (mayHold.test(page)) {
                     line.open(page).resummarize();
                     for (Entry entry : page.entries()) {
-                        if (wanted.test(entry) && !selection.add(entry)) {
+                        if (wanted.test(entry) && !visitor.test(entry)) {
                             return;
                         }
                     }
@@ -237,6 +243,7 @@ public final class Backlog {
     private void insert(Entry entry) {
         line(entry.priority).add(entry);
         size++;
+        storage.entries++;
         waiting++;
     }
 
@@ -249,6 +256,7 @@ public final class Backlog {
 
     private void letGo(Entry entry) {
         entry.state = Entry.State.GONE;
+        storage.entries--;
         storage.cache.detach(entry);
         if (entry.position != Position.NONE) {
             drop(entry);

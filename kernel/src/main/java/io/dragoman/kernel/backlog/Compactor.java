@@ -47,15 +47,16 @@ final class Compactor {
         storage.loader().load(STEP_BYTES, this::chooseSurvivors, survivors -> {
             survivors.forEach(this::copyForward);
             journal.catalog().moveOutOf(segment, STEP_BYTES);
-            if (unswept.isEmpty()) {
-                sharedCopies = new HashMap<>();
-            }
-            journal.afterSync(() -> stepping = false);
+            // The timer brings the next turn even if this step wrote nothing.
+            journal.afterSync(() -> timers.after(0, () -> stepping = false));
         });
     }
 
     private boolean beginSweep() {
         Ledger ledger = journal.ledger();
+        if (segment < ledger.oldest() && !sharedCopies.isEmpty()) {
+            sharedCopies = new HashMap<>();
+        }
         if (!ledger.isWasteful()) {
             return false;
         }
@@ -74,24 +75,32 @@ final class Compactor {
 
     private void chooseSurvivors(Selection selection) {
         while (!unswept.isEmpty() && !selection.isFull()) {
-            unswept.element().selectStoredIn(segment, selection);
+            unswept.element()
+                    .visitStoredIn(segment, entry -> joinCopy(entry) ? selection.count() : selection.add(entry));
             if (!selection.isFull()) {
                 unswept.remove();
             }
         }
     }
 
-    private void copyForward(Entry entry) {
-        Variant variant = new Variant(entry.position, entry.variant);
-        BodyRecord copy = sharedCopies.get(variant);
-        boolean first = copy == null || !journal.ledger().covers(copy.position());
-        if (first || copy == null) {
-            copy = journal.append(List.of(requireNonNull(entry.message())));
-            if (entry.has(Entry.SHARED_BODY)) {
-                sharedCopies.put(variant, copy);
-            }
+    /** Points the entry at the copy that another entry with the same body has made, if there is one. */
+    private boolean joinCopy(Entry entry) {
+        BodyRecord copy = sharedCopies.get(new Variant(entry.position, entry.variant));
+        if (copy == null || !journal.ledger().covers(copy.position())) {
+            return false;
         }
-        requireNonNull(entry.page).line.backlog.relocate(entry, copy, first);
+        requireNonNull(entry.page).line.backlog.relocate(entry, copy, false);
+        return true;
+    }
+
+    private void copyForward(Entry entry) {
+        if (!joinCopy(entry)) {
+            BodyRecord copy = journal.append(List.of(requireNonNull(entry.message())));
+            if (entry.has(Entry.SHARED_BODY)) {
+                sharedCopies.put(new Variant(entry.position, entry.variant), copy);
+            }
+            requireNonNull(entry.page).line.backlog.relocate(entry, copy, true);
+        }
         // A survivor is unlikely to be read soon, and must not push out the messages that will be.
         if (entry.pins == 0) {
             storage.cache.detach(entry);

@@ -59,6 +59,7 @@ public final class Entry {
     long notBefore;
     long holder;
     int ticket;
+    long sendOrder;
 
     State state = State.WAITING;
     int pins;
@@ -127,11 +128,20 @@ public final class Entry {
         return ticket;
     }
 
-    /** Notes who keeps it and under which ticket; zeros for nobody. */
-    public void holdFor(long session, int sessionTicket, boolean exactlyOnce) {
+    /** Rises with each delivery that its holder is sent. */
+    public long sendOrder() {
+        return sendOrder;
+    }
+
+    public void holdFor(long session, int sessionTicket, long order, boolean exactlyOnce) {
         holder = session;
         ticket = sessionTicket;
+        sendOrder = order;
         set(EXACTLY_ONCE, exactlyOnce);
+    }
+
+    public void clearHolder() {
+        holdFor(0, 0, 0, false);
         set(RECEIVED, false);
     }
 

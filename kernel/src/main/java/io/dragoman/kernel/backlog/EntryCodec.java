@@ -9,7 +9,7 @@ import io.dragoman.kernel.codec.ByteWriter;
  * entry before, so a plain entry takes about seven bytes.
  *
  * <pre>
- * id  flags  [priority, variant]  position  size  [expires at, not before]  [failures, holder, ticket]
+ * id  flags  [priority, variant]  position  size  [expires at, not before]  [failures, holder, ticket, send order]
  * </pre>
  */
 final class EntryCodec {
@@ -42,7 +42,10 @@ final class EntryCodec {
             out.putNumber(entry.expiresAt).putNumber(entry.notBefore);
         }
         if ((flags & PROGRESS) != 0) {
-            out.putNumber(entry.failures).putNumber(entry.holder).putNumber(entry.ticket);
+            out.putNumber(entry.failures)
+                    .putNumber(entry.holder)
+                    .putNumber(entry.ticket)
+                    .putNumber(entry.sendOrder);
         }
     }
 
@@ -64,6 +67,7 @@ final class EntryCodec {
             entry.failures = in.getInt();
             entry.holder = in.getNumber();
             entry.ticket = in.getInt();
+            entry.sendOrder = in.getNumber();
         }
         return entry;
     }

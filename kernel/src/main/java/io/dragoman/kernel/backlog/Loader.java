@@ -2,7 +2,6 @@ package io.dragoman.kernel.backlog;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dragoman.api.message.Message;
 import io.dragoman.kernel.journal.Journal;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -37,20 +36,6 @@ public final class Loader {
     public void load(int maxBytes, Consumer<Selection> choose, Consumer<List<Entry>> whenLoaded) {
         requests.add(new Request(Math.min(maxBytes, MAX_BYTES), choose, whenLoaded));
         startRequests();
-    }
-
-    /** Hands over the message of a taken entry, at once if it is in memory, and never if the entry goes first. */
-    public void withMessage(Entry entry, Consumer<Message> whenLoaded) {
-        Message message = entry.message();
-        if (message != null) {
-            whenLoaded.accept(message);
-            return;
-        }
-        load(MAX_BYTES, selection -> selection.add(entry), loaded -> {
-            if (!loaded.isEmpty()) {
-                whenLoaded.accept(requireNonNull(entry.message()));
-            }
-        });
     }
 
     private void startRequests() {

@@ -16,10 +16,16 @@ public final class Storage {
     // Bounds what is held in memory for one write.
     private static final int FULL_BATCH_BYTES = 1 << 20;
 
+    private static final int PACKED_ENTRY_BYTES = 8;
+
     final Journal journal;
     final Cache cache;
     final EntryLog log;
 
+    /** How many there are in all backlogs. */
+    long entries;
+
+    private final long maxEntries;
     private final Loader loader;
     private final Compactor compactor;
     private final Set<Backlog> onDisk = new LinkedHashSet<>();
@@ -28,6 +34,7 @@ public final class Storage {
 
     public Storage(Journal journal, Timers timers, long memoryBytes) {
         this.journal = journal;
+        maxEntries = 3 * memoryBytes / PACKED_ENTRY_BYTES;
         cache = new Cache(memoryBytes);
         log = new EntryLog(journal);
         loader = new Loader(journal, cache);
@@ -68,6 +75,11 @@ public final class Storage {
 
     public Loader loader() {
         return loader;
+    }
+
+    /** Whether there are so many entries that even packed they take all the memory that they may. */
+    public boolean isFull() {
+        return entries >= maxEntries;
     }
 
     /** Whether the turn should pause to dispatch and {@link #flush}. */

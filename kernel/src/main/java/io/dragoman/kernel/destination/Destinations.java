@@ -8,6 +8,7 @@ import java.util.List;
 /** Wires together one kernel's queues and topics. */
 public final class Destinations {
     private final Interests interests = new Interests();
+    private final DeadLetters deadLetters;
     private final Quota subscriptionQuota;
     private final FeedFactory feeds;
     private final Queues queues;
@@ -19,7 +20,7 @@ public final class Destinations {
     private final Router router;
 
     public Destinations(Facilities facilities, RouteTable routes, List<Policy> policies) {
-        DeadLetters deadLetters = new DeadLetters(policies, message -> router().sendDeadLetter(message));
+        deadLetters = new DeadLetters(facilities, policies, message -> router().sendDeadLetter(message));
         subscriptionQuota = facilities.quota("sessions and subscriptions");
         feeds = new FeedFactory(facilities, deadLetters);
         queues = new Queues(facilities, deadLetters);
@@ -33,6 +34,7 @@ public final class Destinations {
 
     /** Rebuilds what the catalog describes, and claims its backlogs. */
     public void recover(List<Catalog.Item> items) {
+        deadLetters.recover(items);
         queues.recover(items);
         retained.recover(items);
         groups.recover(items);

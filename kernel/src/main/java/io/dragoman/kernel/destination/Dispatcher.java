@@ -34,7 +34,7 @@ final class Dispatcher extends Agenda.Job {
         this.feed = feed;
         this.backlog = backlog;
         this.facilities = facilities;
-        common = new Reader(new Cursor(backlog));
+        common = new Reader(new Cursor(backlog), false);
     }
 
     void attach(Taker taker) {
@@ -47,11 +47,8 @@ final class Dispatcher extends Agenda.Job {
     /** Gives the taker a reader of its own, so that what it passes over stays next for the others. */
     void separate(Taker taker) {
         if (taker.reader == common) {
-            taker.reader = new Reader(new Cursor(backlog));
-            // A browser only goes forward, or it would show a message again each time that it came back.
-            if (!taker.browses()) {
-                ownReaders.add(taker.reader);
-            }
+            taker.reader = new Reader(new Cursor(backlog), taker.browses());
+            ownReaders.add(taker.reader);
         }
     }
 
@@ -82,16 +79,14 @@ final class Dispatcher extends Agenda.Job {
         }
     }
 
-    /** Hears that an entry waits again. */
+    /** Hears that an entry waits again. A browser is not shown it twice. */
     void returned(Entry entry) {
-        common.cursor.revisit(entry);
-        ownReaders.forEach(reader -> reader.cursor.revisit(entry));
-        schedule();
+        revisit(entry, false);
     }
 
     void endDelay(Entry entry) {
         entry.endDelay();
-        returned(entry);
+        revisit(entry, true);
     }
 
     void schedule() {
@@ -118,6 +113,16 @@ final class Dispatcher extends Agenda.Job {
                 return;
             }
         }
+    }
+
+    private void revisit(Entry entry, boolean browsersToo) {
+        common.cursor.revisit(entry);
+        for (Reader reader : ownReaders) {
+            if (browsersToo || !reader.browses) {
+                reader.cursor.revisit(entry);
+            }
+        }
+        schedule();
     }
 
     private boolean serve(Taker taker) {
@@ -147,7 +152,8 @@ final class Dispatcher extends Agenda.Job {
             if (entry.isExpired(now)) {
                 feed.expire(entry, message);
                 stepsLeft = facilities.storage().isStrained() ? 0 : stepsLeft;
-            } else if (taker.wants(entry, message)) {
+            } else if (!(entry.failures() > 0 && feed.giveUpIfExhausted(entry, message.address()))
+                    && taker.wants(entry, message)) {
                 feed.handOut(entry, message, taker);
                 return true;
             }
@@ -168,10 +174,12 @@ final class Dispatcher extends Agenda.Job {
     /** A place in the backlog, with at most one read from the disk under way. */
     static final class Reader {
         private final Cursor cursor;
+        private final boolean browses;
         private boolean loading;
 
-        private Reader(Cursor cursor) {
+        private Reader(Cursor cursor, boolean browses) {
             this.cursor = cursor;
+            this.browses = browses;
         }
     }
 }

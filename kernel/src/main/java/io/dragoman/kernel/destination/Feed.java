@@ -21,6 +21,9 @@ public final class Feed {
     /** The most that a subscription which is not durable keeps on disk. Past it the oldest messages are discarded. */
     static final long SPOOL_LIMIT_BYTES = 1L << 30;
 
+    // A backlog this short is keeping up, and is not the reason why all of them together are too long.
+    private static final int SHORT_BACKLOG = 1024;
+
     private static final int PROMPT_RELEASES = 3;
     private static final long MAX_RELEASE_DELAY_MILLIS = 1000;
 
@@ -120,6 +123,16 @@ public final class Feed {
         conclude(entry, settlement, 0, null);
     }
 
+    /** Refuses while this is one of the long backlogs that fill the broker. */
+    public void requireRoom() {
+        if (isCrowded()) {
+            throw new Refused(
+                    Refusal.Reason.LIMIT,
+                    "the broker holds as many messages as its heap allows, and " + name + " has " + backlog.size()
+                            + " of them");
+        }
+    }
+
     /** Runs the task once no entry is out with a consumer; at once if none is. */
     void whenSettled(Runnable task) {
         if (counters.inFlight == 0) {
@@ -175,14 +188,32 @@ public final class Feed {
         }
     }
 
+    /** Dead-letters an entry, of a message sent to this address, if it has failed too often. */
+    boolean giveUpIfExhausted(Entry entry, Address address) {
+        if (entry.failures() < deadLetters.maxDeliveries(address) || deadLetters.isLastResort(queue)) {
+            return false;
+        }
+        giveUp(entry, "delivery failed " + entry.failures() + " times", null);
+        return true;
+    }
+
     private void added(Entry entry) {
         counters.enqueued++;
         watchExpiry(entry.expiresAt());
         watchDelay(entry.notBefore());
         dispatcher.schedule();
-        if (backlog.bytesOnDisk() > SPOOL_LIMIT_BYTES && !isQueue() && !backlog.isDurable()) {
+        if (isQueue() || entry.has(Entry.DURABLE)) {
+            return;
+        }
+        if (isCrowded()) {
+            discard(entry);
+        } else if (backlog.bytesOnDisk() > SPOOL_LIMIT_BYTES && !backlog.isDurable()) {
             discardOldest();
         }
+    }
+
+    private boolean isCrowded() {
+        return backlog.size() > SHORT_BACKLOG && facilities.storage().isFull();
     }
 
     private void discardOldest() {
@@ -224,7 +255,7 @@ public final class Feed {
 
     private void release(Entry entry, long delayMillis) {
         boolean wasHeld = entry.holder() != 0;
-        entry.holdFor(0, 0, false);
+        entry.clearHolder();
         if (wasHeld) {
             backlog.save(entry);
         }
@@ -237,22 +268,14 @@ public final class Feed {
 
     private void fail(Entry entry) {
         entry.countFailure();
-        entry.holdFor(0, 0, false);
-        backlog.save(entry);
-        if (queue != null) {
-            retryOrGiveUp(entry, queue);
-        } else {
-            facilities.storage().loader().withMessage(entry, message -> retryOrGiveUp(entry, message.address()));
-        }
-    }
-
-    private void retryOrGiveUp(Entry entry, Address address) {
-        if (entry.failures() < deadLetters.maxDeliveries(address)) {
-            putBack(entry);
-        } else if (deadLetters.isLastResort(queue)) {
-            release(entry, MAX_RELEASE_DELAY_MILLIS);
-        } else {
-            giveUp(entry, "delivery failed " + entry.failures() + " times", null);
+        entry.clearHolder();
+        // A topic's policy follows from the message. If that is only on disk, dispatch decides once it has read it.
+        Message message = entry.message();
+        Address address = queue == null && message != null ? message.address() : queue;
+        if (address == null || !giveUpIfExhausted(entry, address)) {
+            backlog.save(entry);
+            boolean hopeless = address != null && entry.failures() >= deadLetters.maxDeliveries(address);
+            release(entry, hopeless ? MAX_RELEASE_DELAY_MILLIS : 0);
         }
     }
 
@@ -265,19 +288,8 @@ public final class Feed {
             release(entry, 0);
             return;
         }
-        // A consumer may give up a thousand large messages at once, which must not all go into one write.
-        if (facilities.storage().isStrained()) {
-            facilities.agenda().add(() -> deadLetter(entry, reason));
-        } else {
-            deadLetter(entry, reason);
-        }
-    }
-
-    private void deadLetter(Entry entry, String reason) {
-        facilities.storage().loader().withMessage(entry, message -> {
-            backlog.remove(entry);
-            deadLetters.send(message, reason.isEmpty() ? "rejected" : reason);
-        });
+        deadLetters.take(entry, reason.isEmpty() ? "rejected" : reason);
+        backlog.remove(entry);
     }
 
     private void keepFrom(Taker taker, Entry entry) {

@@ -40,7 +40,9 @@ public final class Groups {
             group.item = facilities.journal().catalog().add(out);
             group.feed.backlog().makeDurable(group.item.number());
         }
-        group.members++;
+        if (group.members++ == 0) {
+            interests.add(new Interest(group.feed, pattern, Assurance.EXACTLY_ONCE, null, null, false, true, null));
+        }
         return group.feed;
     }
 
@@ -69,7 +71,6 @@ public final class Groups {
 
     private Group create(Key key, Catalog.@Nullable Item item) {
         Group group = new Group(feeds.subscription(key.name, item), item);
-        interests.add(new Interest(group.feed, key.pattern, Assurance.EXACTLY_ONCE, null, null, false, true, null));
         groups.put(key, group);
         return group;
     }
@@ -79,9 +80,9 @@ public final class Groups {
         if (group.members > 0) {
             return;
         }
+        interests.remove(group.feed, key.pattern);
         group.feed.whenSettled(() -> {
             if (group.members == 0 && groups.remove(key, group)) {
-                interests.remove(group.feed, key.pattern);
                 group.feed.delete(new Refusal(Refusal.Reason.DELETED, "the group has no members"));
                 if (group.item != null) {
                     group.item.delete();

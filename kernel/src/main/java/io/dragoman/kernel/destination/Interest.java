@@ -2,6 +2,7 @@ package io.dragoman.kernel.destination;
 
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
+import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Subscription;
 import io.dragoman.kernel.selector.Selector;
 import org.jspecify.annotations.Nullable;
@@ -23,4 +24,10 @@ public record Interest(
         @Nullable ClientName owner,
         boolean noLocal,
         boolean presentOnly,
-        @Nullable Subscription subscription) {}
+        @Nullable Subscription subscription) {
+
+    /** Whether the message would be delivered at least once. */
+    boolean assures(Message message) {
+        return message.persistent() && assurance != Assurance.AT_MOST_ONCE;
+    }
+}

@@ -15,7 +15,9 @@ public enum ItemKind {
     GROUP(5),
     SESSION(6),
     SESSION_SUBSCRIPTION(7),
-    SESSION_KEY(8);
+    SESSION_KEY(8),
+    DEAD_LETTER_BACKLOG(9),
+    DEAD_LETTER(10);
 
     private final int code;
 

@@ -58,10 +58,16 @@ public final class RetainedValues {
         }
     }
 
-    /** Refuses a message that would be a new value past the limit. */
-    void requireRoom(Message message) {
-        if (!clears(message) && byTopic.get(AddressPattern.exactly(message.address())) == null) {
-            quota.require(cost(message.address()));
+    /** The memory that retaining this message would add. */
+    long growthFrom(Message message) {
+        return clears(message) || byTopic.get(AddressPattern.exactly(message.address())) != null
+                ? 0
+                : cost(message.address());
+    }
+
+    void requireRoom(long bytes) {
+        if (bytes > 0) {
+            quota.require(bytes);
         }
     }
 

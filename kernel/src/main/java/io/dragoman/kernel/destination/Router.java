@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a message to its address and wherever routes lead. Planning may refuse, and adds nothing; delivering a plan
+ * Takes a message to its address and wherever routes lead. Planning may refuse, and adds no message, though the queues that it meets appear. Delivering a plan
  * cannot fail. So a send, or a whole transaction, reaches all its destinations or none.
  */
 public final class Router {
@@ -58,7 +58,19 @@ public final class Router {
         temporaries.requireExisting(message.address());
         Plan plan = new Plan();
         visit(withDelay(message), plan);
+        retained.requireRoom(plan.retainedBytes);
+        if (facilities.storage().isFull()) {
+            plan.stops.forEach(Stop::requireRoom);
+        }
         return plan;
+    }
+
+    /** Plans messages that are to be delivered all or none. */
+    public List<Plan> planTogether(List<Message> messages) {
+        List<Plan> plans = messages.stream().map(this::plan).toList();
+        retained.requireRoom(
+                plans.stream().mapToLong(plan -> plan.retainedBytes).sum());
+        return plans;
     }
 
     /**
@@ -136,7 +148,7 @@ public final class Router {
         if (!moved) {
             Stop stop = new Stop(message, junction, address.isQueue() ? queues.obtain(address) : null);
             if (stop.retains()) {
-                retained.requireRoom(message);
+                plan.retainedBytes += retained.growthFrom(message);
             }
             plan.stops.add(stop);
         }
@@ -165,7 +177,7 @@ public final class Router {
     private static boolean offer(Interest interest, long id, Parcel parcel, int flags, @Nullable ClientName sender) {
         Feed feed = interest.feed();
         boolean local = sender != null && sender.equals(interest.owner());
-        boolean assured = parcel.message().persistent() && interest.assurance() != Assurance.AT_MOST_ONCE;
+        boolean assured = interest.assures(parcel.message());
         if ((local && interest.noLocal())
                 || (!assured && interest.presentOnly() && feed.takerCount() == 0)
                 || (interest.selector() != null && !interest.selector().matches(parcel.message()))
@@ -184,6 +196,8 @@ public final class Router {
         // Routes have no cycles, so the first address cannot be reached again and is not listed.
         private final List<Address> routedTo = new ArrayList<>(0);
 
+        private long retainedBytes;
+
         private Plan() {}
 
         private boolean reachesFirst(Address target) {
@@ -195,6 +209,18 @@ public final class Router {
             Message message, Junction junction, @Nullable Feed queue) {
         boolean retains() {
             return queue == null && message.retain() && !message.address().isTemporary();
+        }
+
+        /** What is acknowledged cannot be dropped, so a backlog that has no room for it refuses it. */
+        void requireRoom() {
+            if (queue != null) {
+                queue.requireRoom();
+            }
+            for (Interest interest : junction.audience) {
+                if (interest.assures(message) && interest.feed().backlog().isDurable()) {
+                    interest.feed().requireRoom();
+                }
+            }
         }
 
         int maxEntries() {

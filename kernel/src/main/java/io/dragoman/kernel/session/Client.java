@@ -113,7 +113,8 @@ final class Client {
         SendKeys keys = session().keys();
         if (!keys.contains(key)) {
             keys.requireRoom();
-            send(message);
+            Router router = destinations.router();
+            router.deliver(router.plan(message), session().name(), true);
             keys.add(key);
         }
         return Due.AFTER_SYNC;

@@ -81,7 +81,14 @@ final class ClientConsumer extends Taker implements WaitingRoom.Waiter {
 
     @Override
     protected boolean hasRoom() {
-        return delivered < allowed && unsettled.size() < outbox.maxUnsettled() && outbox.hasRoomFor(this);
+        if (unsettled.size() < outbox.maxUnsettled()) {
+            return delivered < allowed && outbox.hasRoomFor(this);
+        }
+        // The client may settle nothing until its drain is answered.
+        if (drain != null) {
+            drained();
+        }
+        return false;
     }
 
     @Override

@@ -64,7 +64,7 @@ final class ClientTransaction {
             if (doom != null) {
                 throw doom;
             }
-            plans = sends.stream().map(router::plan).toList();
+            plans = router.planTogether(sends);
         } catch (Refused refused) {
             rollback();
             throw refused;

@@ -81,7 +81,7 @@ final class Outbox extends WaitingRoom {
     /** Starts a delivery, which the caller completes and posts at once. A browser's has no claim. */
     DeliveryProxy delivery(Entry entry, Message message, @Nullable Claim claim) {
         // The write to wait for may be the sender's key or transaction, even where this entry itself is not stored.
-        if (entry.has(Entry.GUARDED) && !entry.has(Entry.HANDED_OUT)) {
+        if (entry.has(Entry.GUARDED)) {
             awaitSync();
         }
         DeliveryProxy delivery = new DeliveryProxy(proxy, entry, message, claim);

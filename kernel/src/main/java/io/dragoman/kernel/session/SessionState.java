@@ -86,6 +86,10 @@ final class SessionState {
         return durable;
     }
 
+    long chargedBytes() {
+        return chargedBytes;
+    }
+
     boolean isStored() {
         return item != null;
     }

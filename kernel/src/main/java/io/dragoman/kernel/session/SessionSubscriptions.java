@@ -59,6 +59,9 @@ final class SessionSubscriptions {
         if (old == null) {
             destinations.subscriptionQuota().require(key.cost());
         }
+        if (inbox != null && replay != Subscription.Replay.NEVER) {
+            inbox.requireRoom();
+        }
         Feed feed = old == null ? join(key) : old.feed;
         Catalog.Item item = old == null ? null : old.item;
         if (item != null) {

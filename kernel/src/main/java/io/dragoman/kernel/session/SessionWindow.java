@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SessionWindow extends WaitingRoom {
     /** The client may have the message, so no other member of its group may get it; but it must not be lost either. */
-    static final Settlement ENDED_IN_DELIVERY =
+    private static final Settlement ENDED_IN_DELIVERY =
             Settlement.reject("the session ended in the middle of an exactly-once delivery");
 
     private final Facilities facilities;
@@ -35,6 +35,7 @@ final class SessionWindow extends WaitingRoom {
     private final Resender resender = new Resender();
     private @Nullable Outbox outbox;
     private int size;
+    private long lastSendOrder;
 
     SessionWindow(Facilities facilities, SessionState session) {
         super(facilities.agenda());
@@ -74,9 +75,10 @@ final class SessionWindow extends WaitingRoom {
         }
     }
 
-    /** Takes back an entry that this session held when the broker stopped. Call it in the order of their ids. */
+    /** Takes back an entry that this session held when the broker stopped. Call it in their send order. */
     void restore(Feed feed, Entry entry) {
         Assurance assurance = entry.has(Entry.EXACTLY_ONCE) ? Assurance.EXACTLY_ONCE : Assurance.AT_LEAST_ONCE;
+        lastSendOrder = entry.sendOrder();
         kept.add(new Claim(feed, entry, null, assurance, entry.ticket()));
     }
 
@@ -89,7 +91,7 @@ final class SessionWindow extends WaitingRoom {
         int ticket = assurance == Assurance.AT_MOST_ONCE ? 0 : tickets.next();
         Claim claim = new Claim(taker.feed(), entry, taker, assurance, ticket);
         if (session.isDurable() && staysWithSession(claim)) {
-            entry.holdFor(session.number(), ticket, assurance == Assurance.EXACTLY_ONCE);
+            entry.holdFor(session.number(), ticket, ++lastSendOrder, assurance == Assurance.EXACTLY_ONCE);
             claim.feed.backlog().save(entry);
         }
         send(claim, message, subscriptions, false);

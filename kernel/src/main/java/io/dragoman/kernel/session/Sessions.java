@@ -61,7 +61,8 @@ public final class Sessions {
         ItemKind.SESSION.forEach(items, (item, in) -> {
             SessionState session = SessionState.restore(this, item, SessionRecord.decode(in));
             byNumber.put(item.number(), session);
-            byName.put(session.name(), session);
+            // A session with no claim on its id may share that with a durable one.
+            byName.merge(session.name(), session, (first, second) -> first.isDurable() ? first : second);
             if (session.isDurable()) {
                 feeds.add(session.subscriptions().inbox());
             }
@@ -83,15 +84,9 @@ public final class Sessions {
         record Held(Feed feed, Entry entry) {}
         List<Held> held = new ArrayList<>();
         feeds.forEach(feed -> feed.takeHeld().forEach(entry -> held.add(new Held(feed, entry))));
-        held.sort(Comparator.comparingLong(each -> each.entry.id()));
+        held.sort(Comparator.comparingLong(each -> each.entry.sendOrder()));
         for (Held each : held) {
-            SessionState holder = sessions.get(each.entry.holder());
-            if (holder == null) {
-                // Its session ended, and the broker stopped while the message was being read to dead-letter it.
-                each.feed.abandon(each.entry, SessionWindow.ENDED_IN_DELIVERY);
-            } else {
-                holder.window().restore(each.feed, each.entry);
-            }
+            requireNonNull(sessions.get(each.entry.holder())).window().restore(each.feed, each.entry);
         }
     }
 
@@ -154,7 +149,7 @@ public final class Sessions {
         boolean claims = options.claim() != SessionOptions.Claim.NONE;
         SessionState earlier = claims ? byName.get(name) : null;
         try {
-            checkAcceptable(name, options, earlier != null && earlier.isStored());
+            checkAcceptable(name, options, earlier == null ? 0 : earlier.chargedBytes());
         } catch (Refused refused) {
             client.end(refused.refusal());
             return;
@@ -174,13 +169,14 @@ public final class Sessions {
         client.opened(session, resumed != null);
     }
 
-    private void checkAcceptable(ClientName name, SessionOptions options, boolean replacesStored) {
+    private void checkAcceptable(ClientName name, SessionOptions options, long replacedBytes) {
         PartingMessage parting = options.partingMessage();
         if (parting != null) {
             destinations.router().check(parting.message());
         }
-        if ((parting != null || !options.expiry().isZero()) && !replacesStored) {
-            destinations.subscriptionQuota().require(SessionState.cost(name, parting));
+        long moreBytes = SessionState.cost(name, parting) - replacedBytes;
+        if ((parting != null || !options.expiry().isZero()) && moreBytes > 0) {
+            destinations.subscriptionQuota().require(moreBytes);
         }
     }
 

@@ -15,16 +15,6 @@ public final class Agenda {
         }
     }
 
-    /** Lists a task that is run once. */
-    public void add(Runnable task) {
-        add(new Job() {
-            @Override
-            protected void run() {
-                task.run();
-            }
-        });
-    }
-
     public boolean isEmpty() {
         return jobs.isEmpty();
     }
