@@ -42,13 +42,6 @@ final class FrameDecoder extends ByteToMessageDecoder {
         }
     }
 
-    /** The inherited method would ask for more input even while the host is holding it back. */
-    @Override
-    public void channelReadComplete(ChannelHandlerContext context) {
-        discardSomeReadBytes();
-        context.fireChannelReadComplete();
-    }
-
     private boolean readHeader(ByteBuf in) {
         if (in.readableBytes() < Long.BYTES) {
             return false;
