@@ -35,8 +35,9 @@ public interface Connection {
 
     /**
      * The buffer to append outgoing bytes to, with room for at least this many; it grows if more are written. It is
-     * borrowed until the next call on this connection or its pipeline. The host sends it once the current batch of
-     * input or answers has been handled, so a plugin never flushes.
+     * borrowed until the next call on this connection or its pipeline. What it already holds is the unsent end of the
+     * output, which may still be amended. The host sends it once the current batch of input or answers has been
+     * handled, so a plugin never flushes.
      */
     ByteBuf output(int expectedBytes);
 
