@@ -101,18 +101,16 @@ class DeadLetterTest {
         kernel.memoryBytes = 4 << 10;
         kernel.policies = List.of(new Policy(AddressPattern.parse("topic://t"), 2, null));
         TestClient small = kernel.cutPowerAndRestart().connect();
-        ConsumerOptions durable = options("topic://t")
-                .withName(new SubscriptionName(null, "s"), true, false)
-                .withAbandoned(Settlement.FAIL);
+        ConsumerOptions durable = options("topic://t").withName(new SubscriptionName(null, "s"), true, false);
         List<String> texts =
                 Stream.of("1", "2", "3").map(digit -> digit.repeat(5000)).toList();
         Inbox first = small.consume(durable, 2);
         texts.forEach(text -> small.send("topic://t", text));
-        first.consumer.close(Completion.IGNORED);
+        first.consumer.close(Settlement.FAIL, Completion.IGNORED);
         Inbox second = small.consume(durable, 3);
         assertThat(second.texts()).isEqualTo(texts);
 
-        second.close();
+        second.close(Settlement.FAIL);
         assertThat(small.consume(durable, 3).texts()).containsExactly(texts.get(2));
         assertThat(kernel.drain("queue://DLQ")).isEqualTo(texts.subList(0, 2));
     }

@@ -80,12 +80,12 @@ class FlowTest {
     void largeMessagesLeaveMemoryAndAreDeadLetteredInWritesOfBoundedSize() {
         kernel.segmentBytes = 1 << 20;
         TestClient client = kernel.start().connect();
-        Inbox inbox = client.consume(options("queue://q").withAbandoned(Settlement.reject("unwanted")), 100);
+        Inbox inbox = client.consume("queue://q");
         for (int i = 0; i < 40; i++) {
             client.send(message("queue://q", KILOBYTE.repeat(300)));
             client.send(message("queue://spooled", KILOBYTE.repeat(300)).persistent(false));
         }
-        inbox.close();
+        inbox.close(Settlement.reject("unwanted"));
 
         // A segment ends with the write that fills it.
         assertThat(kernel.disk.segments()).allMatch(name -> kernel.disk.bytes(name).length < 4 << 20);

@@ -65,7 +65,11 @@ final class Inbox implements Receiver {
     }
 
     void close() {
-        consumer.close(refusal -> {});
+        close(Settlement.RELEASE);
+    }
+
+    void close(Settlement unsettled) {
+        consumer.close(unsettled, refusal -> {});
         kernel.runUntilIdle();
     }
 

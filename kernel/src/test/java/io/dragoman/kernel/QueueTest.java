@@ -96,10 +96,11 @@ class QueueTest {
     @Test
     void onlyDeliveriesThatTheClientSawCountAsFailedWhenItGoes() {
         client.send("queue://q", "seen", "on its way");
-        Inbox inbox = client.consume(options("queue://q").withAbandoned(Settlement.FAIL), 1);
+        TestClient lost = kernel.connect();
+        Inbox inbox = lost.consume(options("queue://q").withAbandoned(Settlement.FAIL), 1);
         inbox.consumer.allow(2);
         kernel.stepNetworkThenKernel();
-        inbox.close();
+        lost.close();
 
         assertThat(inbox.texts()).containsExactly("seen");
         assertThat(client.consume("queue://q").waiting)

@@ -66,6 +66,8 @@ class TopicTest {
         assertThat(client.ask(done -> client.session.deleteDurable(NAME, done)).reason())
                 .isEqualTo(Refusal.Reason.IN_USE);
         holder.close();
+        assertThat(client.consume(first.withName(NAME, true, true), 0).started.reason())
+                .isEqualTo(Refusal.Reason.IN_USE);
         Inbox replacement = client.consume(changed, 10);
         client.send("topic://b", "new");
         assertThat(replacement.texts()).containsExactly("new");

@@ -123,7 +123,11 @@ final class ConsumerLink extends Link implements Receiver {
         held.forEach(each -> each.delivery.settle(Settlement.RELEASE));
         held.clear();
         if (consumer != null) {
-            consumer.close(Completion.IGNORED);
+            // A JMS client that leaves in good order fails what its application saw, and leaves the rest of its
+            // prefetch
+            // to the default outcome. Counting those would dead-letter messages that nobody has looked at.
+            boolean untried = defaultSettlement.outcome() == Settlement.Outcome.FAIL;
+            consumer.close(untried ? Settlement.RELEASE : defaultSettlement, Completion.IGNORED);
         }
     }
 

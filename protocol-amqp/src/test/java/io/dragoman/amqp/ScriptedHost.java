@@ -12,6 +12,7 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.SessionOptions;
+import io.dragoman.api.session.Settlement;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -154,7 +155,7 @@ final class ScriptedHost implements Connection, Consumer {
     }
 
     @Override
-    public void close(Completion completion) {
+    public void close(Settlement unsettled, Completion completion) {
         request("close", completion);
     }
 

@@ -211,7 +211,27 @@ class JmsQueueTest {
         Jms.next(first.createSession(Session.CLIENT_ACKNOWLEDGE).createConsumer(queue));
         first.close();
 
-        assertThat(Jms.next(session.createConsumer(queue)).getJMSRedelivered()).isTrue();
+        assertThat(Jms.next(session.createConsumer(queue)).getIntProperty("JMSXDeliveryCount"))
+                .isEqualTo(2);
+    }
+
+    /** The pattern of a template that opens everything for each receive. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPrefetchThatWasNeverLookedAtIsNoAttempt(boolean closeConsumerFirst) throws JMSException {
+        String[] texts = IntStream.range(0, 12).mapToObj(Integer::toString).toArray(String[]::new);
+        Jms.send(session, queue, texts);
+        for (String text : texts) {
+            try (Connection connection = jms.connect()) {
+                MessageConsumer consumer = connection.createSession().createConsumer(queue);
+                Message message = Jms.next(consumer);
+                assertThat(message.getBody(String.class)).isEqualTo(text);
+                assertThat(message.getJMSRedelivered()).isFalse();
+                if (closeConsumerFirst) {
+                    consumer.close();
+                }
+            }
+        }
     }
 
     @Test

@@ -48,6 +48,9 @@ public final class TopicSubscriptions {
         if (known != null && known.feed.takerCount() > 0 && !(same && options.shared())) {
             throw inUse(known, same ? "" : " with other options");
         }
+        if (known != null && known.options.shared() != options.shared()) {
+            throw inUse(known, known.options.shared() ? " as a shared one" : " as one that is not shared");
+        }
         if (known != null && same) {
             return known.feed;
         }

@@ -65,12 +65,12 @@ final class ClientConsumer extends Taker implements WaitingRoom.Waiter {
     }
 
     /** Stops it. Deliveries past the last that its connection saw were never shown to the client, so are no attempt. */
-    void close(long deliveriesSeen) {
+    void close(Settlement settlement, long deliveriesSeen) {
         finishDrain();
         outbox.leave(this);
         feed().detach(this);
         for (Claim claim : unsettled.removeAll()) {
-            claim.abandon(claim.sequence > deliveriesSeen ? Settlement.RELEASE : options.abandoned());
+            claim.abandon(claim.sequence > deliveriesSeen ? Settlement.RELEASE : settlement);
         }
     }
 

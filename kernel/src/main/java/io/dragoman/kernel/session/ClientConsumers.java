@@ -4,6 +4,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Settlement;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.destination.Feed;
@@ -62,18 +63,19 @@ final class ClientConsumers {
         return Due.LATER;
     }
 
-    Due close(ConsumerProxy proxy, long deliveriesSeen) {
+    Due close(ConsumerProxy proxy, Settlement unsettled, long deliveriesSeen) {
         ClientConsumer consumer = consumers.remove(proxy);
         if (consumer == null) {
             return Due.NOW;
         }
-        consumer.close(deliveriesSeen);
+        consumer.close(unsettled, deliveriesSeen);
         destinations.subscriptions().leave(consumer.feed());
         return Due.AFTER_SYNC;
     }
 
     void closeAll(long deliveriesSeen) {
-        List.copyOf(consumers.keySet()).forEach(proxy -> close(proxy, deliveriesSeen));
+        new LinkedHashMap<>(consumers)
+                .forEach((proxy, consumer) -> close(proxy, consumer.options().abandoned(), deliveriesSeen));
     }
 
     /** Ends the consumers of exactly this destination. */
@@ -86,7 +88,7 @@ final class ClientConsumers {
     }
 
     private void end(ConsumerProxy proxy, Refusal why) {
-        close(proxy, 0);
+        close(proxy, Settlement.RELEASE, 0);
         client.outbox().notice(() -> proxy.ended(why));
     }
 }

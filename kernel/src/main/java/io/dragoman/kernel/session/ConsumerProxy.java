@@ -5,6 +5,7 @@ import io.dragoman.api.session.Consumer;
 import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Receiver;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Settlement;
 
 /** A consumer as its plugin holds it. Confined to the connection's thread. */
 final class ConsumerProxy implements Consumer {
@@ -28,9 +29,9 @@ final class ConsumerProxy implements Consumer {
     }
 
     @Override
-    public void close(Completion completion) {
+    public void close(Settlement unsettled, Completion completion) {
         closed = true;
-        session.post(new Request.CloseConsumer(this, session.deliveriesSeen(), session.reply(completion)));
+        session.post(new Request.CloseConsumer(this, unsettled, session.deliveriesSeen(), session.reply(completion)));
     }
 
     void deliver(Delivery delivery) {

@@ -169,10 +169,11 @@ sealed interface Request {
         }
     }
 
-    record CloseConsumer(ConsumerProxy consumer, long deliveriesSeen, Reply reply) implements Question {
+    record CloseConsumer(ConsumerProxy consumer, Settlement unsettled, long deliveriesSeen, Reply reply)
+            implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.consumers().close(consumer, deliveriesSeen);
+            return client.consumers().close(consumer, unsettled, deliveriesSeen);
         }
     }
 

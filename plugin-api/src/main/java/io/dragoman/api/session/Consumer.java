@@ -15,8 +15,8 @@ public interface Consumer {
     void drain(Completion completion);
 
     /**
-     * Stops the consumer. Its unsettled deliveries are settled as {@link ConsumerOptions#abandoned} says, except those
-     * still on their way, which the receiver never sees and which return untouched.
+     * Stops the consumer, and gives its unsettled deliveries this settlement, except those still on their way, which the
+     * receiver never sees and which return untouched.
      */
-    void close(Completion completion);
+    void close(Settlement unsettled, Completion completion);
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param name for topics: the subscription to join or create; with none, it is private to this consumer
  * @param durable whether the named subscription stays, and collects messages, while it has no consumer
  * @param shared whether the named subscription may have several consumers, which then compete
- * @param abandoned what becomes of deliveries that are unsettled when the consumer or its connection goes
+ * @param abandoned what becomes of deliveries that are unsettled when the connection goes with the consumer open
  */
 public record ConsumerOptions(
         AddressPattern source,
@@ -48,7 +48,7 @@ public record ConsumerOptions(
 
     /**
      * These options on a named subscription. One that exists with another source, selector or no-local is replaced,
-     * unless it has consumers: then this one is refused. Durable and other subscriptions have separate names.
+     * unless it has consumers: then this one is refused, as it is if only one of the two is shared. Durable and other subscriptions have separate names.
      */
     public ConsumerOptions withName(SubscriptionName subscription, boolean isDurable, boolean isShared) {
         return new ConsumerOptions(source, selector, browse, noLocal, subscription, isDurable, isShared, abandoned);
