@@ -60,7 +60,7 @@ class DeadLetterTest {
         TestClient small = kernel.cutPowerAndRestart().connect();
         Inbox inbox = small.consume("queue://q");
         small.send(message("queue://q", "x".repeat(10_000)).persistent(false));
-        inbox.settle(Settlement.reject("no such order"));
+        inbox.settle(Settlement.reject("no such\norder"));
 
         Inbox.Got dead = small.consume("queue://DLQ").take();
         assertThat(dead.text()).hasSize(10_000);
@@ -165,6 +165,37 @@ class DeadLetterTest {
             kernel.advance(Duration.ofSeconds(1));
             assertThat(inbox.settle(Settlement.RELEASE).delivery().failures()).isZero();
         }
+    }
+
+    @Test
+    void aSlowedConsumerStillGetsItsMessagesInOrder() {
+        client.send("queue://q", "a", "b");
+        Inbox inbox = client.consume(options("queue://q"), 4);
+        inbox.waiting.removeLast().delivery().settle(Settlement.ACCEPT);
+        for (int release = 0; release < 3; release++) {
+            inbox.settle(Settlement.RELEASE);
+            inbox.consumer.allow(3 + release);
+        }
+        client.send("queue://q", "c");
+        inbox.take().delivery().settle(Settlement.RELEASE);
+        inbox.consumer.allow(Long.MAX_VALUE);
+        assertThat(inbox.texts()).isEmpty();
+
+        kernel.advance(Duration.ofMillis(10));
+        assertThat(inbox.texts()).containsExactly("a", "c");
+    }
+
+    @Test
+    void aConsumerThatGivesBackItsPrefetchAtEachFailureIsNotSlowed() {
+        Inbox inbox = client.consume("queue://q");
+        client.send("queue://q", "poison", "prefetched");
+        for (int attempt = 0; attempt < 10; attempt++) {
+            assertThat(inbox.texts()).containsExactly("poison", "prefetched");
+            inbox.waiting.remove().delivery().settle(Settlement.FAIL);
+            inbox.waiting.remove().delivery().settle(Settlement.RELEASE);
+        }
+
+        assertThat(inbox.texts()).containsExactly("prefetched");
     }
 
     @Test

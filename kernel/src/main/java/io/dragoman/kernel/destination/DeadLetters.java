@@ -51,7 +51,7 @@ final class DeadLetters {
 
     /** Takes over the message of an entry that the caller then removes. */
     void take(Entry entry, String cause) {
-        String reason = shorten(cause);
+        String reason = oneShortLine(cause);
         Message message = entry.message();
         // A consumer may give up a thousand large messages at once, which must not all go into one write.
         if (message != null && unsent.isEmpty() && !facilities.storage().isStrained()) {
@@ -136,10 +136,16 @@ final class DeadLetters {
         }
     }
 
-    private static String shorten(String reason) {
-        return reason.codePointCount(0, reason.length()) <= MAX_REASON_LENGTH
-                ? reason
-                : reason.substring(0, reason.offsetByCodePoints(0, MAX_REASON_LENGTH));
+    /** A reason is a client's text, and must not make the dead letter unreadable to a protocol that is strict. */
+    private static String oneShortLine(String reason) {
+        StringBuilder line = new StringBuilder();
+        reason.codePoints().limit(MAX_REASON_LENGTH).forEach(codePoint -> {
+            int type = Character.getType(codePoint);
+            boolean printable =
+                    type != Character.CONTROL && type != Character.SURROGATE && type != Character.UNASSIGNED;
+            line.appendCodePoint(printable ? codePoint : ' ');
+        });
+        return line.toString();
     }
 
     private record Letter(Entry entry, String reason, Catalog.@Nullable Item item) {}

@@ -72,6 +72,17 @@ final class Dispatcher extends Agenda.Job {
         }
     }
 
+    /** Serves the taker nothing for a while. */
+    void rest(Taker taker, long millis) {
+        if (!taker.resting) {
+            taker.resting = true;
+            facilities.timers().after(millis, () -> {
+                taker.resting = false;
+                wake(taker);
+            });
+        }
+    }
+
     void setDraining(Taker taker, boolean draining) {
         if (taker.draining != draining) {
             taker.draining = draining;
@@ -102,7 +113,7 @@ final class Dispatcher extends Agenda.Job {
         int unserved = 0;
         while (unserved < rotation.size() && (backlog.waiting() > 0 || drainers > 0)) {
             Taker taker = rotation.remove();
-            if (taker.hasRoom()) {
+            if (!taker.resting && taker.hasRoom()) {
                 rotation.add(taker);
                 unserved = serve(taker) ? 0 : unserved + 1;
             } else {

@@ -25,7 +25,7 @@ public final class Feed {
     private static final int SHORT_BACKLOG = 1024;
 
     private static final int PROMPT_RELEASES = 3;
-    private static final long MAX_RELEASE_DELAY_MILLIS = 1000;
+    private static final long MAX_PAUSE_MILLIS = 1000;
 
     private final String name;
     private final @Nullable Address queue;
@@ -108,19 +108,23 @@ public final class Feed {
 
     /** Carries out a consumer's own verdict on an entry that it took. */
     public void settle(Entry entry, Settlement settlement, Taker taker) {
-        long delayMillis = 0;
         if (settlement.elsewhere()) {
             keepFrom(taker, entry);
-        } else if (settlement.outcome() == Settlement.Outcome.RELEASE) {
+        } else if (settlement.outcome() != Settlement.Outcome.RELEASE) {
+            taker.madeProgress();
+        } else {
+            // It is the consumer that waits, and not the message, which must keep its place.
             int repeats = taker.countRelease(entry) - PROMPT_RELEASES;
-            delayMillis = repeats <= 0 ? 0 : Math.min(5L << Math.min(repeats, 10), MAX_RELEASE_DELAY_MILLIS);
+            if (repeats > 0) {
+                dispatcher.rest(taker, Math.min(5L << Math.min(repeats, 10), MAX_PAUSE_MILLIS));
+            }
         }
-        conclude(entry, settlement, delayMillis, taker);
+        conclude(entry, settlement, taker);
     }
 
     /** Settles an entry whose consumer has gone. */
     public void abandon(Entry entry, Settlement settlement) {
-        conclude(entry, settlement, 0, null);
+        conclude(entry, settlement, null);
     }
 
     /** Refuses while this is one of the long backlogs that fill the broker. */
@@ -225,7 +229,7 @@ public final class Feed {
         }
     }
 
-    private void conclude(Entry entry, Settlement settlement, long delayMillis, @Nullable Taker taker) {
+    private void conclude(Entry entry, Settlement settlement, @Nullable Taker taker) {
         if (entry.isGone()) {
             return;
         }
@@ -235,7 +239,7 @@ public final class Feed {
                 counters.acknowledged++;
                 backlog.remove(entry);
             }
-            case RELEASE -> release(entry, delayMillis);
+            case RELEASE -> release(entry);
             case FAIL -> fail(entry);
             case REJECT -> giveUp(entry, settlement.reason(), taker);
             case UNDELIVERABLE -> {
@@ -253,17 +257,13 @@ public final class Feed {
         }
     }
 
-    private void release(Entry entry, long delayMillis) {
+    private void release(Entry entry) {
         boolean wasHeld = entry.holder() != 0;
         entry.clearHolder();
         if (wasHeld) {
             backlog.save(entry);
         }
-        if (delayMillis == 0) {
-            putBack(entry);
-        } else {
-            facilities.timers().after(delayMillis, () -> putBack(entry));
-        }
+        putBack(entry);
     }
 
     private void fail(Entry entry) {
@@ -272,10 +272,15 @@ public final class Feed {
         // A topic's policy follows from the message. If that is only on disk, dispatch decides once it has read it.
         Message message = entry.message();
         Address address = queue == null && message != null ? message.address() : queue;
-        if (address == null || !giveUpIfExhausted(entry, address)) {
-            backlog.save(entry);
-            boolean hopeless = address != null && entry.failures() >= deadLetters.maxDeliveries(address);
-            release(entry, hopeless ? MAX_RELEASE_DELAY_MILLIS : 0);
+        if (address != null && giveUpIfExhausted(entry, address)) {
+            return;
+        }
+        backlog.save(entry);
+        if (address != null && entry.failures() >= deadLetters.maxDeliveries(address)) {
+            // It is in its own dead-letter queue, where it must not keep the others from being read.
+            facilities.timers().after(MAX_PAUSE_MILLIS, () -> putBack(entry));
+        } else {
+            putBack(entry);
         }
     }
 
@@ -285,7 +290,7 @@ public final class Feed {
             if (taker != null) {
                 keepFrom(taker, entry);
             }
-            release(entry, 0);
+            release(entry);
             return;
         }
         deadLetters.take(entry, reason.isEmpty() ? "rejected" : reason);

@@ -11,19 +11,20 @@ import org.jspecify.annotations.Nullable;
 /** A consumer, as its {@link Feed} sees it. */
 public abstract class Taker {
     private static final int MAX_REMEMBERED = 16_384;
-    private static final int NEVER_AGAIN = -1;
 
     // Owned by the feed's dispatcher.
     Dispatcher.@Nullable Reader reader;
     boolean inRotation;
     boolean draining;
+    boolean resting;
 
     private final Feed feed;
     private final @Nullable Selector selector;
     private final boolean browses;
 
-    // For each message lately sent back: how often it was released, or that it is not to come here again.
-    private @Nullable Map<Long, Integer> returned;
+    // The ids of messages that are not to come here again, and how often each was released since the last progress.
+    private @Nullable Map<Long, Boolean> refused;
+    private @Nullable Map<Long, Integer> releases;
 
     protected Taker(Feed feed, @Nullable Selector selector, boolean browses) {
         this.feed = feed;
@@ -60,26 +61,31 @@ public abstract class Taker {
     }
 
     final boolean wants(Entry entry, Message message) {
-        return (selector == null || selector.matches(message))
-                && (returned == null || returned.getOrDefault(entry.id(), 0) != NEVER_AGAIN);
+        return (selector == null || selector.matches(message)) && (refused == null || !refused.containsKey(entry.id()));
     }
 
     final void refuse(Entry entry) {
-        remember(entry).put(entry.id(), NEVER_AGAIN);
+        refused = withRoom(refused);
+        refused.put(entry.id(), true);
     }
 
-    /** Counts a release, and returns how often this consumer has now released that message. */
+    /** Counts a release, and returns how often it has released that message without settling any in another way. */
     final int countRelease(Entry entry) {
-        return remember(entry).merge(entry.id(), 1, Integer::sum);
+        releases = withRoom(releases);
+        return releases.merge(entry.id(), 1, Integer::sum);
     }
 
-    private Map<Long, Integer> remember(Entry entry) {
-        if (returned == null) {
-            returned = new LinkedHashMap<>();
+    final void madeProgress() {
+        releases = null;
+    }
+
+    private static <V> Map<Long, V> withRoom(@Nullable Map<Long, V> oldestFirst) {
+        if (oldestFirst == null) {
+            return new LinkedHashMap<>();
         }
-        if (returned.size() >= MAX_REMEMBERED && !returned.containsKey(entry.id())) {
-            returned.remove(returned.keySet().iterator().next());
+        if (oldestFirst.size() > MAX_REMEMBERED) {
+            oldestFirst.remove(oldestFirst.keySet().iterator().next());
         }
-        return returned;
+        return oldestFirst;
     }
 }

@@ -76,7 +76,7 @@ final class ClientTransaction {
     }
 
     Due rollback() {
-        verdicts.forEach(verdict -> verdict.claim.abandon(Settlement.FAIL));
+        verdicts.forEach(verdict -> verdict.claim.settle(Settlement.FAIL));
         quota.give(bytes);
         return Due.afterSyncIf(!verdicts.isEmpty());
     }
