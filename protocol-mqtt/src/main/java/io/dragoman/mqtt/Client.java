@@ -180,7 +180,7 @@ final class Client {
         StringBuilder text = new StringBuilder();
         reason.codePoints()
                 .limit(MAX_REASON_CHARACTERS)
-                .forEach(codePoint -> text.appendCodePoint(TopicName.isDisallowed(codePoint) ? '?' : codePoint));
+                .forEach(codePoint -> text.appendCodePoint(SafeText.isDisallowed(codePoint) ? '?' : codePoint));
         return text.toString();
     }
 }

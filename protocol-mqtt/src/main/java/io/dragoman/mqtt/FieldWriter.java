@@ -35,14 +35,11 @@ final class FieldWriter {
         out.writeByte(rest);
     }
 
-    /** The UTF-8 of a text that an MQTT string can hold. */
+    /** The UTF-8 of a text that every client can read. */
     static Bytes encode(String text, String field) {
-        for (int i = 0; i < text.length(); ) {
-            int codePoint = text.codePointAt(i);
-            if (codePoint == 0 || (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE)) {
-                throw new Uncarriable(String.format("MQTT cannot carry U+%04X in %s", codePoint, field));
-            }
-            i += Character.charCount(codePoint);
+        int disallowed = SafeText.firstDisallowed(text);
+        if (disallowed != SafeText.NONE) {
+            throw new Uncarriable(String.format("MQTT cannot carry U+%04X in %s", disallowed, field));
         }
         return fitting(Bytes.utf8(text), field);
     }

@@ -30,7 +30,7 @@ final class MessageMapping {
         String contentType = PropertyBlock.text(properties, CONTENT_TYPE);
         long payloadFormat = PropertyBlock.number(properties, PAYLOAD_FORMAT_INDICATOR);
         Body body = payloadFormat == 1 ? Body.text(payload) : Body.ofType(payload, contentType);
-        message.body(body).contentType(contentType);
+        message.body(body).contentType(contentType == null ? null : safe(contentType, "the content type"));
 
         String responseTopic = PropertyBlock.text(properties, RESPONSE_TOPIC);
         if (responseTopic != null) {
@@ -95,11 +95,15 @@ final class MessageMapping {
         return expiresAt <= now ? 0 : Math.min((expiresAt - now - 1) / 1000 + 1, MAX_EXPIRY_SECONDS);
     }
 
+    private static String safe(String text, String field) {
+        return SafeText.require(text, field, ReasonCode.MALFORMED_PACKET);
+    }
+
     private static List<Property> userProperties(MqttProperties properties) {
         List<Property> converted = new ArrayList<>();
         for (MqttProperties.MqttProperty<?> property : properties.getProperties(USER_PROPERTY)) {
             MqttProperties.StringPair pair = (MqttProperties.StringPair) property.value();
-            converted.add(Property.untyped(pair.key, pair.value));
+            converted.add(Property.untyped(safe(pair.key, "a user property"), safe(pair.value, "a user property")));
         }
         return converted;
     }

@@ -145,6 +145,7 @@ class MappingTest {
                 Message.to(TOPIC).correlation(new Identifier(tooLong)),
                 Message.to(TOPIC).group("\udc00"),
                 Message.to(TOPIC).properties(List.of(Property.typed("k", tooLong))),
+                Message.to(TOPIC).properties(List.of(Property.typed("k", "two\nlines"))),
                 Message.to(TOPIC).properties(List.of(Property.typed("k\0", 1))));
     }
 
@@ -153,7 +154,7 @@ class MappingTest {
     Arbitrary<String> publishes() {
         Arbitrary<String> userProperty = Combinators.combine(
                         Arbitraries.of("", "k", "é", "JMSXGroupID", "dragoman_priority"),
-                        Arbitraries.of("", "4", "7", "12", "high", "\ufeff🌡\n"))
+                        Arbitraries.of("", "4", "7", "12", "high", "\ufeff🌡"))
                 .as("26 '%s' '%s'"::formatted);
         return Combinators.combine(
                         Arbitraries.of("30 ('a/b'", "32 ('/1.2/*' 0007", "34 ('$queue/q' 0007"),

@@ -112,6 +112,7 @@ class ViolationTest {
             another packet's property        | 81 | 30 ('a' (11 00000001))
             a repeated property              | 82 | 30 ('a' (03 'a/b' 03 'a/b'))
             payload format 2                 | 82 | 30 ('a' (01 02))
+            a newline in a user property     | 81 | 30 ('a' (26 'k' 0001 0a))
             bad UTF-8 in a user property     | 81 | 30 ('a' (26 'k' 0001 ff))
             a wildcard in a response topic   | 82 | 30 ('a' (08 'r/#'))
             a subscription id in PUBLISH     | 82 | 30 ('a' (0b 01))
