@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The consumer is allowed no more messages than the link's credit and the session's window could take. Some may
  * still arrive after the credit was lowered or the window was used up: those are held, in order, and count against
- * what the consumer is allowed next.
+ * what the consumer is allowed next. With no credit left they go back, for other consumers.
  */
 final class ConsumerLink extends Link implements Receiver {
     private final Outbox outbox;
@@ -38,6 +38,7 @@ final class ConsumerLink extends Link implements Receiver {
     private @Nullable Consumer consumer;
     private @Nullable SubscriptionName durableName;
     private Settlement defaultSettlement = Settlement.RELEASE;
+    private boolean browses;
 
     // AMQP's count, which a drain also advances, and the credit beyond it.
     private int deliveryCount;
@@ -49,6 +50,7 @@ final class ConsumerLink extends Link implements Receiver {
 
     private boolean drainMode;
     private boolean drainOwed;
+    private boolean drainAsked;
     private boolean echoOwed;
 
     /** Counts requests to the consumer, so that a drain which a later one cut short is not taken for finished. */
@@ -67,6 +69,11 @@ final class ConsumerLink extends Link implements Receiver {
 
     boolean presettles() {
         return presettles;
+    }
+
+    /** Whether the client's outcomes decide anything. A browser's do not, so its deliveries need not be kept. */
+    boolean awaitsOutcomes() {
+        return !presettles && !browses;
     }
 
     /** What becomes of a delivery that the client settles, or leaves, without an outcome. */
@@ -105,6 +112,7 @@ final class ConsumerLink extends Link implements Receiver {
     private void consume(ConsumerOptions options) {
         durableName = options.durable() ? options.name() : null;
         defaultSettlement = options.abandoned();
+        browses = options.browse();
         if (isStopped()) {
             answer(null);
         } else {
@@ -120,8 +128,7 @@ final class ConsumerLink extends Link implements Receiver {
     @Override
     void release() {
         outbox.forget(this);
-        held.forEach(each -> each.delivery.settle(Settlement.RELEASE));
-        held.clear();
+        releaseHeld();
         if (consumer != null) {
             // A JMS client that leaves in good order fails what its application saw, and leaves the rest of its
             // prefetch
@@ -209,29 +216,54 @@ final class ConsumerLink extends Link implements Receiver {
     }
 
     private void request() {
-        // Even with the window closed one message is asked for: only so can a drain learn that there is none.
-        long room = Math.min(credit, Math.max(outbox.window(), 1));
+        // A drain asks for one message even with the window closed: only so can it learn that there is none.
+        long room = Math.min(credit, Math.max(outbox.window(), drainOwed ? 1 : 0));
         if (credit > outbox.window()) {
             outbox.awaitWindow(this);
         }
-        allowed = received - held.size() + room;
+        long total = received - held.size() + room;
+        // What a browser was shown would not come again, and it keeps nothing from others.
+        boolean stranded = credit == 0 && !held.isEmpty() && !browses;
+        if (total == allowed && !drainOwed && !drainAsked && !stranded) {
+            return;
+        }
+        allowed = total;
+        drainAsked = drainOwed;
         Consumer source = requireNonNull(consumer);
         source.allow(allowed);
         int thisRound = ++round;
         if (drainOwed) {
             source.drain(ignored -> drained(thisRound));
         }
+        if (stranded) {
+            // Only once all that was on its way has come, or a later message could overtake these.
+            broker.sync(ignored -> {
+                if (thisRound == round && credit == 0) {
+                    releaseHeld();
+                }
+            });
+        }
+    }
+
+    private void releaseHeld() {
+        held.forEach(each -> each.delivery.settle(Settlement.RELEASE));
+        held.clear();
     }
 
     private void drained(int drainRound) {
         if (drainRound != round || isStopped()) {
             return;
         }
-        if (credit == 0 || (held.isEmpty() && received < allowed)) {
+        if (credit == 0) {
+            // The last transfer ended it. A flow now could cancel credit that the client has granted since.
+            drainOwed = false;
+        } else if (held.isEmpty() && received < allowed) {
             deliveryCount += (int) credit;
             credit = 0;
             drainOwed = false;
             writeFlow();
+            // AMQPNetLite starts no further drain until a flow has the flag off, and others wait for it on.
+            session.writeLinkFlow(handle, deliveryCount, 0, false);
         } else if (held.isEmpty()) {
             request(); // The window was the limit, so there may be more.
         }

@@ -66,6 +66,10 @@ final class CoordinatorLink extends IncomingLink {
     private void discharge(ValueReader fields, Arrival arrival) {
         Bytes id = fields.binary();
         boolean commit = !fields.flag();
+        if (declared.contains(id) && transactions.hasPartlyArrived(id)) {
+            fail(new Fault(TransactionErrors.TRANSACTION_ROLLBACK, "one of its messages has only partly arrived"));
+            return;
+        }
         if (!declared.remove(id)) {
             throw Transactions.unknown();
         }

@@ -162,6 +162,7 @@ abstract class IncomingLink extends Link {
             collected = new ArrayList<>();
         }
         collected.add(payload);
+        session.connection().transactions().notePartlyArrived(this, transactionId);
         if (!more) {
             ValueWriter joined = new ValueWriter(collectedBytes);
             collected.forEach(joined::encoded);
@@ -172,6 +173,7 @@ abstract class IncomingLink extends Link {
 
     private void discardCollected() {
         session.connection().countUnfinished(-footprintBytes);
+        session.connection().transactions().notePartlyArrived(this, null);
         footprintBytes = 0;
         collectedBytes = 0;
         collected = null;

@@ -1,6 +1,5 @@
 package io.dragoman.amqp;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.dragoman.api.message.Bytes;
@@ -23,7 +22,7 @@ final class Outbox {
     private final AmqpSession session;
     private final FrameWriter frames;
 
-    /** By delivery id, oldest first. */
+    /** By delivery id. */
     private final Map<Integer, Sent> unsettled = new LinkedHashMap<>();
 
     /** The links that could use more of the window than there is, in the order of their turns. */
@@ -34,7 +33,25 @@ final class Outbox {
     private int nextDeliveryId;
     private @Nullable Unfinished unfinished;
 
-    private record Sent(ConsumerLink link, Delivery delivery) {}
+    private record Sent(
+            ConsumerLink link, Delivery delivery, @Nullable Provisional provisional) {
+        /** The outcome that waits for a commit, if its transaction is still open. */
+        @Nullable
+        Provisional awaitingCommit() {
+            return provisional != null && provisional.transaction.isOpen() ? provisional : null;
+        }
+
+        /** The client can no longer settle it, so a rollback must return it to its queue. */
+        void handOverToTransaction() {
+            Provisional outcome = awaitingCommit();
+            if (outcome != null) {
+                outcome.transaction.work().settle(delivery, outcome.settlement);
+            }
+        }
+    }
+
+    /** An outcome in a transaction. Until the client settles, a rollback leaves the delivery with the client. */
+    private record Provisional(Transactions.Pending transaction, Settlement settlement) {}
 
     private record Unfinished(Sent sent, int id, Payload payload, int writtenBytes) {}
 
@@ -77,9 +94,9 @@ final class Outbox {
 
     /** Starts a delivery. The window must be open. */
     void send(ConsumerLink link, Delivery delivery, Payload payload) {
-        Sent sent = new Sent(link, delivery);
+        Sent sent = new Sent(link, delivery, null);
         int id = nextDeliveryId++;
-        if (!link.presettles()) {
+        if (link.awaitsOutcomes()) {
             unsettled.put(id, sent);
         }
         write(sent, id, payload, 0);
@@ -92,12 +109,29 @@ final class Outbox {
             unfinished = null;
         }
         waiting.remove(link);
+        unsettled.values().stream().filter(sent -> sent.link.equals(link)).forEach(Sent::handOverToTransaction);
         unsettled.values().removeIf(sent -> sent.link.equals(link));
     }
 
     /** Spares each link of an ending session the search for its own deliveries. */
     void clear() {
+        unsettled.values().forEach(Sent::handOverToTransaction);
         unsettled.clear();
+    }
+
+    /** Gives a transaction that is about to commit the outcomes that wait for it, and settles them when it has. */
+    void retireWithin(Transactions.Pending transaction) {
+        for (var all = unsettled.entrySet().iterator(); all.hasNext(); ) {
+            Map.Entry<Integer, Sent> each = all.next();
+            int id = each.getKey();
+            Provisional outcome = each.getValue().provisional;
+            if (outcome != null && outcome.transaction.equals(transaction)) {
+                each.getValue().handOverToTransaction();
+                all.remove();
+                transaction.afterwards(
+                        () -> writeSettled(id, id, transaction.committed() ? outcome.settlement : Settlement.FAIL));
+            }
+        }
     }
 
     void onDisposition(ValueReader fields) {
@@ -115,61 +149,57 @@ final class Outbox {
         if (!settled && verdict.settlement() == null) {
             return;
         }
-        if (settleRange(first, last - first, verdict) && !settled) {
-            confirm(first, last, verdict);
-        }
-    }
-
-    /** Returns whether any delivery was settled. The work is bounded by what is unsettled, not by the range. */
-    private boolean settleRange(int first, int span, Verdict verdict) {
-        boolean any = false;
-        if (span < unsettled.size()) {
-            for (int i = 0; i <= span; i++) {
-                any |= settle(first + i, verdict);
-            }
-        } else {
-            for (int id : List.copyOf(unsettled.keySet())) {
-                any |= Integer.compareUnsigned(id - first, span) <= 0 && settle(id, verdict);
-            }
-        }
-        return any;
-    }
-
-    private boolean settle(int id, Verdict verdict) {
-        Sent sent = unsettled.remove(id);
-        if (sent == null) {
-            return false;
-        }
-        Settlement settlement = requireNonNullElse(verdict.settlement(), sent.link.defaultSettlement());
-        Bytes transactionId = verdict.transactionId();
-        if (transactionId == null) {
-            sent.delivery.settle(settlement);
-            return true;
-        }
-        try {
-            session.connection().transactions().find(transactionId).work().settle(sent.delivery, settlement);
-            return true;
-        } catch (Fault unknownTransaction) {
-            sent.link.fail(unknownTransaction);
-            return false;
-        }
-    }
-
-    /** A client that gives an outcome without settling waits for the broker to settle, which it does once it is safe. */
-    private void confirm(int first, int last, Verdict verdict) {
-        Settlement settlement = requireNonNull(verdict.settlement());
-        Bytes transactionId = verdict.transactionId();
-        if (transactionId == null) {
+        settleRange(first, last - first, verdict, settled);
+        Settlement settlement = verdict.settlement();
+        if (!settled && settlement != null && verdict.transactionId() == null) {
+            // The client waits for the broker to settle, which it does once that is safe.
             session.connection().broker().sync(refusal -> {
                 if (refusal == null) {
                     writeSettled(first, last, settlement);
                 }
             });
+        }
+    }
+
+    /** The work is bounded by what is unsettled, not by the range. */
+    private void settleRange(int first, int span, Verdict verdict, boolean settled) {
+        if (span < unsettled.size()) {
+            for (int i = 0; i <= span; i++) {
+                settle(first + i, verdict, settled);
+            }
         } else {
-            Transactions.Pending transaction =
-                    session.connection().transactions().find(transactionId);
-            transaction.afterwards(
-                    () -> writeSettled(first, last, transaction.committed() ? settlement : Settlement.FAIL));
+            for (int id : List.copyOf(unsettled.keySet())) {
+                if (Integer.compareUnsigned(id - first, span) <= 0) {
+                    settle(id, verdict, settled);
+                }
+            }
+        }
+    }
+
+    private void settle(int id, Verdict verdict, boolean settled) {
+        Sent sent = unsettled.remove(id);
+        if (sent == null) {
+            return;
+        }
+        Settlement settlement = requireNonNullElse(verdict.settlement(), sent.link.defaultSettlement());
+        Bytes transactionId = verdict.transactionId();
+        if (verdict.settlement() == null && sent.awaitingCommit() != null) {
+            sent.handOverToTransaction();
+        } else if (transactionId == null) {
+            sent.delivery.settle(settlement);
+        } else {
+            try {
+                Transactions.Pending transaction =
+                        session.connection().transactions().find(transactionId);
+                if (settled) {
+                    transaction.work().settle(sent.delivery, settlement);
+                } else {
+                    unsettled.put(id, new Sent(sent.link, sent.delivery, new Provisional(transaction, settlement)));
+                    transaction.involve(this);
+                }
+            } catch (Fault unknownTransaction) {
+                sent.link.fail(unknownTransaction);
+            }
         }
     }
 
@@ -193,7 +223,7 @@ final class Outbox {
             window--;
             nextTransferId++;
         }
-        if (link.presettles()) {
+        if (!link.awaitsOutcomes()) {
             sent.delivery.settle(Settlement.ACCEPT);
         }
     }

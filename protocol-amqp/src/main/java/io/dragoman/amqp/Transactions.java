@@ -9,14 +9,20 @@ import io.dragoman.api.session.Transaction;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.qpid.proton.amqp.transaction.TransactionErrors;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's open transactions, by the ids that its client was given. Any of its links may work in them. */
 final class Transactions {
     private final Map<Bytes, Pending> open = new HashMap<>();
+
+    /** The transaction of each message that has partly arrived. */
+    private final Map<IncomingLink, Bytes> partlyArrived = new HashMap<>();
+
     private long lastNumber;
 
     /** Hears how a transaction ended. */
@@ -60,11 +66,26 @@ final class Transactions {
         }
     }
 
-    /** One open transaction. */
+    /** Notes that a link is in the middle of a message of this transaction, or with null that it is not. */
+    void notePartlyArrived(IncomingLink link, @Nullable Bytes id) {
+        if (id == null) {
+            partlyArrived.remove(link);
+        } else {
+            partlyArrived.put(link, id);
+        }
+    }
+
+    boolean hasPartlyArrived(Bytes id) {
+        return partlyArrived.containsValue(id);
+    }
+
+    /** One transaction. */
     static final class Pending {
         private final Transaction work;
+        private final Set<Outbox> withOutcomes = new LinkedHashSet<>();
         private final List<Runnable> afterwards = new ArrayList<>();
         private @Nullable String spoiledBy;
+        private boolean open = true;
         private boolean committed;
 
         private Pending(Transaction work) {
@@ -73,6 +94,15 @@ final class Transactions {
 
         Transaction work() {
             return work;
+        }
+
+        boolean isOpen() {
+            return open;
+        }
+
+        /** The outbox holds outcomes that take effect if this commits. */
+        void involve(Outbox outbox) {
+            withOutcomes.add(outbox);
         }
 
         boolean committed() {
@@ -96,10 +126,12 @@ final class Transactions {
                 }
             };
             if (committing) {
+                withOutcomes.forEach(outbox -> outbox.retireWithin(this));
                 work.commit(completion);
             } else {
                 work.rollback(completion);
             }
+            open = false;
         }
     }
 }

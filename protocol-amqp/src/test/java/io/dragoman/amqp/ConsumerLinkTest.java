@@ -68,7 +68,7 @@ class ConsumerLinkTest {
         host.deliver(text);
         host.deliver("next");
         assertThat(client.read()).hasSize(2).allMatch(frame -> ((Transfer) frame).getMore());
-        assertThat(host.allowed).isEqualTo(2);
+        assertThat(host.allowed).as("no more than it has sent").isOne();
 
         assertThat(client.send(window(2, 3)).read())
                 .extracting(frame -> ((Transfer) frame).getMore())
@@ -128,7 +128,7 @@ class ConsumerLinkTest {
         assertThat(client.readNames()).containsExactly("Transfer");
 
         client.send(window(1, 1)).host.answerAll();
-        assertThat(client.readNames()).containsExactly("Transfer", "Flow");
+        assertThat(client.readNames()).containsExactly("Transfer", "Flow", "Flow");
     }
 
     @Test

@@ -26,6 +26,7 @@ import org.apache.qpid.proton.amqp.transaction.Discharge;
 import org.apache.qpid.proton.amqp.transaction.TransactionalState;
 import org.apache.qpid.proton.amqp.transport.Attach;
 import org.apache.qpid.proton.amqp.transport.Close;
+import org.apache.qpid.proton.amqp.transport.Detach;
 import org.apache.qpid.proton.amqp.transport.Disposition;
 import org.apache.qpid.proton.amqp.transport.Flow;
 import org.apache.qpid.proton.amqp.transport.Open;
@@ -81,6 +82,37 @@ class FrameTest {
 
             assertThat(peer.send(echo).expect(Flow.class).getDeliveryCount()).isEqualTo(uint(1));
             assertThat(peer.send(credit(1, 1)).nextValue()).isEqualTo("b");
+        }
+    }
+
+    @Test
+    void aDrainEndsWithItsLastTransferOrWithTheFlagOnAndThenOff() {
+        send("a");
+        try (Peer peer = Peer.receiver(BROKER, queue, 0)) {
+            assertThat(peer.send(drain(0, 1)).nextValue()).isEqualTo("a");
+
+            Flow answer = peer.send(drain(1, 5)).expect(Flow.class);
+            assertThat(List.of(answer.getDeliveryCount(), answer.getDrain())).containsExactly(uint(6), true);
+            assertThat(peer.expect(Flow.class).getDrain()).isFalse();
+        }
+    }
+
+    @Test
+    void whatArrivesAfterTheCreditWasWithdrawnGoesToAnotherReceiver() {
+        send("x".repeat(600), "held");
+        Open open = Peer.open();
+        open.setMaxFrameSize(uint(512));
+        Flow narrow = credit(0, 2);
+        narrow.setIncomingWindow(uint(2));
+        try (Peer stopped = Peer.begun(BROKER, open, 2)) {
+            stopped.send(attach(Role.RECEIVER, 0, queue)).send(narrow).skipTo(Transfer.class);
+            Flow stop = credit(1, 0);
+            stop.setIncomingWindow(uint(2));
+            stopped.send(stop);
+
+            try (Peer other = Peer.receiver(BROKER, queue, 1)) {
+                assertThat(other.nextValue()).isEqualTo("held");
+            }
         }
     }
 
@@ -166,6 +198,41 @@ class FrameTest {
     }
 
     @Test
+    void aDeliveryThatARollbackLeavesUnsettledIsStillTheClientsToAccept() {
+        send("taken");
+        try (Peer peer = Peer.receiver(BROKER, queue, 2)) {
+            assertThat(peer.nextValue()).isEqualTo("taken");
+            TransactionalState first = declare(peer);
+            peer.send(provisionalAccept(first)).send(within(null, 1, 1), discharge(first, true));
+            assertThat(peer.expect(Disposition.class).getRole()).isEqualTo(Role.RECEIVER);
+
+            peer.send(within(null, 1, 2), new AmqpValue(new Declare()));
+            TransactionalState second = new TransactionalState();
+            second.setTxnId(((Declared) peer.expect(Disposition.class).getState()).getTxnId());
+            peer.send(provisionalAccept(second)).send(within(null, 1, 3), discharge(second, false));
+            Disposition settled = peer.expect(Disposition.class);
+            assertThat(settled.getRole()).isEqualTo(Role.SENDER);
+            assertThat(settled.getState()).isInstanceOf(Accepted.class);
+        }
+        send("marker");
+        try (Peer peer = Peer.receiver(BROKER, queue, 1)) {
+            assertThat(peer.nextValue()).isEqualTo("marker");
+        }
+    }
+
+    @Test
+    void aTransactionWithHalfAMessageCannotCommit() {
+        try (Peer peer = Peer.sender(BROKER, queue)) {
+            TransactionalState state = declare(peer);
+            Transfer half = within(state, 0, 1);
+            half.setMore(true);
+            peer.send(half, new AmqpValue("half")).send(within(null, 1, 2), discharge(state, false));
+
+            Peer.assertError(peer.expect(Detach.class).getError(), "amqp:transaction:rollback", "partly arrived");
+        }
+    }
+
+    @Test
     void aTransactionWithARejectedSendCannotCommit() {
         try (Peer peer = Peer.sender(BROKER, queue)) {
             TransactionalState state = declare(peer);
@@ -213,6 +280,28 @@ class FrameTest {
         TransactionalState state = new TransactionalState();
         state.setTxnId(((Declared) peer.expect(Disposition.class).getState()).getTxnId());
         return state;
+    }
+
+    private static Flow drain(int deliveryCount, int credit) {
+        Flow flow = credit(deliveryCount, credit);
+        flow.setDrain(true);
+        return flow;
+    }
+
+    private static Disposition provisionalAccept(TransactionalState transaction) {
+        transaction.setOutcome(Accepted.getInstance());
+        Disposition accept = new Disposition();
+        accept.setRole(Role.RECEIVER);
+        accept.setFirst(uint(0));
+        accept.setState(transaction);
+        return accept;
+    }
+
+    private static AmqpValue discharge(TransactionalState transaction, boolean fail) {
+        Discharge discharge = new Discharge();
+        discharge.setTxnId(transaction.getTxnId());
+        discharge.setFail(fail);
+        return new AmqpValue(discharge);
     }
 
     private static Transfer within(TransactionalState state, int handle, int id) {

@@ -215,6 +215,21 @@ class JmsQueueTest {
                 .isEqualTo(2);
     }
 
+    @Test
+    void rollbacksOfOneMessageDoNotReorderThoseBehindIt() throws JMSException {
+        String[] behind = IntStream.range(0, 12).mapToObj(Integer::toString).toArray(String[]::new);
+        Jms.send(session, queue, "troublesome");
+        Jms.send(session, queue, behind);
+        Session transacted = jms.connect("jms.prefetchPolicy.all=4").createSession(Session.SESSION_TRANSACTED);
+        MessageConsumer consumer = transacted.createConsumer(queue);
+        for (int attempt = 0; attempt < 8; attempt++) {
+            assertThat(Jms.texts(consumer, 1)).containsExactly("troublesome");
+            transacted.rollback();
+        }
+
+        assertThat(Jms.texts(consumer, 13)).startsWith("troublesome").endsWith(behind);
+    }
+
     /** The pattern of a template that opens everything for each receive. */
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
