@@ -124,25 +124,22 @@ class ProtonJ2Test {
         assertThat((String) dead.property("dragoman_reason")).contains("app:schema: no such field");
     }
 
-    /** A slowed message is away for a while, which shows in the one behind it getting past. */
+    /** The eight pauses add up to over two seconds. Only that lower bound is checked, which load cannot break. */
     @Test
-    void aLoopOfReleasesIsSlowedButNeverCountsAsFailure() throws ClientException {
+    void aLoopOfReleasesIsSlowedButKeepsTheOrderAndNeverCountsAsFailure() throws ClientException {
         send(Message.create("released"));
         send(Message.create("behind"));
         Receiver receiver = connection.openReceiver(
                 queue, new ReceiverOptions().autoAccept(false).creditWindow(0));
-        int releases = 0;
-        for (Delivery delivery = next(receiver.addCredit(1));
-                delivery.message().body().equals("released");
-                delivery = next(receiver.addCredit(1))) {
-            assertThat(++releases)
-                    .as("releases before the message was held back")
-                    .isLessThan(1000);
-            delivery.release();
+        long beganMillis = System.currentTimeMillis();
+        for (int release = 0; release < 11; release++) {
+            next(receiver.addCredit(1)).release();
         }
+        Message<Object> again = next(receiver.addCredit(1)).message();
 
-        assertThat(releases).isGreaterThan(1);
-        assertThat(next(receiver.addCredit(1)).message().deliveryCount()).isZero();
+        assertThat(System.currentTimeMillis() - beganMillis).isGreaterThan(2000);
+        assertThat(again.body()).isEqualTo("released");
+        assertThat(again.deliveryCount()).isZero();
     }
 
     @Test
