@@ -53,6 +53,11 @@ public final class Router {
         withDelay(message);
     }
 
+    /** Plans one message and then does as {@link #deliver}. */
+    public boolean send(Message message, ClientName sender, boolean guarded) {
+        return deliver(plan(message), sender, guarded);
+    }
+
     /** Works out where a client's message goes, or throws {@link Refused}. Deliver the plan in the same step. */
     public Plan plan(Message message) {
         temporaries.requireExisting(message.address());

@@ -14,7 +14,6 @@ import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.destination.Facilities;
 import io.dragoman.kernel.destination.Refused;
-import io.dragoman.kernel.destination.Router;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -102,8 +101,7 @@ final class Client {
     }
 
     Due send(Message message) {
-        Router router = destinations.router();
-        boolean stored = router.deliver(router.plan(message), session().name(), false);
+        boolean stored = destinations.router().send(message, session().name(), false);
         // Even a message that is not persistent may end up on disk, so its sender too must not outrun the disk.
         Facilities facilities = sessions.facilities();
         return Due.afterSyncIf(stored || facilities.journal().unsyncedBytes() > facilities.memoryBytes() / 4);
@@ -113,8 +111,7 @@ final class Client {
         SendKeys keys = session().keys();
         if (!keys.contains(key)) {
             keys.requireRoom();
-            Router router = destinations.router();
-            router.deliver(router.plan(message), session().name(), true);
+            destinations.router().send(message, session().name(), true);
             keys.add(key);
         }
         return Due.AFTER_SYNC;

@@ -6,7 +6,6 @@ import io.dragoman.api.session.SessionOptions;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Quota;
 import io.dragoman.kernel.destination.Refused;
-import io.dragoman.kernel.destination.Router;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.time.Timers;
 import java.time.Duration;
@@ -225,9 +224,8 @@ final class SessionState {
                         .expiresAt(Timers.plus(timers().now(), timeToLive.toMillis()))
                         .build();
         parting = null;
-        Router router = sessions.destinations().router();
         try {
-            router.deliver(router.plan(message), name, false);
+            sessions.destinations().router().send(message, name, false);
         } catch (Refused refused) {
             LOG.warn("The parting message of {} was not sent: {}", name.id(), refused.getMessage());
         }
