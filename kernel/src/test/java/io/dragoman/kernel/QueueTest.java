@@ -244,8 +244,7 @@ class QueueTest {
             Inbox inbox = client.consume(address.toString());
             client.send(address.toString(), "unsettled");
 
-            assertThat(client.ask(done -> client.session.deleteTemporary(address, done))
-                            .succeeded())
+            assertThat(client.ask(done -> client.session.delete(address, done)).succeeded())
                     .isTrue();
             assertThat(inbox.ending.reason()).isEqualTo(Refusal.Reason.DELETED);
         }

@@ -142,7 +142,7 @@ abstract class Link {
         stopped = true;
         release();
         if (temporary != null) {
-            broker.deleteTemporary(temporary, Completion.IGNORED);
+            broker.delete(temporary, Completion.IGNORED);
         }
     }
 

@@ -68,6 +68,11 @@ final class ScriptedDelivery implements Delivery {
     }
 
     @Override
+    public boolean opensGroup() {
+        return false;
+    }
+
+    @Override
     public boolean replayed() {
         return false;
     }

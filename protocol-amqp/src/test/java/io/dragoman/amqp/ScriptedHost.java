@@ -93,6 +93,24 @@ final class ScriptedHost implements Connection, Consumer {
     }
 
     @Override
+    public String subprotocol() {
+        return null;
+    }
+
+    @Override
+    public void endFrame(boolean text) {}
+
+    @Override
+    public boolean needsTls() {
+        return false;
+    }
+
+    @Override
+    public void startTls() {
+        throw new IllegalStateException("the listener has no TLS");
+    }
+
+    @Override
     public int maxMessageSize() {
         return MAX_MESSAGE_BYTES;
     }

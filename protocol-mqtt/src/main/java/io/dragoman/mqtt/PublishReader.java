@@ -40,7 +40,7 @@ final class PublishReader {
             payload = Bytes.wrap(payload.toArray());
         }
         Message.Builder message = properties.isEmpty()
-                ? Message.to(named(name)).body(Body.bytes(payload))
+                ? Message.to(named(name)).body(Body.untyped(payload))
                 : withProperties(name, payload, properties);
         return message.assurance(Qos.assurance(qos))
                 .retain((firstByte & PacketType.RETAIN_FLAG) != 0)

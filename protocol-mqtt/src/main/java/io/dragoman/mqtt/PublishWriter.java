@@ -37,7 +37,7 @@ final class PublishWriter {
         Bytes payload = message.body().content();
         Bytes name = nameOf(message.address());
         long fixedBytes = 2L + (qos == 0 ? 0 : 2) + payload.length();
-        boolean retain = delivery.replayed();
+        boolean retain = delivery.replayed() && message.retain();
 
         FieldWriter properties = null;
         if (client.isVersion5()) {

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** MQTT has no field for a priority or a group, so two user properties stand for them. This maps them both ways. */
 final class UserProperties {
-    private static final String PRIORITY = "dragoman_priority";
-    private static final String GROUP = "JMSXGroupID";
+    private static final String PRIORITY = Property.PRIORITY;
+    private static final String GROUP = Property.GROUP;
 
     private UserProperties() {}
 

@@ -65,6 +65,11 @@ final class FakeDelivery implements Delivery {
     }
 
     @Override
+    public boolean opensGroup() {
+        return false;
+    }
+
+    @Override
     public boolean replayed() {
         return false;
     }

@@ -109,6 +109,24 @@ final class FakeHost implements Connection {
     }
 
     @Override
+    public String subprotocol() {
+        return null;
+    }
+
+    @Override
+    public void endFrame(boolean text) {}
+
+    @Override
+    public boolean needsTls() {
+        return false;
+    }
+
+    @Override
+    public void startTls() {
+        throw new IllegalStateException("the listener has no TLS");
+    }
+
+    @Override
     public int maxMessageSize() {
         return MAX_MESSAGE_BYTES;
     }

@@ -241,7 +241,7 @@ public final class Feed {
             }
             case RELEASE -> release(entry);
             case FAIL -> fail(entry);
-            case REJECT -> giveUp(entry, settlement.reason(), taker);
+            case REJECT, EXPIRE -> giveUp(entry, settlement.reason(), taker);
             case UNDELIVERABLE -> {
                 if (isQueue()) {
                     giveUp(entry, settlement.reason(), taker);

@@ -130,6 +130,11 @@ final class DeliveryProxy implements Delivery, Answer {
     }
 
     @Override
+    public boolean opensGroup() {
+        return false;
+    }
+
+    @Override
     public boolean replayed() {
         return replayed;
     }

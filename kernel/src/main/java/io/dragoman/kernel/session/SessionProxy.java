@@ -2,17 +2,21 @@ package io.dragoman.kernel.session;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Consumer;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Receiver;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Serial;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.Transaction;
+import io.dragoman.api.session.Watcher;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.Wire;
 import io.dragoman.kernel.selector.Selector;
@@ -82,7 +86,7 @@ final class SessionProxy implements Session, SessionHandle {
     }
 
     @Override
-    public void deleteTemporary(Address address, Completion completion) {
+    public void delete(Address address, Completion completion) {
         post(new Request.DeleteTemporary(address, reply(completion)));
     }
 
@@ -128,6 +132,51 @@ final class SessionProxy implements Session, SessionHandle {
     @Override
     public void changeExpiry(Duration expiry) {
         post(new Request.ChangeExpiry(expiry));
+    }
+
+    @Override
+    public void send(Message message, Serial serial, Completion completion) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void forgetProducer(String producer) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Branch branch(Bytes id) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void listPrepared(Listing<Bytes> answer) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void create(Address address, Completion completion) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void list(AddressPattern pattern, @Nullable String after, int limit, Listing<Address> answer) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void watch(AddressPattern pattern, Watcher watcher, Completion completion) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void unwatch(Watcher watcher) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void listDurable(String clientId, Listing<ConsumerOptions> answer) {
+        throw new UnsupportedOperationException();
     }
 
     @Override

@@ -20,11 +20,13 @@ public final class Body {
     private final Kind kind;
     private final @Nullable Object structure;
     private final int footprint;
+    private final boolean untyped;
 
     // Made on first use for a structure. Bytes has only final fields, so a race merely makes it twice.
     private @Nullable Bytes bytes;
 
-    private Body(Kind kind, Bytes bytes) {
+    private Body(Kind kind, Bytes bytes, boolean untyped) {
+        this.untyped = untyped;
         this.kind = kind;
         this.bytes = bytes;
         this.structure = null;
@@ -32,6 +34,7 @@ public final class Body {
     }
 
     private Body(Kind kind, Object structure) {
+        this.untyped = false;
         this.kind = kind;
         this.structure = structure;
         this.footprint = Values.footprint(structure);
@@ -39,22 +42,30 @@ public final class Body {
 
     /** Opaque bytes. */
     public static Body bytes(Bytes bytes) {
-        return new Body(Kind.BYTES, bytes);
+        return new Body(Kind.BYTES, bytes, false);
+    }
+
+    /** Bytes whose sender gave no hint of their kind. A policy may take them for text. */
+    public static Body untyped(Bytes bytes) {
+        return new Body(Kind.BYTES, bytes, true);
     }
 
     /** Text in UTF-8. What does not decode travels as bytes. */
     public static Body text(Bytes utf8) {
-        return new Body(utf8.isUtf8() ? Kind.TEXT : Kind.BYTES, utf8);
+        return new Body(utf8.isUtf8() ? Kind.TEXT : Kind.BYTES, utf8, false);
     }
 
     /** Text. */
     public static Body text(String text) {
-        return new Body(Kind.TEXT, Bytes.utf8(text));
+        return new Body(Kind.TEXT, Bytes.utf8(text), false);
     }
 
-    /** Text if the content type is textual and the bytes decode, otherwise bytes. */
+    /** Text if the content type is textual and the bytes decode, otherwise bytes; untyped without a content type. */
     public static Body ofType(Bytes bytes, @Nullable String contentType) {
-        return contentType != null && isTextual(contentType) ? text(bytes) : bytes(bytes);
+        if (contentType == null) {
+            return untyped(bytes);
+        }
+        return isTextual(contentType) ? text(bytes) : bytes(bytes);
     }
 
     /** Takes over a map of {@link Values}, and throws {@link IllegalArgumentException} if it holds anything else. */
@@ -82,6 +93,11 @@ public final class Body {
 
     public Kind kind() {
         return kind;
+    }
+
+    /** Whether it was made by {@link #untyped}. That is not stored. */
+    public boolean isUntyped() {
+        return untyped;
     }
 
     /** The bytes, the UTF-8 of a text, or the JSON of a map or list. */

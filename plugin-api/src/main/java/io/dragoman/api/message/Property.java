@@ -18,6 +18,24 @@ public record Property(String name, @Nullable Object value, boolean untyped) {
     /** Set by a sender: the milliseconds before the message may be delivered. */
     public static final String DELAY = "dragoman_delay";
 
+    /** Set by a sender: {@code any} if one of a topic's subscriptions is to get the message, or {@code all}. */
+    public static final String DELIVERY = "dragoman_delivery";
+
+    /** Set by a sender: the address that is told if the message expires before anyone has acknowledged it. */
+    public static final String NOTIFY_FAILURE = "dragoman_notify_failure";
+
+    /** Set by a sender: a message with the same value as a recent one to the same address is dropped. */
+    public static final String DEDUP_ID = "dragoman_dedup_id";
+
+    /** Stands for {@link Message#priority} in a protocol that has no such field. */
+    public static final String PRIORITY = "dragoman_priority";
+
+    /** Stands for {@link Message#group} in a protocol that has no such field. */
+    public static final String GROUP = "JMSXGroupID";
+
+    /** Set by a sender: a message's number within its group. A negative one ends the group, which may then move on. */
+    public static final String GROUP_SEQUENCE = "JMSXGroupSeq";
+
     /** A property whose sender chose its type. */
     public static Property typed(String name, @Nullable Object value) {
         return new Property(name, value, false);

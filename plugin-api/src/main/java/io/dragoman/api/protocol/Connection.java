@@ -41,6 +41,27 @@ public interface Connection {
      */
     ByteBuf output(int expectedBytes);
 
+    /** The WebSocket subprotocol that was agreed; null if this is no WebSocket. */
+    @Nullable
+    String subprotocol();
+
+    /**
+     * Over WebSocket, makes one message of what has been written since the last call; otherwise it does nothing. What a
+     * plugin leaves unmarked is sent as binary messages, cut anywhere.
+     *
+     * @param text asks for a text message. What is not valid UTF-8 is sent as a binary one all the same
+     */
+    void endFrame(boolean text);
+
+    /** Whether the listener has TLS and this connection is still in plain text. Until that changes, no login succeeds. */
+    boolean needsTls();
+
+    /**
+     * Sends what has been written as it is, and then expects the client's TLS handshake. Call it only if {@link
+     * #needsTls}. The plugin must drop any input that it has been given and not yet handled: anyone could have sent it.
+     */
+    void startTls();
+
     /** Checks who the client is; without a user, whether anonymous clients are let in. It never completes at once. */
     void login(@Nullable String user, @Nullable Bytes password, Completion completion);
 

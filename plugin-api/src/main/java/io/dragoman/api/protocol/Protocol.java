@@ -1,6 +1,7 @@
 package io.dragoman.api.protocol;
 
 import io.netty.buffer.ByteBuf;
+import java.util.List;
 import org.pf4j.ExtensionPoint;
 
 /**
@@ -17,6 +18,19 @@ public interface Protocol extends ExtensionPoint {
 
     /** The name that a listener's {@code protocols} setting and the log use. */
     String name();
+
+    /** The WebSocket subprotocols that carry it, best first. The host then hands over the unwrapped bytes. */
+    default List<String> subprotocols() {
+        return List.of();
+    }
+
+    /** Whether it can {@link Connection#startTls start TLS} itself. If not, a listener with TLS never hands it plain text. */
+    default boolean startsTls() {
+        return false;
+    }
+
+    /** Reads the plugin's settings, once, before any connection. It is also called merely to check a configuration. */
+    default void configure(Settings settings) {}
 
     /** Looks at what a client has sent so far, at least one byte. The buffer is borrowed and must not be consumed. */
     Recognition recognize(ByteBuf firstBytes);

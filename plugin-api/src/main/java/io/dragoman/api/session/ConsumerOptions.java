@@ -1,61 +1,216 @@
 package io.dragoman.api.session;
 
 import io.dragoman.api.message.AddressPattern;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a {@link Consumer} reads.
- *
- * @param source one queue, or a pattern of topics
- * @param selector a condition in the JMS selector language; a bad one is refused as invalid
- * @param browse for a queue: show the waiting messages, and later ones, without taking them
- * @param noLocal for topics: leave out what was sent under this session's client id
- * @param name for topics: the subscription to join or create; with none, it is private to this consumer
- * @param durable whether the named subscription stays, and collects messages, while it has no consumer
- * @param shared whether the named subscription may have several consumers, which then compete
- * @param abandoned what becomes of deliveries that are unsettled when the connection goes with the consumer open
- */
-public record ConsumerOptions(
-        AddressPattern source,
-        @Nullable String selector,
-        boolean browse,
-        boolean noLocal,
-        @Nullable SubscriptionName name,
-        boolean durable,
-        boolean shared,
-        Settlement abandoned) {
+/** What a {@link Consumer} reads, and on what terms. It is immutable: each {@code with} method returns a copy. */
+public final class ConsumerOptions {
+    /** The {@link #pendingLimit} of a consumer that leaves it to the policy. */
+    public static final int NO_LIMIT = -1;
 
-    /** Takes every message of a queue, or of the matching topics from now on. */
+    private final AddressPattern source;
+    private List<AddressPattern> furtherSources = List.of();
+    private @Nullable String selector;
+    private boolean browse;
+    private boolean noLocal;
+    private @Nullable SubscriptionName name;
+    private boolean durable;
+    private boolean shared;
+    private Settlement abandoned = Settlement.RELEASE;
+    private boolean exclusive;
+    private int priority;
+    private boolean retained;
+    private int pendingLimit = NO_LIMIT;
+
+    private ConsumerOptions(AddressPattern source) {
+        this.source = source;
+    }
+
+    /** Takes every message of the matching queues, later ones too, or of the matching topics from now on. */
     public static ConsumerOptions of(AddressPattern source) {
-        return new ConsumerOptions(source, null, false, false, null, false, false, Settlement.RELEASE);
+        return new ConsumerOptions(source);
     }
 
-    /** These options with a selector. A blank one is none. */
+    /** Also reads these, under the same credit. A named subscription cannot. */
+    public ConsumerOptions withFurtherSources(List<AddressPattern> sources) {
+        ConsumerOptions copy = copy();
+        copy.furtherSources = List.copyOf(sources);
+        return copy;
+    }
+
+    /** Takes only what meets a condition in the JMS selector language. A blank one is none; a bad one is refused. */
     public ConsumerOptions withSelector(@Nullable String text) {
-        String condition = text == null || text.isBlank() ? null : text;
-        return new ConsumerOptions(source, condition, browse, noLocal, name, durable, shared, abandoned);
+        ConsumerOptions copy = copy();
+        copy.selector = text == null || text.isBlank() ? null : text;
+        return copy;
     }
 
-    /** These options, browsing or not. */
+    /** For a queue: shows the waiting messages, and later ones, without taking them. */
     public ConsumerOptions withBrowse(boolean browsing) {
-        return new ConsumerOptions(source, selector, browsing, noLocal, name, durable, shared, abandoned);
+        ConsumerOptions copy = copy();
+        copy.browse = browsing;
+        return copy;
     }
 
-    /** These options, leaving out the client's own messages or not. */
+    /** For topics: leaves out what was sent under this session's client id. */
     public ConsumerOptions withNoLocal(boolean leaveOut) {
-        return new ConsumerOptions(source, selector, browse, leaveOut, name, durable, shared, abandoned);
+        ConsumerOptions copy = copy();
+        copy.noLocal = leaveOut;
+        return copy;
     }
 
     /**
-     * These options on a named subscription. One that exists with another source, selector or no-local is replaced,
-     * unless it has consumers: then this one is refused, as it is if only one of the two is shared. Durable and other subscriptions have separate names.
+     * For topics: joins or creates a named subscription, in place of one that is private to this consumer.
+     *
+     * <p>One that exists with another source, selector or no-local is replaced, unless it has consumers: then this one
+     * is refused, as it is if only one of the two is shared. Durable and other subscriptions have separate names.
+     *
+     * @param isDurable whether it stays, and collects messages, while it has no consumer
+     * @param isShared whether it may have several consumers, which then compete
      */
     public ConsumerOptions withName(SubscriptionName subscription, boolean isDurable, boolean isShared) {
-        return new ConsumerOptions(source, selector, browse, noLocal, subscription, isDurable, isShared, abandoned);
+        ConsumerOptions copy = copy();
+        copy.name = subscription;
+        copy.durable = isDurable;
+        copy.shared = isShared;
+        return copy;
     }
 
-    /** These options with another fate for what is left unsettled. */
+    /** Says what becomes of deliveries that are unsettled when the connection goes with the consumer open. */
     public ConsumerOptions withAbandoned(Settlement settlement) {
-        return new ConsumerOptions(source, selector, browse, noLocal, name, durable, shared, settlement);
+        ConsumerOptions copy = copy();
+        copy.abandoned = settlement;
+        return copy;
+    }
+
+    /** Asks to be the only one served. Those who ask stand in line, by priority and then by age. */
+    public ConsumerOptions withExclusive(boolean alone) {
+        ConsumerOptions copy = copy();
+        copy.exclusive = alone;
+        return copy;
+    }
+
+    /** While it has credit, it is served before consumers of a lower priority. The default is 0. */
+    public ConsumerOptions withPriority(int rank) {
+        ConsumerOptions copy = copy();
+        copy.priority = rank;
+        return copy;
+    }
+
+    /** For topics: a new subscription starts with the retained values, besides what the recovery policy replays. */
+    public ConsumerOptions withRetained(boolean replay) {
+        ConsumerOptions copy = copy();
+        copy.retained = replay;
+        return copy;
+    }
+
+    /** For topics: keeps at most this many messages beyond its credit, or fewer if the policy says so. */
+    public ConsumerOptions withPendingLimit(int messages) {
+        ConsumerOptions copy = copy();
+        copy.pendingLimit = Math.max(messages, NO_LIMIT);
+        return copy;
+    }
+
+    public AddressPattern source() {
+        return source;
+    }
+
+    public List<AddressPattern> furtherSources() {
+        return furtherSources;
+    }
+
+    public @Nullable String selector() {
+        return selector;
+    }
+
+    public boolean browse() {
+        return browse;
+    }
+
+    public boolean noLocal() {
+        return noLocal;
+    }
+
+    public @Nullable SubscriptionName name() {
+        return name;
+    }
+
+    public boolean durable() {
+        return durable;
+    }
+
+    public boolean shared() {
+        return shared;
+    }
+
+    public Settlement abandoned() {
+        return abandoned;
+    }
+
+    public boolean exclusive() {
+        return exclusive;
+    }
+
+    public int priority() {
+        return priority;
+    }
+
+    public boolean retained() {
+        return retained;
+    }
+
+    public int pendingLimit() {
+        return pendingLimit;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ConsumerOptions that && fields().equals(that.fields());
+    }
+
+    @Override
+    public int hashCode() {
+        return fields().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "ConsumerOptions" + fields();
+    }
+
+    private List<@Nullable Object> fields() {
+        return Arrays.asList(
+                source,
+                furtherSources,
+                selector,
+                browse,
+                noLocal,
+                name,
+                durable,
+                shared,
+                abandoned,
+                exclusive,
+                priority,
+                retained,
+                pendingLimit);
+    }
+
+    private ConsumerOptions copy() {
+        ConsumerOptions copy = new ConsumerOptions(source);
+        copy.furtherSources = furtherSources;
+        copy.selector = selector;
+        copy.browse = browse;
+        copy.noLocal = noLocal;
+        copy.name = name;
+        copy.durable = durable;
+        copy.shared = shared;
+        copy.abandoned = abandoned;
+        copy.exclusive = exclusive;
+        copy.priority = priority;
+        copy.retained = retained;
+        copy.pendingLimit = pendingLimit;
+        return copy;
     }
 }

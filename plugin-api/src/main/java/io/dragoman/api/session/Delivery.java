@@ -23,6 +23,12 @@ public interface Delivery {
     /** Whether it is certain that this queue or subscription has not handed the message out before. */
     boolean firstTime();
 
+    /** Whether it is from before the subscription: a retained value, or one that a recovery policy kept. */
+    boolean replayed();
+
+    /** Whether its group has just been given to this consumer. */
+    boolean opensGroup();
+
     /** Gives the verdict. It is stored with the next write; {@link Session#sync} tells when. */
     void settle(Settlement settlement);
 
@@ -36,9 +42,6 @@ public interface Delivery {
 
     /** From 1 to 65,535, unique among the session's unsettled deliveries and kept on resuming; 0 if at most once. */
     int ticket();
-
-    /** Whether it is a retained value, sent because of a new subscription. */
-    boolean replayed();
 
     /** Whether an earlier connection of this session left it unsettled. Those come first, in their first order. */
     boolean resumed();

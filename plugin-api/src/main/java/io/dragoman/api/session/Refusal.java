@@ -27,6 +27,8 @@ public record Refusal(Reason reason, String description) {
         TAKEN_OVER,
         /** The destination was deleted. */
         DELETED,
+        /** The client did not keep up with its messages. */
+        TOO_SLOW,
         /** The broker is stopping. */
         SHUTTING_DOWN
     }

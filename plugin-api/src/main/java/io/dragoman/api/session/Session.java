@@ -2,8 +2,10 @@ package io.dragoman.api.session;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,12 +17,25 @@ import org.jspecify.annotations.Nullable;
  * <p>Flow: the host stops reading from a connection while too many of its requests are unanswered, and the broker stops
  * delivering while the socket is full. A protocol with credit for senders grants more as sends complete.
  *
+ * <p>One exception to the order: a send, commit or prepare that meets a full queue may be held back, and with it the
+ * session's later sends to the same places. Other requests, {@link #sync} too, overtake them. What is still held back
+ * when the connection closes is dropped.
+ *
  * <p>There are two ways to receive. A {@link Consumer} is one stream with its own credit, and goes with the connection.
  * {@link Subscription}s belong to the session: they share one window and one order, and go on when it is resumed.
  */
 public interface Session {
     /** Sends a message to its address and wherever routes take it, as one atomic write. */
     void send(Message message, Completion completion);
+
+    /**
+     * Sends a message unless one with this serial was taken before, on any connection and across restarts; a repeat
+     * completes without sending. A refused send is not remembered.
+     */
+    void send(Message message, Serial serial, Completion completion);
+
+    /** The producer of this name has finished, so its serials need not be remembered. */
+    void forgetProducer(String producer);
 
     /**
      * Sends a message and remembers the key in the same write. While the session remembers a key, another send with it
@@ -34,6 +49,12 @@ public interface Session {
     /** Starts a transaction. One that is open when the connection closes is rolled back. */
     Transaction begin();
 
+    /** A handle on the branch with this id, of at most 512 bytes. Making one asks nothing of the broker. */
+    Branch branch(Bytes id);
+
+    /** Looks up the ids of all prepared branches. */
+    void listPrepared(Listing<Bytes> answer);
+
     /** Completes once every earlier request, settlements too, has been carried out and is on disk. */
     void sync(Completion completion);
 
@@ -43,14 +64,35 @@ public interface Session {
     /** Creates a destination that anyone may send to, that only this connection reads, and that goes with it. */
     Address createTemporary(Address.Kind kind, Completion completion);
 
-    /** Deletes one of this connection's temporary destinations, and ends its consumers. */
-    void deleteTemporary(Address address, Completion completion);
+    /**
+     * Creates a queue or topic that stays until it is deleted, or for a {@link Address#isTemporary temporary} address
+     * does as {@link #createTemporary}. Refused as in use if it is a queue that exists or a topic that was created.
+     */
+    void create(Address address, Completion completion);
+
+    /**
+     * Deletes a destination with its messages and the subscriptions that name it exactly, and ends their consumers. A
+     * temporary one must be this connection's. Refused as not found if it does not exist.
+     */
+    void delete(Address address, Completion completion);
+
+    /** Looks up, in order, at most 1,000 destinations that match and whose names sort after this one. */
+    void list(AddressPattern pattern, @Nullable String after, int limit, Listing<Address> answer);
+
+    /** Tells the watcher of the matching destinations that exist, then completes, then tells it of each change. */
+    void watch(AddressPattern pattern, Watcher watcher, Completion completion);
+
+    /** Ends all of this watcher's watches. It may still hear what is on its way. */
+    void unwatch(Watcher watcher);
 
     /** Starts a consumer with no credit. It may be used at once; if it is refused, what it was asked has no effect. */
     Consumer consume(ConsumerOptions options, Receiver receiver, Completion completion);
 
     /** Looks up the options that a durable subscription was made with; null if there is none of that name. */
     void findDurable(SubscriptionName name, Lookup<ConsumerOptions> answer);
+
+    /** Looks up the options of all durable subscriptions whose names belong to this client id. */
+    void listDurable(String clientId, Listing<ConsumerOptions> answer);
 
     /** Deletes a durable subscription and its messages. Refused while it has a consumer. */
     void deleteDurable(SubscriptionName name, Completion completion);
@@ -72,5 +114,11 @@ public interface Session {
     interface Lookup<T> {
         /** What was found, or null. */
         void found(@Nullable T value);
+    }
+
+    /** Hears the answer to a question that may have many. */
+    @FunctionalInterface
+    interface Listing<T> {
+        void found(List<T> values);
     }
 }

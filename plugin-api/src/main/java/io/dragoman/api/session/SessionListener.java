@@ -1,5 +1,7 @@
 package io.dragoman.api.session;
 
+import io.dragoman.api.message.Address;
+
 /** Hears what happens to a session. The plugin implements it, and it is called on the connection's thread. */
 public interface SessionListener {
     /**
@@ -13,6 +15,9 @@ public interface SessionListener {
     default void deliver(Delivery delivery) {
         throw new UnsupportedOperationException("this listener subscribed but takes no deliveries");
     }
+
+    /** Someone deleted a destination that was not temporary. A protocol whose senders attach to one ends them now. */
+    default void deleted(Address address) {}
 
     /**
      * The broker refused or ended the session; nothing is heard after this. The plugin may write a last frame, and then

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param expiry how long the session outlives its connection: zero for not at all, or up to {@link #FOREVER}
  * @param window how many deliveries from {@link Session#subscribe} may be unsettled at once, up to {@link #MAX_WINDOW}
  * @param partingMessage sent for the client if it goes without {@link Session#cancelPartingMessage}
+ * @param instance tells one running client from another with the same id. An exclusive claim does not keep out a new
+ *     connection of the same instance, which takes the session over
  */
 public record SessionOptions(
         String namespace,
@@ -21,7 +23,8 @@ public record SessionOptions(
         boolean resume,
         Duration expiry,
         int window,
-        @Nullable PartingMessage partingMessage) {
+        @Nullable PartingMessage partingMessage,
+        @Nullable String instance) {
 
     /** An expiry that never comes. */
     public static final Duration FOREVER = Duration.ofDays(1000 * 365L);
@@ -48,6 +51,23 @@ public record SessionOptions(
             throw new IllegalArgumentException("the window must be positive and the expiry not negative");
         }
         window = Math.min(window, MAX_WINDOW);
+    }
+
+    /** Options that name no instance. */
+    public SessionOptions(
+            String namespace,
+            String clientId,
+            Claim claim,
+            boolean resume,
+            Duration expiry,
+            int window,
+            @Nullable PartingMessage partingMessage) {
+        this(namespace, clientId, claim, resume, expiry, window, partingMessage, null);
+    }
+
+    /** These options for one running client. */
+    public SessionOptions withInstance(String name) {
+        return new SessionOptions(namespace, clientId, claim, resume, expiry, window, partingMessage, name);
     }
 
     /** A session that goes with its connection. */

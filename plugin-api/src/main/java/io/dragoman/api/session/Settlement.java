@@ -10,6 +10,7 @@ public record Settlement(Outcome outcome, boolean elsewhere, String reason) {
     public static final Settlement ACCEPT = new Settlement(Outcome.ACCEPT, false, "");
     public static final Settlement RELEASE = new Settlement(Outcome.RELEASE, false, "");
     public static final Settlement FAIL = new Settlement(Outcome.FAIL, false, "");
+    public static final Settlement EXPIRE = new Settlement(Outcome.EXPIRE, false, "");
 
     /** What becomes of the message. */
     public enum Outcome {
@@ -22,7 +23,9 @@ public record Settlement(Outcome outcome, boolean elsewhere, String reason) {
         /** It is dead-lettered at once. */
         REJECT,
         /** It cannot be given to this client: a queue dead-letters it, and a topic counts it as discarded. */
-        UNDELIVERABLE
+        UNDELIVERABLE,
+        /** The client found it expired. */
+        EXPIRE
     }
 
     /** The client refuses the message for good. */

@@ -21,7 +21,7 @@ final class ConfigurationReader {
     private static final int DEFAULT_ADMIN_PORT = 8161;
 
     /** These stay valid names when their jar is taken away, so that the other protocols go on working. */
-    private static final List<String> BUNDLED_PROTOCOLS = List.of("amqp", "mqtt");
+    private static final List<String> BUNDLED_PROTOCOLS = List.of("amqp", "mqtt", "openwire", "stomp", "xmpp");
 
     private final Set<String> protocolNames = new TreeSet<>(BUNDLED_PROTOCOLS);
     private final Map<InetSocketAddress, String> boundBy = new LinkedHashMap<>();

@@ -88,6 +88,24 @@ final class ClientConnection implements Connection {
     }
 
     @Override
+    public @Nullable String subprotocol() {
+        return null;
+    }
+
+    @Override
+    public void endFrame(boolean text) {}
+
+    @Override
+    public boolean needsTls() {
+        return false;
+    }
+
+    @Override
+    public void startTls() {
+        throw new IllegalStateException("the listener has no TLS");
+    }
+
+    @Override
     public int maxMessageSize() {
         return limits.maxMessageBytes();
     }

@@ -1,0 +1,26 @@
+package io.dragoman.api.protocol;
+
+import java.time.Duration;
+
+/**
+ * A plugin's own {@code [plugin.ID]} table of the configuration. The host implements it.
+ *
+ * <p>A value of the wrong type throws an error that names the file, line and key; let it pass. A key that the plugin
+ * never asks for is reported as unknown.
+ */
+public interface Settings {
+    String text(String key, String fallback);
+
+    boolean flag(String key, boolean fallback);
+
+    long integer(String key, long fallback, long min, long max);
+
+    /** Reads a value such as {@code "10s"}. */
+    Duration duration(String key, Duration fallback);
+
+    /** Reads a value such as {@code "64KB"}, as bytes. */
+    long size(String key, long fallback);
+
+    /** The error to throw for a value that the plugin cannot use. */
+    RuntimeException mistake(String key, String cause);
+}
