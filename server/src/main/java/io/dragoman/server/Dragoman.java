@@ -108,8 +108,8 @@ public final class Dragoman implements AutoCloseable {
         stops.push(plugins::close);
         protocols = plugins.protocolNames();
         Configuration configuration = settings.configurationFile == null
-                ? Configuration.defaults()
-                : Configuration.read(settings.configurationFile, System.getenv(), protocols);
+                ? Configuration.defaults(plugins.protocolsByPlugin())
+                : Configuration.read(settings.configurationFile, System.getenv(), plugins.protocolsByPlugin());
 
         EventLoops threads = EventLoops.create();
         stops.push(threads::close);

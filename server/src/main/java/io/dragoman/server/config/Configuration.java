@@ -1,10 +1,10 @@
 package io.dragoman.server.config;
 
+import io.dragoman.api.protocol.Protocol;
 import io.dragoman.kernel.routing.Policy;
 import io.dragoman.kernel.routing.RouteTable;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -17,19 +17,18 @@ public record Configuration(
         RouteTable routes,
         List<Policy> policies) {
 
-    /** The settings of a broker that is given no file. */
-    public static Configuration defaults() {
-        return new ConfigurationReader(List.of()).read(Table.absent());
+    /** The settings of a broker that is given no file. The plugins are configured with theirs. */
+    public static Configuration defaults(Map<String, List<Protocol>> plugins) {
+        return new ConfigurationReader(plugins).read(Table.absent());
     }
 
     /**
      * Reads a file, or throws {@link ConfigurationException} for its first mistake.
      *
      * @param environment the values of {@code ${NAME}}
-     * @param installedProtocols the names that plugins have added to those a listener may give
+     * @param plugins the protocols of each installed plugin, by its id. Each is configured from its plugin's table
      */
-    public static Configuration read(
-            Path file, Map<String, String> environment, Collection<String> installedProtocols) {
-        return new ConfigurationReader(installedProtocols).read(TomlFile.read(file, environment));
+    public static Configuration read(Path file, Map<String, String> environment, Map<String, List<Protocol>> plugins) {
+        return new ConfigurationReader(plugins).read(TomlFile.read(file, environment));
     }
 }

@@ -1,21 +1,25 @@
 package io.dragoman.server.config;
 
+import io.dragoman.api.protocol.Protocol;
 import io.dragoman.kernel.KernelSettings;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Gives the tables of a file their meaning. Each table has a method here that names its keys and their defaults; routes
  * and policies are in {@link RoutingReader}. One instance reads one file.
  */
 final class ConfigurationReader {
+    private static final Logger LOG = LoggerFactory.getLogger(Configuration.class);
+
     private static final String DEFAULT_HOST = "127.0.0.1";
     private static final List<Integer> DEFAULT_PORTS = List.of(1883, 5672, 61613, 61616, 5222);
     private static final int DEFAULT_ADMIN_PORT = 8161;
@@ -23,16 +27,19 @@ final class ConfigurationReader {
     /** These stay valid names when their jar is taken away, so that the other protocols go on working. */
     private static final List<String> BUNDLED_PROTOCOLS = List.of("amqp", "mqtt", "openwire", "stomp", "xmpp");
 
+    private final Map<String, List<Protocol>> plugins;
     private final Set<String> protocolNames = new TreeSet<>(BUNDLED_PROTOCOLS);
     private final Map<InetSocketAddress, String> boundBy = new LinkedHashMap<>();
     private boolean openToOtherMachines;
 
-    ConfigurationReader(Collection<String> installedProtocols) {
-        protocolNames.addAll(installedProtocols);
+    ConfigurationReader(Map<String, List<Protocol>> plugins) {
+        this.plugins = plugins;
+        plugins.values().forEach(protocols -> protocols.forEach(protocol -> protocolNames.add(protocol.name())));
     }
 
     Configuration read(Table file) {
-        file.allowOnly("listener", "admin", "limits", "store", "route", "policy", "auth");
+        file.allowOnly("listener", "admin", "limits", "store", "route", "policy", "auth", "plugin");
+        configurePlugins(file.table("plugin"));
         openToOtherMachines = allowsAnonymous(file.table("auth"));
         List<Table> listeners = file.tables("listener");
         Table admin = file.table("admin").allowOnly("bind");
@@ -49,6 +56,20 @@ final class ConfigurationReader {
                 segmentBytes(file.table("store")),
                 RoutingReader.routes(file.tables("route")),
                 RoutingReader.policies(file.tables("policy")));
+    }
+
+    private void configurePlugins(Table tables) {
+        Set<String> ids = new TreeSet<>(BUNDLED_PROTOCOLS);
+        ids.addAll(plugins.keySet());
+        tables.values().forEach((id, table) -> {
+            if (!ids.contains(id)) {
+                throw table.mistake("no plugin with this id is installed. " + Spelling.advice(id, ids));
+            }
+            if (!plugins.containsKey(id)) {
+                LOG.warn("{}: ignored, as its jar is not installed", table.place());
+            }
+        });
+        plugins.forEach((id, protocols) -> PluginSettings.configure(protocols, tables.table(id)));
     }
 
     private static boolean allowsAnonymous(Table auth) {

@@ -10,6 +10,11 @@ import java.util.Map;
  */
 record Source(String file, Map<String, String> environment) {
     ConfigurationException mistake(int line, String key, String cause) {
-        return new ConfigurationException(file + ":" + line + ": " + key, cause);
+        return new ConfigurationException(place(line, key), cause);
+    }
+
+    /** Line 0 stands for a key that is written nowhere. */
+    String place(int line, String key) {
+        return file + (line == 0 ? "" : ":" + line) + ": " + key;
     }
 }

@@ -23,7 +23,7 @@ final class Table {
     }
 
     static Table absent() {
-        return new Table(new Source("", Map.of()), "", 0);
+        return new Table(new Source("the built-in settings", Map.of()), "", 0);
     }
 
     /** Wraps a parsed table. The name of the file's root is empty. */
@@ -46,7 +46,8 @@ final class Table {
         List<String> known = List.of(keys);
         values.forEach((key, value) -> {
             if (!known.contains(key)) {
-                throw value.mistake("unknown key. " + Spelling.advice(key, known));
+                throw value.mistake(
+                        "unknown key. " + (known.isEmpty() ? "This table has none." : Spelling.advice(key, known)));
             }
         });
         return this;
@@ -62,12 +63,22 @@ final class Table {
     }
 
     Value required(String key) {
-        return optional(key).orElseThrow(() -> source.mistake(line, pathOf(key), "this key is required"));
+        return optional(key).orElseThrow(() -> mistake(key, "this key is required"));
+    }
+
+    /** An error in the table as a whole. */
+    ConfigurationException mistake(String cause) {
+        return source.mistake(line, name, cause);
+    }
+
+    /** An error at a key's line, or at the table's if it lacks that key. */
+    ConfigurationException mistake(String key, String cause) {
+        return source.mistake(optional(key).map(Value::line).orElse(line), pathOf(key), cause);
     }
 
     /** The {@code [key]} table. */
     Table table(String key) {
-        return optional(key).map(Value::table).orElseGet(Table::absent);
+        return optional(key).map(Value::table).orElseGet(() -> new Table(source, pathOf(key), 0));
     }
 
     /** The {@code [[key]]} tables. */

@@ -33,6 +33,11 @@ final class Value {
         return line;
     }
 
+    /** Its file, line and key. */
+    String place() {
+        return source.place(line, key);
+    }
+
     ConfigurationException mistake(String cause) {
         return source.mistake(line, key, cause);
     }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,6 +32,7 @@ public final class PluginHost implements AutoCloseable {
     private final PrivateCopies copies;
     private final JarManager manager;
     private final SortedMap<String, Protocol> protocols = new TreeMap<>();
+    private final SortedMap<String, List<Protocol>> protocolsByPlugin = new TreeMap<>();
 
     private PluginHost(PrivateCopies copies, String systemVersion) {
         this.copies = copies;
@@ -62,6 +64,11 @@ public final class PluginHost implements AutoCloseable {
     /** The installed protocols, in the order of their names. */
     public List<Protocol> protocols() {
         return List.copyOf(protocols.values());
+    }
+
+    /** The protocols that each plugin added, by its id. */
+    public Map<String, List<Protocol>> protocolsByPlugin() {
+        return Collections.unmodifiableMap(protocolsByPlugin);
     }
 
     /** The names of {@link #protocols}. */
@@ -96,7 +103,9 @@ public final class PluginHost implements AutoCloseable {
             PluginDescriptor descriptor = describe(copy);
             ownId = descriptor.getPluginId();
             manager.loadPlugin(copy);
-            protocols.putAll(start(descriptor));
+            Map<String, Protocol> added = start(descriptor);
+            protocols.putAll(added);
+            protocolsByPlugin.put(ownId, List.copyOf(added.values()));
             LOG.debug("Loaded the plugin {} {} from {}", ownId, descriptor.getVersion(), jar);
         } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError problem) {
             LOG.error("Skipped the plugin {}: {}", jar, reason(problem));

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Named.named;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.protocol.Protocol;
 import io.dragoman.kernel.routing.Policy;
 import io.dragoman.kernel.routing.Route;
 import java.io.IOException;
@@ -29,6 +30,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ConfigurationTest {
     private static final Map<String, String> ENVIRONMENT = Map.of("PORT", "1999", "ODD", "a$1\\b");
+    private static final Map<String, List<Protocol>> PLUGINS =
+            Map.of("lines", List.of(new PluginSettingsTest.Configurable("line", settings -> {})));
     private static final String SAMPLE = """
             # für Geräte
             [[policy]]
@@ -41,7 +44,7 @@ class ConfigurationTest {
 
     @Test
     void anEmptyFileGivesTheDefaults() throws IOException {
-        for (Configuration configuration : List.of(read(""), Configuration.defaults())) {
+        for (Configuration configuration : List.of(read(""), Configuration.defaults(Map.of()))) {
             assertThat(configuration.listeners())
                     .allMatch(listener -> listener.serves("anything"))
                     .map(listener -> Units.format(listener.address()))
@@ -164,7 +167,7 @@ class ConfigurationTest {
     @Test
     void aMissingFileIsNamed() {
         Path missing = folder.resolve("absent.toml");
-        assertThatThrownBy(() -> Configuration.read(missing, ENVIRONMENT, List.of()))
+        assertThatThrownBy(() -> Configuration.read(missing, ENVIRONMENT, Map.of()))
                 .hasMessage(missing + ": there is no such file");
     }
 
@@ -188,6 +191,6 @@ class ConfigurationTest {
     }
 
     private Configuration read(byte[] bytes) throws IOException {
-        return Configuration.read(Files.write(folder.resolve("c.toml"), bytes), ENVIRONMENT, List.of("line"));
+        return Configuration.read(Files.write(folder.resolve("c.toml"), bytes), ENVIRONMENT, PLUGINS);
     }
 }

@@ -1,0 +1,75 @@
+package io.dragoman.server.config;
+
+import io.dragoman.api.protocol.Protocol;
+import io.dragoman.api.protocol.Settings;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** One {@code [plugin.ID]} table, as that plugin's protocols read it. The keys that they ask for are the valid ones. */
+final class PluginSettings implements Settings {
+    /** Longer than anyone waits, and short enough to be counted in nanoseconds. */
+    private static final Duration LONGEST_DURATION = Duration.ofDays(36_500);
+
+    private static final long LARGEST_SIZE_BYTES = 1L << 60;
+
+    private final Table table;
+    private final Set<String> asked = new LinkedHashSet<>();
+
+    private PluginSettings(Table table) {
+        this.table = table;
+    }
+
+    /** Lets each protocol of one plugin read the table, and then refuses the keys that none of them knows. */
+    static void configure(List<Protocol> protocols, Table table) {
+        PluginSettings settings = new PluginSettings(table);
+        for (Protocol protocol : protocols) {
+            try {
+                protocol.configure(settings);
+            } catch (ConfigurationException mistake) {
+                throw mistake;
+            } catch (RuntimeException | LinkageError fault) {
+                throw table.mistake("the protocol " + protocol.name() + " failed to read its settings: " + fault);
+            }
+        }
+        table.allowOnly(settings.asked.toArray(String[]::new));
+    }
+
+    @Override
+    public String text(String key, String fallback) {
+        return ask(key).map(Value::text).orElse(fallback);
+    }
+
+    @Override
+    public boolean flag(String key, boolean fallback) {
+        return ask(key).map(Value::flag).orElse(fallback);
+    }
+
+    @Override
+    public long integer(String key, long fallback, long min, long max) {
+        return ask(key).map(value -> value.integer(min, max)).orElse(fallback);
+    }
+
+    @Override
+    public Duration duration(String key, Duration fallback) {
+        return ask(key).map(value -> value.duration(Duration.ZERO, LONGEST_DURATION))
+                .orElse(fallback);
+    }
+
+    @Override
+    public long size(String key, long fallback) {
+        return ask(key).map(value -> value.size(0, LARGEST_SIZE_BYTES)).orElse(fallback);
+    }
+
+    @Override
+    public RuntimeException mistake(String key, String cause) {
+        return table.mistake(key, cause);
+    }
+
+    private Optional<Value> ask(String key) {
+        asked.add(key);
+        return table.optional(key);
+    }
+}
