@@ -25,6 +25,7 @@
     <module>server</module>
     <module>protocol-mqtt</module>
     <module>protocol-amqp</module>
+    <module>protocol-stomp</module>
     <module>plugins</module>
     <module>interop</module>
   </modules>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>io.dragoman</groupId>
         <artifactId>protocol-amqp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dragoman</groupId>
+        <artifactId>protocol-stomp</artifactId>
         <version>${project.version}</version>
       </dependency>
 

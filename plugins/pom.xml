@@ -30,6 +30,11 @@
       <artifactId>protocol-amqp</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>protocol-stomp</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -43,6 +48,7 @@
               <includes>
                 <include>protocol-amqp-*.jar</include>
                 <include>protocol-mqtt-*.jar</include>
+                <include>protocol-stomp-*.jar</include>
               </includes>
             </fileset>
           </filesets>

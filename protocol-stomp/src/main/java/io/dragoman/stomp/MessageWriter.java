@@ -1,0 +1,149 @@
+package io.dragoman.stomp;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Body;
+import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Identifier;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
+import io.dragoman.api.session.Delivery;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes MESSAGE frames. Confined to the connection's thread. */
+final class MessageWriter {
+    private static final String OWN_ID_PREFIX = "ID:dragoman:";
+    private static final String TRUE = "true";
+
+    private final FrameWriter frames;
+    private final Destinations destinations;
+    private final Version version;
+
+    MessageWriter(FrameWriter frames, Destinations destinations, Version version) {
+        this.frames = frames;
+        this.destinations = destinations;
+        this.version = version;
+    }
+
+    /** The sender's id, which a responder may be expected to quote, or else the broker's. */
+    static String messageId(Delivery delivery) {
+        Identifier id = delivery.message().id();
+        return id == null ? ownId(delivery) : id.asText();
+    }
+
+    static String ownId(Delivery delivery) {
+        return OWN_ID_PREFIX + delivery.messageNumber();
+    }
+
+    /**
+     * Writes the frame, or finds the message {@link Uncarriable} and writes nothing.
+     *
+     * @param awaited says how the client is to name the message in its ACK; null if there will be none
+     */
+    void write(Delivery delivery, @Nullable String subscription, @Nullable Unacknowledged awaited) {
+        Message message = delivery.message();
+        String alias = awaited == null ? null : awaited.messageId();
+        start(destinations.spell(message.address()), subscription, alias == null ? messageId(delivery) : alias);
+        if (awaited != null && version == Version.V1_2) {
+            frames.header(Header.ACK, awaited.number());
+        }
+        if (delivery.failures() > 0 || !delivery.firstTime()) {
+            frames.header(Header.REDELIVERED, TRUE);
+        }
+        if (delivery.opensGroup()) {
+            frames.header(Header.OPENS_GROUP, TRUE);
+        }
+        writeFields(message);
+        writeProperties(message.properties());
+        // ActiveMQ always sends these two, and programs read them without looking first.
+        if (!frames.has(Header.PRIORITY)) {
+            frames.header(Header.PRIORITY, Message.DEFAULT_PRIORITY);
+        }
+        if (!frames.has(Header.EXPIRES)) {
+            frames.header(Header.EXPIRES, 0);
+        }
+        writeBody(message);
+    }
+
+    /** Tells a browser that it has seen all that the queue held. */
+    void writeEndOfBrowse(String destination, @Nullable String subscription) {
+        start(destination, subscription, "0");
+        frames.header(Header.BROWSER, "end").finish();
+    }
+
+    private void start(String destination, @Nullable String subscription, String messageId) {
+        frames.start(FrameWriter.MESSAGE).header(Header.DESTINATION, destination);
+        writeIfSet(Header.SUBSCRIPTION, subscription);
+        frames.header(Header.MESSAGE_ID, messageId);
+    }
+
+    private void writeFields(Message message) {
+        if (message.persistent()) {
+            frames.header(Header.PERSISTENT, TRUE);
+        }
+        if (message.priority() != Message.DEFAULT_PRIORITY) {
+            frames.header(Header.PRIORITY, message.priority());
+        }
+        if (message.expiresAt() > 0) {
+            frames.header(Header.EXPIRES, message.expiresAt());
+        }
+        if (message.createdAt() > 0) {
+            frames.header(Header.TIMESTAMP, message.createdAt());
+        }
+        Address replyTo = message.replyTo();
+        Identifier correlation = message.correlation();
+        writeIfSet(Header.REPLY_TO, replyTo == null ? null : destinations.spell(replyTo));
+        writeIfSet(Header.CORRELATION_ID, correlation == null ? null : correlation.asText());
+        writeIfSet(Header.CONTENT_TYPE, message.contentType());
+        writeIfSet(Header.TYPE, message.subject());
+        writeIfSet(Header.GROUP, message.group());
+    }
+
+    /** A property with the name of a field, such as {@code type}, shows only if the message lacks that field. */
+    private void writeProperties(List<Property> properties) {
+        for (int i = 0; i < properties.size(); i++) {
+            Property property = properties.get(i);
+            // A client of STOMP 1.0 may trim a name as well as a value.
+            Header header =
+                    Header.named(version == Version.V1_0 ? property.name().trim() : property.name());
+            if (header == null || header.role() == Header.Role.PROPERTY) {
+                frames.header(property.name(), property.text());
+            } else if (header.role() == Header.Role.FIELD && !frames.has(header)) {
+                frames.header(header, property.text());
+            }
+        }
+    }
+
+    /** Text goes without a length where it can. The kind is stated where the usual rule would mislead the client. */
+    private void writeBody(Message message) {
+        Bytes content = message.body().content();
+        boolean text = message.body().kind() != Body.Kind.BYTES;
+        boolean withLength = !text || Framing.statedLength(message) || holdsNul(content);
+        if (withLength) {
+            frames.header(Header.CONTENT_LENGTH, content.length());
+        }
+        String contentType = message.contentType();
+        boolean looksLikeText = !withLength || (contentType != null && Body.isTextual(contentType));
+        if (looksLikeText != text || Framing.statedKind(message)) {
+            frames.header(Header.BODY_KIND, text ? MessageReader.TEXT : MessageReader.BYTES);
+        }
+        frames.finish(content, text);
+    }
+
+    private void writeIfSet(Header header, @Nullable String value) {
+        if (value != null) {
+            frames.header(header, value);
+        }
+    }
+
+    private static boolean holdsNul(Bytes bytes) {
+        byte[] array = bytes.array();
+        int end = bytes.offset() + bytes.length();
+        for (int i = bytes.offset(); i < end; i++) {
+            if (array[i] == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
