@@ -3,6 +3,7 @@ package io.dragoman.amqp;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
+import java.util.List;
 
 /** AMQP 1.0, as the host finds it. */
 public final class AmqpProtocol implements Protocol {
@@ -11,6 +12,11 @@ public final class AmqpProtocol implements Protocol {
     @Override
     public String name() {
         return "amqp";
+    }
+
+    @Override
+    public List<String> subprotocols() {
+        return List.of("amqp");
     }
 
     /** Claims every version of AMQP, so that a client of another one is told which is spoken here. */

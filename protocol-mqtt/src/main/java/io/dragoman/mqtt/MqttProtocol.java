@@ -4,12 +4,18 @@ import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.mqtt.MqttDecoder;
+import java.util.List;
 
 /** The plugin's entry point. It has no state, so any thread may call it. */
 public final class MqttProtocol implements Protocol {
     @Override
     public String name() {
         return "mqtt";
+    }
+
+    @Override
+    public List<String> subprotocols() {
+        return List.of("mqtt", "mqttv3.1");
     }
 
     @Override

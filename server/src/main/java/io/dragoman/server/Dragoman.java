@@ -1,7 +1,6 @@
 package io.dragoman.server;
 
 import io.dragoman.admin.AdminApi;
-import io.dragoman.api.protocol.Protocol;
 import io.dragoman.kernel.Kernel;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.journal.StoreException;
@@ -120,10 +119,7 @@ public final class Dragoman implements AutoCloseable {
         Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, configuration.limits());
         stops.push(ports::close);
         for (Listener listener : configuration.listeners()) {
-            List<Protocol> served = plugins.protocols().stream()
-                    .filter(protocol -> listener.serves(protocol.name()))
-                    .toList();
-            listenerAddresses.add(ports.openListener(listener.address(), served));
+            listenerAddresses.add(ports.openListener(listener, plugins.protocols()));
         }
         AdminApi admin =
                 new AdminApi(kernel.inspector(), configuration.adminAddress(), () -> serving && !failure.isDone());

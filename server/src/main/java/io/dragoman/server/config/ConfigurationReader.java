@@ -83,17 +83,32 @@ final class ConfigurationReader {
 
     private List<Listener> defaultListeners() {
         return DEFAULT_PORTS.stream()
-                .map(port -> new Listener(bindByDefault(port, "listeners"), List.of()))
+                .map(port -> Listener.at(bindByDefault(port, "listeners")))
                 .toList();
     }
 
     private Listener listener(Table listener) {
-        listener.allowOnly("bind", "protocols");
+        listener.allowOnly("bind", "protocols", "allowed_origins", "tls");
         List<String> protocols = new ArrayList<>();
         for (Value name : listener.optional("protocols").map(Value::oneOrMore).orElse(List.of())) {
             protocols.add(name.choice(protocolNames));
         }
-        return new Listener(bind(listener.required("bind")), List.copyOf(protocols));
+        return new Listener(
+                bind(listener.required("bind")),
+                List.copyOf(protocols),
+                listener.optional("allowed_origins")
+                        .map(ConfigurationReader::origins)
+                        .orElse(Origins.LOOPBACK),
+                listener.optional("tls")
+                        .map(Value::table)
+                        .map(TlsIdentity::read)
+                        .orElse(null));
+    }
+
+    private static Origins origins(Value list) {
+        return new Origins(Set.copyOf(list.oneOrMore().stream()
+                .map(origin -> origin.as(Origins::parse))
+                .toList()));
     }
 
     private InetSocketAddress bindByDefault(int port, String what) {

@@ -2,13 +2,24 @@ package io.dragoman.server.config;
 
 import java.net.InetSocketAddress;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A port for clients.
  *
  * @param protocols the names of those that it serves; empty for all that are installed
+ * @param tls null for plain text
  */
-public record Listener(InetSocketAddress address, List<String> protocols) {
+public record Listener(
+        InetSocketAddress address,
+        List<String> protocols,
+        Origins origins,
+        @Nullable TlsIdentity tls) {
+    /** A listener with the default of every setting. */
+    public static Listener at(InetSocketAddress address) {
+        return new Listener(address, List.of(), Origins.LOOPBACK, null);
+    }
+
     /** Whether a client may speak this protocol here. */
     public boolean serves(String protocol) {
         return protocols.isEmpty() || protocols.contains(protocol);

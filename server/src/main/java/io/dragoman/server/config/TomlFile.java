@@ -1,14 +1,9 @@
 package io.dragoman.server.config;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -19,7 +14,6 @@ import org.tomlj.TomlParseResult;
 
 /** Turns a file, however an editor saved it, into its root table. */
 final class TomlFile {
-    private static final int MAX_BYTES = 16 << 20;
     private static final Pattern CURLY_QUOTE = Pattern.compile("[\\u2018-\\u201F\\u00AB\\u00BB]");
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Z}\\p{Cf}\\p{Cc}&&[^ \\t]]");
     private static final Pattern KEY = Pattern.compile("\\s*([\\w.-]+)\\s*=");
@@ -28,28 +22,12 @@ final class TomlFile {
     private TomlFile() {}
 
     static Table read(Path file, Map<String, String> environment) {
-        String text = decode(file, bytesOf(file));
+        String text = decode(file, SmallFile.read(file, cause -> new ConfigurationException(file.toString(), cause)));
         TomlParseResult toml = Toml.parse(text);
         if (toml.hasErrors()) {
             throw explain(file, text, toml.errors().get(0));
         }
         return Table.of(new Source(file.toString(), environment), "", 1, toml);
-    }
-
-    private static byte[] bytesOf(Path file) {
-        try (InputStream input = Files.newInputStream(file)) {
-            byte[] bytes = input.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new ConfigurationException(file.toString(), "larger than " + Units.formatSize(MAX_BYTES));
-            }
-            return bytes;
-        } catch (NoSuchFileException missing) {
-            throw new ConfigurationException(file.toString(), "there is no such file");
-        } catch (AccessDeniedException denied) {
-            throw new ConfigurationException(file.toString(), "permission to read it is denied");
-        } catch (IOException unreadable) {
-            throw new ConfigurationException(file.toString(), "cannot be read: " + unreadable.getMessage());
-        }
     }
 
     private static String decode(Path file, byte[] bytes) {

@@ -1,5 +1,6 @@
 package io.dragoman.server.config;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -58,6 +59,11 @@ final class Value {
         } catch (IllegalArgumentException refused) {
             throw mistake(String.valueOf(refused.getMessage()));
         }
+    }
+
+    /** A file's name. A relative one starts at the configuration's folder. */
+    Path path() {
+        return as(name -> Path.of(source.file()).resolveSibling(name));
     }
 
     boolean flag() {

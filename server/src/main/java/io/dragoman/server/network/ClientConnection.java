@@ -15,9 +15,9 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,9 +36,6 @@ import org.slf4j.LoggerFactory;
  * <p>Threading: confined to the channel's event loop.
  */
 final class ClientConnection implements Connection {
-    /** What a client may send before it has a session: room for the largest greeting that a protocol allows. */
-    static final int MAX_HANDSHAKE_BYTES = 512 << 10;
-
     static final Duration CLOSE_LIMIT = Duration.ofSeconds(5);
 
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
@@ -56,22 +53,30 @@ final class ClientConnection implements Connection {
     private final Gate gate;
     private final Output output;
     private final Timers timers;
+    private final Handshake handshake = new Handshake();
+    private final @Nullable TlsLayer tls;
 
+    private Framing framing;
+    private @Nullable String subprotocol;
     private Phase phase = Phase.ACCEPTED;
     private @Nullable String protocolName;
     private @Nullable SessionLink session;
-    private int handshakeBytes;
     private boolean flushIsDue;
 
-    /** Takes over a channel that has just been accepted, to serve whichever of these protocols it speaks. */
-    ClientConnection(Channel channel, NetworkLoop loop, Limits limits, List<Protocol> protocols) {
+    /** Takes over a channel that has just been accepted, to serve whichever of its listener's protocols it speaks. */
+    ClientConnection(Channel channel, NetworkLoop loop, Limits limits, Service service) {
         this.channel = channel;
         this.loop = loop;
         this.limits = limits;
         this.timers = new Timers(channel.eventLoop());
         this.gate = new Gate(this, channel);
-        channel.pipeline().addLast("gate", gate).addLast("detector", new ProtocolDetector(this, protocols));
+        this.tls = service.tls() == null ? null : new TlsLayer(this, service.tls());
+        if (tls != null) {
+            channel.pipeline().addLast("tls", tls);
+        }
+        channel.pipeline().addLast("gate", gate).addLast("detector", ProtocolDetector.onSocket(this, service));
         this.output = new Output(channel.pipeline().context(gate), this::outputSettled);
+        this.framing = new Framing.Plain(output.pieces());
         timers.setDeadline(limits.handshakeTimeout(), this::handshakeTimedOut);
     }
 
@@ -89,20 +94,29 @@ final class ClientConnection implements Connection {
 
     @Override
     public @Nullable String subprotocol() {
-        return null;
+        return subprotocol;
     }
 
     @Override
-    public void endFrame(boolean text) {}
+    public void endFrame(boolean text) {
+        framing.endFrame(text);
+    }
 
     @Override
     public boolean needsTls() {
-        return false;
+        return tls != null && !tls.started();
     }
 
     @Override
     public void startTls() {
-        throw new IllegalStateException("the listener has no TLS");
+        if (tls == null || tls.started()) {
+            throw new IllegalStateException("the listener has no TLS, or it has been started");
+        }
+        if (phase != Phase.CLOSED) {
+            output.sendNow();
+            gate.dropHeldInput();
+            tls.start();
+        }
     }
 
     @Override
@@ -121,19 +135,20 @@ final class ClientConnection implements Connection {
             return Unpooled.buffer(expectedBytes);
         }
         ensureFlush();
-        return output.reserve(expectedBytes);
+        return framing.reserve(expectedBytes);
     }
 
     // There are no users to check against, and the configuration has made sure that anyone may come in.
     @Override
     public void login(@Nullable String user, @Nullable Bytes password, Completion completion) {
+        Refusal refusal = needsTls() ? new Refusal(Refusal.Reason.NOT_ALLOWED, "start TLS before logging in") : null;
         gate.awaitAnswer();
         channel.eventLoop()
                 .execute(() -> runAndFlush(() -> {
-                    if (phase == Phase.ACCEPTED) {
+                    if (phase == Phase.ACCEPTED && refusal == null) {
                         phase = Phase.LOGGED_IN;
                     }
-                    gate.answered(() -> completion.done(null));
+                    gate.answered(() -> completion.done(refusal));
                 }));
     }
 
@@ -155,10 +170,10 @@ final class ClientConnection implements Connection {
     @Override
     public void expectInputEvery(Duration limit, Runnable lastWords) {
         if (phase != Phase.CLOSED) {
-            timers.onInputSilence(limit, () -> {
+            timers.onInputSilence(limit, silence -> {
                 if (gate.listening()) {
                     runAndFlush(lastWords);
-                    abort("nothing arrived for " + Units.format(limit));
+                    abort("nothing arrived for " + Units.format(silence));
                 }
             });
         }
@@ -188,6 +203,7 @@ final class ClientConnection implements Connection {
         }
         gate.shut();
         timers.setDeadline(CLOSE_LIMIT, gate::closeSocket);
+        framing.close();
         output.flush();
         hangUpOnceSent();
     }
@@ -196,6 +212,7 @@ final class ClientConnection implements Connection {
     public void abort(String cause) {
         if (phase != Phase.CLOSED) {
             LOG.warn("Closed {}: {}", description(), cause);
+            framing.explain(WebSocketCloseStatus.POLICY_VIOLATION);
             close();
         }
     }
@@ -203,8 +220,22 @@ final class ClientConnection implements Connection {
     /** Hands the connection to the protocol that knows its first bytes. */
     void serveWith(Protocol protocol) {
         protocolName = protocol.name();
+        if (subprotocol == null && framing instanceof WebSocketWriter) {
+            subprotocol = protocol.subprotocols().get(0);
+        }
         protocol.serve(this);
         FaultCatcher.keepLast(channel.pipeline());
+    }
+
+    /** Wraps all later output in frames. */
+    WebSocketWriter becomeWebSocket(@Nullable String agreedSubprotocol, boolean maybeBrowser) {
+        WebSocketWriter writer = new WebSocketWriter(channel.alloc(), output.pieces());
+        framing = writer;
+        subprotocol = agreedSubprotocol;
+        if (maybeBrowser) {
+            timers.allowForHiddenPage(() -> runAndFlush(writer::ping));
+        }
+        return writer;
     }
 
     /** Adds bytes that were written through the pipeline, and takes over the caller's reference. */
@@ -213,7 +244,7 @@ final class ClientConnection implements Connection {
             bytes.release();
         } else {
             ensureFlush();
-            output.append(bytes);
+            framing.append(bytes);
         }
     }
 
@@ -224,24 +255,35 @@ final class ClientConnection implements Connection {
 
     void flush() {
         flushIsDue = false;
+        boolean pluginWrote = framing.endBatch();
         if (output.flush()) {
-            timers.noteOutput();
+            if (pluginWrote) {
+                timers.noteOutput();
+            }
             gate.holdForOutput(output.overfull());
         }
     }
 
-    void noteInput() {
+    /** The socket has been read. Over WebSocket, only the reader knows whether that was more than pings and pongs. */
+    void noteArrival() {
+        if (framing instanceof WebSocketWriter) {
+            timers.noteSignOfLife();
+        } else {
+            timers.noteInput();
+        }
+    }
+
+    void noteProtocolInput() {
         timers.noteInput();
     }
 
     /** The plugin has been given this many more bytes. */
     void pluginRead(int bytes) {
         if (inHandshake()) {
-            handshakeBytes += bytes;
+            handshake.count(bytes);
             // While an answer is awaited, the greeting is complete and the rest is what the client sent ahead.
-            if (handshakeBytes > MAX_HANDSHAKE_BYTES && !gate.awaitingAnswer()) {
-                abort("it sent more than " + Units.formatSize(MAX_HANDSHAKE_BYTES)
-                        + " without finishing its handshake");
+            if (handshake.tooLong() && !gate.awaitingAnswer()) {
+                abort(handshake.describeTooLong());
             }
         }
     }
@@ -250,9 +292,8 @@ final class ClientConnection implements Connection {
     void clientHungUp() {
         if (phase == Phase.CLOSED) {
             hangUpOnceSent();
-        } else if (inHandshake() && handshakeBytes > 0) {
-            abort("it hung up during its handshake, after " + handshakeBytes
-                    + (handshakeBytes == 1 ? " byte" : " bytes"));
+        } else if (inHandshake() && handshake.begun()) {
+            abort(handshake.describeHangUp());
         } else {
             close();
         }
@@ -265,7 +306,7 @@ final class ClientConnection implements Connection {
     void socketClosed() {
         close();
         timers.cancelAll();
-        output.release();
+        output.pieces().release();
         loop.forget(this);
     }
 
@@ -279,12 +320,14 @@ final class ClientConnection implements Connection {
             LOG.debug("A fault after closing {}", description(), problem);
         } else {
             LOG.error("Closed {} after a fault in its plugin", description(), problem);
+            framing.explain(WebSocketCloseStatus.INTERNAL_SERVER_ERROR);
             close();
         }
     }
 
     /** The broker is stopping. */
     void shutDown() {
+        framing.explain(WebSocketCloseStatus.ENDPOINT_UNAVAILABLE);
         SessionLink ending = session;
         if (ending != null) {
             runAndFlush(() -> ending.ended(new Refusal(Refusal.Reason.SHUTTING_DOWN, "the broker is stopping")));
@@ -334,14 +377,15 @@ final class ClientConnection implements Connection {
     private void hangUpOnceSent() {
         if (output.broken()) {
             gate.closeSocket();
+        } else if (!output.congested() && tls != null) {
+            tls.endOutput(gate::hangUp);
         } else if (!output.congested()) {
             gate.hangUp();
         }
     }
 
     private void handshakeTimedOut() {
-        abort((handshakeBytes == 0 ? "it sent nothing within " : "it did not finish its handshake within ")
-                + Units.format(limits.handshakeTimeout()) + " (limits.handshake_timeout)");
+        abort(handshake.describeTimeout(limits.handshakeTimeout(), tls != null && tls.started()));
     }
 
     private String description() {

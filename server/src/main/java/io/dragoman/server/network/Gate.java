@@ -9,10 +9,13 @@ import io.netty.channel.ChannelPromise;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.ChannelInputShutdownReadComplete;
 import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.handler.ssl.SslCompletionEvent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +43,11 @@ final class Gate extends ChannelDuplexHandler {
     Gate(ClientConnection connection, Channel channel) {
         this.connection = connection;
         this.channel = channel;
+    }
+
+    /** The gate of the pipeline that this handler is in. */
+    static Gate of(ChannelHandlerContext context) {
+        return context.pipeline().get(Gate.class);
     }
 
     ClientConnection connection() {
@@ -96,13 +104,23 @@ final class Gate extends ChannelDuplexHandler {
     /** From now on input is read and dropped: closing on unread bytes would reset the connection. */
     void shut() {
         shut = true;
+        dropHeldInput();
+        // As a task, because the plugin's decoder may be the caller.
+        channel.eventLoop().execute(this::tellPluginOfEnd);
+    }
+
+    void dropHeldInput() {
         if (heldBack != null) {
             heldBack.forEach(ByteBuf::release);
             heldBack = null;
         }
         updateReading();
-        // As a task, because the plugin's decoder may be the caller.
-        channel.eventLoop().execute(this::tellPluginOfEnd);
+    }
+
+    /** The client sends no more, whether it said so with a FIN, a WebSocket's close frame or TLS's close_notify. */
+    void endInput() {
+        inputEnded = true;
+        reportEndOfInput();
     }
 
     /** The last byte is in the socket. Sends a FIN, and closes once the client has done the same. */
@@ -120,8 +138,9 @@ final class Gate extends ChannelDuplexHandler {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
     void closeSocket() {
-        if (context != null) {
-            context.close();
+        ChannelHandlerContext nextToSocket = channel.pipeline().firstContext();
+        if (nextToSocket != null) {
+            nextToSocket.close();
         }
     }
 
@@ -133,7 +152,7 @@ final class Gate extends ChannelDuplexHandler {
     @Override
     public void channelRead(ChannelHandlerContext here, Object message) {
         ByteBuf bytes = (ByteBuf) message;
-        if (shut) {
+        if (shut || inputEnded) {
             bytes.release();
         } else if (awaitingAnswer) {
             if (heldBack == null) {
@@ -150,7 +169,7 @@ final class Gate extends ChannelDuplexHandler {
     @Override
     public void channelReadComplete(ChannelHandlerContext here) {
         if (!shut) {
-            connection.noteInput();
+            connection.noteArrival();
             here.fireChannelReadComplete();
             connection.flush();
         }
@@ -158,10 +177,9 @@ final class Gate extends ChannelDuplexHandler {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext here, Object event) {
-        if (event instanceof ChannelInputShutdownEvent) {
-            inputEnded = true;
-            reportEndOfInput();
-        } else if (!(event instanceof ChannelInputShutdownReadComplete)) {
+        if (event instanceof ChannelInputShutdownEvent || SslCloseCompletionEvent.SUCCESS.equals(event)) {
+            endInput();
+        } else if (!(event instanceof ChannelInputShutdownReadComplete || event instanceof SslCompletionEvent)) {
             here.fireUserEventTriggered(event);
         }
     }
@@ -175,7 +193,9 @@ final class Gate extends ChannelDuplexHandler {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext here, Throwable problem) {
-        if (problem instanceof IOException) {
+        if (problem.getCause() instanceof SSLException failure) {
+            connection.abort(TlsLayer.describe(failure));
+        } else if (problem instanceof IOException) {
             connection.socketFailed(problem); // The end of input follows.
         } else {
             connection.failed(problem);
@@ -225,7 +245,7 @@ final class Gate extends ChannelDuplexHandler {
         boolean read = shut || !(heldBack != null || heldByKernel || heldByOutput);
         if (read != listening() && !inputEnded) {
             channel.config().setAutoRead(read);
-            connection.noteInput();
+            connection.noteProtocolInput();
         }
     }
 

@@ -1,6 +1,5 @@
 package io.dragoman.server.network;
 
-import io.dragoman.api.protocol.Protocol;
 import io.dragoman.server.config.Limits;
 import io.netty.channel.Channel;
 import java.util.HashSet;
@@ -26,11 +25,11 @@ final class NetworkLoop {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
-    void accept(Channel channel, List<Protocol> protocols) {
+    void accept(Channel channel, Service service) {
         if (stopping) { // Another loop accepted it just before the ports closed.
             channel.close();
         } else {
-            connections.add(new ClientConnection(channel, this, limits, protocols));
+            connections.add(new ClientConnection(channel, this, limits, service));
         }
     }
 

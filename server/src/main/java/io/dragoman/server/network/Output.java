@@ -2,13 +2,11 @@ package io.dragoman.server.network;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers what one connection writes, so that a whole batch costs one system call.
  *
- * <p>Bytes go into the open piece. A piece that is full is handed to the channel as it is, never copied into a larger
- * one. While the socket is congested the open piece stays open, so that many small answers do not take a buffer each.
+ * <p>While the socket is congested the open piece stays open, so that many small answers do not take a buffer each.
  * With nothing to send, no buffer is held.
  *
  * <p>Threading: confined to the connection's event loop.
@@ -17,15 +15,10 @@ final class Output {
     /** How much may wait for the socket, beside the largest single batch, before the client must catch up. */
     static final int MAX_UNREAD_BYTES = 4 << 20;
 
-    private static final int SMALLEST_PIECE_BYTES = 256;
-    private static final int LARGEST_PIECE_BYTES = 128 << 10;
-    private static final int WORTH_COPYING_BYTES = 16 << 10;
-
     private final ChannelHandlerContext context;
     private final Runnable onSettled;
+    private final Gatherer pieces;
 
-    private @Nullable ByteBuf open;
-    private int nextPieceBytes = SMALLEST_PIECE_BYTES;
     private long handedOnBytes;
     private long completedBytes;
     private long bytesAtLastFlush;
@@ -38,44 +31,24 @@ final class Output {
     Output(ChannelHandlerContext context, Runnable onSettled) {
         this.context = context;
         this.onSettled = onSettled;
+        this.pieces = new Gatherer(context.alloc(), this::handOn);
     }
 
-    /** Lends the open piece, with room for this many bytes. */
-    ByteBuf reserve(int bytes) {
-        ByteBuf piece = open;
-        if (piece != null && piece.writableBytes() >= bytes && piece.writerIndex() < LARGEST_PIECE_BYTES) {
-            return piece;
-        }
-        handOnOpenPiece();
-        piece = context.alloc().directBuffer(Math.max(bytes, nextPieceBytes));
-        nextPieceBytes = Math.min(4 * nextPieceBytes, LARGEST_PIECE_BYTES);
-        open = piece;
-        return piece;
-    }
-
-    /** Adds these bytes after all earlier ones, and takes over the caller's reference. */
-    void append(ByteBuf bytes) {
-        if (bytes.readableBytes() > WORTH_COPYING_BYTES) {
-            handOnOpenPiece();
-            handOn(bytes);
-            return;
-        }
-        try {
-            reserve(bytes.readableBytes()).writeBytes(bytes);
-        } finally {
-            bytes.release();
-        }
+    /** Where to write. */
+    Gatherer pieces() {
+        return pieces;
     }
 
     /** Ends a batch, and says whether anything was written in it. */
     boolean flush() {
+        ByteBuf open = pieces.openPiece();
         long writtenBytes = handedOnBytes + (open == null ? 0 : open.readableBytes());
         long batchBytes = writtenBytes - bytesAtLastFlush;
         if (batchBytes == 0 && (open == null || congested)) {
             return false;
         }
         bytesAtLastFlush = writtenBytes;
-        nextPieceBytes = (int) Math.min(batchBytes + batchBytes / 4 + SMALLEST_PIECE_BYTES, LARGEST_PIECE_BYTES);
+        pieces.expect(batchBytes);
         // One delivery may be far larger than the limit, and a client that is merely busy reading it may send on.
         largestBatchBytes = Math.max(largestBatchBytes, batchBytes);
         if (congested) {
@@ -85,6 +58,12 @@ final class Output {
             send();
         }
         return batchBytes > 0;
+    }
+
+    /** Hands all that was written to the channel, congested or not, so that no handler added later sees it. */
+    void sendNow() {
+        pieces.handOnOpenPiece();
+        flush();
     }
 
     /** Whether bytes wait for room in the socket. */
@@ -102,17 +81,9 @@ final class Output {
         return broken;
     }
 
-    /** Drops what has not been handed to the channel. */
-    void release() {
-        if (open != null) {
-            open.release();
-            open = null;
-        }
-    }
-
     private void send() {
         congested = false;
-        handOnOpenPiece();
+        pieces.handOnOpenPiece();
         context.flush();
         congested = completedBytes < handedOnBytes;
         if (!congested) {
@@ -121,20 +92,8 @@ final class Output {
         }
     }
 
-    private void handOnOpenPiece() {
-        ByteBuf piece = open;
-        open = null;
-        if (piece != null) {
-            handOn(piece);
-        }
-    }
-
     private void handOn(ByteBuf piece) {
         int bytes = piece.readableBytes();
-        if (bytes == 0) {
-            piece.release();
-            return;
-        }
         handedOnBytes += bytes;
         context.write(piece).addListener(write -> completed(bytes, write.isSuccess()));
     }

@@ -2,6 +2,7 @@ package io.dragoman.server.network;
 
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.server.config.Limits;
+import io.dragoman.server.config.Listener;
 import io.dragoman.server.config.Units;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -49,8 +50,15 @@ public final class Ports implements AutoCloseable {
         }
     }
 
-    /** Serves these protocols at the address, and returns it with its real port. */
-    public InetSocketAddress openListener(InetSocketAddress address, List<Protocol> protocols) throws IOException {
+    /** Serves those of these protocols that the listener allows, and returns its address with the real port. */
+    public InetSocketAddress openListener(Listener settings, List<Protocol> installed) throws IOException {
+        InetSocketAddress address = settings.address();
+        Service service = new Service(
+                installed.stream()
+                        .filter(protocol -> settings.serves(protocol.name()))
+                        .toList(),
+                settings.origins(),
+                settings.tls() == null ? null : TlsLayer.settingsFor(settings.tls()));
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(threads.network())
                 .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
@@ -69,7 +77,7 @@ public final class Ports implements AutoCloseable {
                         new AdaptiveRecvByteBufAllocator(SMALLEST_READ_BYTES, FIRST_READ_BYTES, LARGEST_READ_BYTES)
                                 .maxMessagesPerRead(1));
         Channel listener = bind(bootstrap, address, "listener.bind", client -> {
-            Objects.requireNonNull(loops.get(client.eventLoop())).accept(client, protocols);
+            Objects.requireNonNull(loops.get(client.eventLoop())).accept(client, service);
         });
         listeners.add(listener);
         return withRealPort(address, listener);

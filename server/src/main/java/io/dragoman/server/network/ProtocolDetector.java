@@ -8,24 +8,38 @@ import io.netty.handler.codec.ByteToMessageDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows a connection's first bytes to each protocol until one claims them, and then leaves the pipeline, which passes
- * those bytes on to that protocol's handlers. Confined to the connection's event loop.
+ * those bytes on to that protocol's handlers. An HTTP request that none claims goes to a {@link WebSocketHandshake}.
+ * Confined to the connection's event loop.
  */
 final class ProtocolDetector extends ByteToMessageDecoder {
     private static final int QUOTED_BYTES = 12;
     private static final Pattern TLS_HELLO = Pattern.compile("\\x16\\x03");
-    private static final Pattern HTTP_REQUEST = Pattern.compile("(GET|HEAD|POST|PUT|DELETE|OPTIONS) /");
+    private static final Pattern HTTP_REQUEST = Pattern.compile("(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) ");
 
     private final ClientConnection connection;
     private final List<Protocol> protocols;
 
-    ProtocolDetector(ClientConnection connection, List<Protocol> protocols) {
+    /** Null within a WebSocket, where no further upgrade is on offer. */
+    private final @Nullable Service service;
+
+    private ProtocolDetector(ClientConnection connection, List<Protocol> protocols, @Nullable Service service) {
         this.connection = connection;
         this.protocols = protocols;
+        this.service = service;
+    }
+
+    static ProtocolDetector onSocket(ClientConnection connection, Service service) {
+        return new ProtocolDetector(connection, service.protocols(), service);
+    }
+
+    static ProtocolDetector inWebSocket(ClientConnection connection, List<Protocol> candidates) {
+        return new ProtocolDetector(connection, candidates, null);
     }
 
     @Override
@@ -34,34 +48,41 @@ final class ProtocolDetector extends ByteToMessageDecoder {
         for (Protocol protocol : protocols) {
             Protocol.Recognition recognition = protocol.recognize(firstBytes.slice());
             if (recognition == Protocol.Recognition.MINE) {
-                connection.serveWith(protocol);
-                context.pipeline().remove(this);
+                if (connection.needsTls() && !protocol.startsTls()) {
+                    refuse(firstBytes, "it spoke " + protocol.name() + " in plain text, and this port needs TLS");
+                } else {
+                    connection.serveWith(protocol);
+                    context.pipeline().remove(this);
+                }
                 return;
             }
             undecided |= recognition == Protocol.Recognition.NEED_MORE;
         }
         if (!undecided) {
-            connection.abort(describe(firstBytes) + ", and this port serves " + served());
-            firstBytes.skipBytes(firstBytes.readableBytes());
+            serveUnclaimed(context, firstBytes);
         }
     }
 
-    private static String describe(ByteBuf firstBytes) {
+    private void serveUnclaimed(ChannelHandlerContext context, ByteBuf firstBytes) {
         byte[] start = ByteBufUtil.getBytes(
                 firstBytes, firstBytes.readerIndex(), Math.min(firstBytes.readableBytes(), QUOTED_BYTES));
         String text = new String(start, StandardCharsets.ISO_8859_1);
-        if (TLS_HELLO.matcher(text).lookingAt()) {
-            return "it began a TLS handshake";
+        String quoted = "its first bytes are " + HexFormat.ofDelimiter(" ").formatHex(start);
+        Matcher http = HTTP_REQUEST.matcher(text);
+        if (service == null) {
+            refuse(firstBytes, quoted + ", and its WebSocket carries " + Service.names(protocols));
+        } else if (http.lookingAt()) {
+            WebSocketHandshake.serve(connection, service);
+            context.pipeline().remove(this);
+        } else if (TLS_HELLO.matcher(text).lookingAt() && service.tls() == null) {
+            refuse(firstBytes, "it began a TLS handshake, and this port has no listener.tls");
+        } else if (!http.hitEnd()) { // Otherwise more bytes could still make it HTTP.
+            refuse(firstBytes, quoted + ", and this port serves " + service.names());
         }
-        if (HTTP_REQUEST.matcher(text).lookingAt()) {
-            return "it sent an HTTP request";
-        }
-        return "its first bytes are " + HexFormat.ofDelimiter(" ").formatHex(start);
     }
 
-    private String served() {
-        return protocols.isEmpty()
-                ? "no protocol"
-                : protocols.stream().map(Protocol::name).collect(Collectors.joining(", ", "only ", ""));
+    private void refuse(ByteBuf firstBytes, String cause) {
+        connection.abort(cause);
+        firstBytes.skipBytes(firstBytes.readableBytes());
     }
 }

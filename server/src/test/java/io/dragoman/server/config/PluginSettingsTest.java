@@ -53,7 +53,8 @@ class PluginSettingsTest {
 
     @Test
     void theProtocolsOfAPluginShareItsTable() throws IOException {
-        read("[plugin.chat]; domain = \"${HOST}\"; open = true; rooms = 7; idle = \"2m\"; stanza = \"1KB\"; hush = true");
+        read(
+                "[plugin.chat]; domain = \"${HOST}\"; open = true; rooms = 7; idle = \"2m\"; stanza = \"1KB\"; hush = true");
         assertThat(seen).containsExactly("example.org", true, 7L, Duration.ofMinutes(2), 1024L, true);
     }
 

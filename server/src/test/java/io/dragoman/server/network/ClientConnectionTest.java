@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.server.CapturedLog;
 import io.dragoman.server.config.Limits;
+import io.dragoman.server.config.Origins;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
@@ -38,7 +39,7 @@ class ClientConnectionTest {
     @BeforeEach
     void accept() {
         channel.freezeTime();
-        loop.accept(channel, List.of(protocol));
+        loop.accept(channel, new Service(List.of(protocol), Origins.LOOPBACK, null));
     }
 
     @AfterEach
@@ -134,13 +135,13 @@ class ClientConnectionTest {
     void aSessionEndsTheLimitsOfTheHandshake() {
         openSession();
         pass(60_000);
-        send("x".repeat(2 * ClientConnection.MAX_HANDSHAKE_BYTES));
+        send("x".repeat(2 * Handshake.MAX_BYTES));
         assertThat(channel.isOpen()).isTrue();
     }
 
     @Test
     void aHandshakeHasASizeLimit() {
-        send("line" + "x".repeat(ClientConnection.MAX_HANDSHAKE_BYTES - 4));
+        send("line" + "x".repeat(Handshake.MAX_BYTES - 4));
         assertThat(channel.isOpen()).isTrue();
         send("x");
         assertThat(log.lines()).containsExactly(CLOSED + "it sent more than 512KB without finishing its handshake");
@@ -148,7 +149,7 @@ class ClientConnectionTest {
 
     @Test
     void whatFollowsACompleteGreetingDoesNotCountAgainstThatLimit() {
-        send("line\nhello\npipe " + "x".repeat(2 * ClientConnection.MAX_HANDSHAKE_BYTES) + "\nnote after\n");
+        send("line\nhello\npipe " + "x".repeat(2 * Handshake.MAX_BYTES) + "\nnote after\n");
         session.grant();
         assertThat(protocol.notes).containsExactly("after");
     }
@@ -211,14 +212,13 @@ class ClientConnectionTest {
 
     @ParameterizedTest
     @CsvSource({
-        "'GET / HTTP/1.1', it sent an HTTP request",
-        "'\026\003\001x', it began a TLS handshake",
-        "limb, its first bytes are 6c 69 6d 62"
+        "'GET / HTTP/1.1\r\n\r\n', 'it sent an HTTP request, and this port serves only line'",
+        "'\026\003\001x', 'it began a TLS handshake, and this port has no listener.tls'",
+        "limb, 'its first bytes are 6c 69 6d 62, and this port serves only line'"
     })
     void anUnknownProtocolIsNamedAsFarAsItCanBe(String sent, String cause) {
         send(sent);
-        assertThat(log.lines())
-                .containsExactly("Closed the connection from embedded: " + cause + ", and this port serves only line");
+        assertThat(log.lines()).containsExactly("Closed the connection from embedded: " + cause);
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dragoman.server.CapturedLog;
 import io.dragoman.server.config.Limits;
+import io.dragoman.server.config.Listener;
 import io.netty.channel.Channel;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -43,7 +44,8 @@ class SocketTest {
     void connect() throws Exception {
         threads = EventLoops.create();
         ports = new Ports(threads, loop -> session, new Limits(1000, Duration.ofMinutes(1)));
-        address = ports.openListener(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), List.of(protocol));
+        address = ports.openListener(
+                Listener.at(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)), List.of(protocol));
         client.setReceiveBufferSize(64 << 10);
         client.connect(address);
     }
@@ -183,7 +185,7 @@ class SocketTest {
 
     @Test
     void aTakenPortIsExplained() {
-        assertThatThrownBy(() -> ports.openListener(address, List.of()))
+        assertThatThrownBy(() -> ports.openListener(Listener.at(address), List.of()))
                 .hasMessageStartingWith("cannot listen on 127.0.0.1:" + address.getPort() + ": Address already in use");
     }
 

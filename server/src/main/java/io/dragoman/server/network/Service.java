@@ -1,0 +1,47 @@
+package io.dragoman.server.network;
+
+import io.dragoman.api.protocol.Protocol;
+import io.dragoman.server.config.Origins;
+import io.netty.handler.ssl.SslContext;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one listener offers its clients. All of its connections share it, on any thread.
+ *
+ * @param tls null if the listener speaks plain text alone
+ */
+record Service(
+        List<Protocol> protocols, Origins origins, @Nullable SslContext tls) {
+    /** The protocols in words, such as "only amqp, mqtt". */
+    static String names(List<Protocol> protocols) {
+        return protocols.isEmpty()
+                ? "no protocol"
+                : protocols.stream().map(Protocol::name).collect(Collectors.joining(", ", "only ", ""));
+    }
+
+    String names() {
+        return names(protocols);
+    }
+
+    List<String> subprotocols() {
+        return protocols.stream()
+                .flatMap(protocol -> protocol.subprotocols().stream())
+                .toList();
+    }
+
+    /** The protocol of the client's first offer that one carries or, if it offers none, all that a WebSocket can. */
+    List<Protocol> overWebSocket(List<String> offered) {
+        if (offered.isEmpty()) {
+            return protocols.stream()
+                    .filter(protocol -> !protocol.subprotocols().isEmpty())
+                    .toList();
+        }
+        return offered.stream()
+                .flatMap(name -> protocols.stream()
+                        .filter(protocol -> protocol.subprotocols().contains(name)))
+                .limit(1)
+                .toList();
+    }
+}

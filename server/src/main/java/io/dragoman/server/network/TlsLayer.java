@@ -1,0 +1,89 @@
+package io.dragoman.server.network;
+
+import io.dragoman.server.config.TlsIdentity;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelDuplexHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.ChannelPromise;
+import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The handler next to the socket on a listener with TLS. It puts Netty's {@link SslHandler} between itself and the
+ * {@link Gate}, when the client opens with a handshake or when the plugin asks, and there is no way back. Confined to
+ * the connection's event loop.
+ */
+final class TlsLayer extends ChannelDuplexHandler {
+    private static final int HANDSHAKE_RECORD = 0x16;
+
+    private final ClientConnection connection;
+    private final SslContext settings;
+    private boolean sawFirstByte;
+    private @Nullable SslHandler encryption;
+
+    TlsLayer(ClientConnection connection, SslContext settings) {
+        this.connection = connection;
+        this.settings = settings;
+    }
+
+    /** The settings that a listener's connections share. Netty takes BoringSSL where it loads, and else the JDK's. */
+    static SslContext settingsFor(TlsIdentity identity) throws SSLException {
+        return SslContextBuilder.forServer(identity.key(), identity.chain())
+                .protocols("TLSv1.3", "TLSv1.2")
+                .build();
+    }
+
+    /** A failure in words for the log. Netty's own for plain text may quote it, password and all. */
+    static String describe(SSLException failure) {
+        return failure instanceof NotSslRecordException
+                ? "it sent plain text where TLS was due"
+                : "TLS failed: " + failure.getMessage();
+    }
+
+    boolean started() {
+        return encryption != null;
+    }
+
+    /** All that is read or written from now on is encrypted. */
+    void start() {
+        ChannelPipeline pipeline = connection.pipeline();
+        encryption = settings.newHandler(pipeline.channel().alloc());
+        encryption.setHandshakeTimeoutMillis(0); // The connection's own limit covers it.
+        pipeline.addAfter(pipeline.context(this).name(), "encryption", encryption);
+    }
+
+    /** Tells the client that no more follows, so that it can tell the end from a cut, and then goes on. */
+    void endOutput(Runnable then) {
+        if (encryption != null && encryption.handshakeFuture().isSuccess()) {
+            encryption.closeOutbound().addListener(sent -> then.run());
+        } else {
+            then.run();
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        if (!sawFirstByte && message instanceof ByteBuf bytes && bytes.isReadable()) {
+            sawFirstByte = true;
+            if (bytes.getByte(bytes.readerIndex()) == HANDSHAKE_RECORD) {
+                start();
+            }
+        }
+        context.fireChannelRead(message);
+    }
+
+    /**
+     * The encryption has given up. Only the gate may close the socket, as input may be waiting there. It hears in a
+     * task, so that the cause, which is thrown next, reaches it first.
+     */
+    @Override
+    public void close(ChannelHandlerContext context, ChannelPromise promise) {
+        context.executor().execute(Gate.of(context)::endInput);
+        context.channel().closeFuture().addListener(closed -> promise.trySuccess());
+    }
+}
