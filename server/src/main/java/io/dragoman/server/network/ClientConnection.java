@@ -27,6 +27,7 @@ import org.slf4j.LoggerFactory;
  *
  * <pre>
  * ACCEPTED --login--> LOGGED_IN --openSession--> IN_SESSION
+ *     IN_SESSION --endSession--> ACCEPTED
  *     any phase --close, abort, end of input--> CLOSED
  * </pre>
  *
@@ -51,13 +52,11 @@ final class ClientConnection implements Connection {
     private final NetworkLoop loop;
     private final Limits limits;
     private final Gate gate;
+    private final Transport transport;
     private final Output output;
     private final Timers timers;
     private final Handshake handshake = new Handshake();
-    private final @Nullable TlsLayer tls;
 
-    private Framing framing;
-    private @Nullable String subprotocol;
     private Phase phase = Phase.ACCEPTED;
     private @Nullable String protocolName;
     private @Nullable SessionLink session;
@@ -70,13 +69,9 @@ final class ClientConnection implements Connection {
         this.limits = limits;
         this.timers = new Timers(channel.eventLoop());
         this.gate = new Gate(this, channel);
-        this.tls = service.tls() == null ? null : new TlsLayer(this, service.tls());
-        if (tls != null) {
-            channel.pipeline().addLast("tls", tls);
-        }
-        channel.pipeline().addLast("gate", gate).addLast("detector", ProtocolDetector.onSocket(this, service));
-        this.output = new Output(channel.pipeline().context(gate), this::outputSettled);
-        this.framing = new Framing.Plain(output.pieces());
+        this.transport = new Transport(channel, gate, service.tls(), this::outputSettled);
+        this.output = transport.output();
+        channel.pipeline().addLast("detector", ProtocolDetector.onSocket(this, service));
         timers.setDeadline(limits.handshakeTimeout(), this::handshakeTimedOut);
     }
 
@@ -94,28 +89,23 @@ final class ClientConnection implements Connection {
 
     @Override
     public @Nullable String subprotocol() {
-        return subprotocol;
+        return transport.subprotocol();
     }
 
     @Override
     public void endFrame(boolean text) {
-        framing.endFrame(text);
+        transport.framing().endFrame(text);
     }
 
     @Override
     public boolean needsTls() {
-        return tls != null && !tls.started();
+        return transport.needsTls();
     }
 
     @Override
     public void startTls() {
-        if (tls == null || tls.started()) {
-            throw new IllegalStateException("the listener has no TLS, or it has been started");
-        }
         if (phase != Phase.CLOSED) {
-            output.sendNow();
-            gate.dropHeldInput();
-            tls.start();
+            transport.startTls();
         }
     }
 
@@ -135,7 +125,7 @@ final class ClientConnection implements Connection {
             return Unpooled.buffer(expectedBytes);
         }
         ensureFlush();
-        return framing.reserve(expectedBytes);
+        return transport.framing().reserve(expectedBytes);
     }
 
     // There are no users to check against, and the configuration has made sure that anyone may come in.
@@ -158,13 +148,28 @@ final class ClientConnection implements Connection {
             return;
         }
         if (phase != Phase.LOGGED_IN) {
-            throw new IllegalStateException("a connection opens one session, after a successful login");
+            throw new IllegalStateException("a connection opens one session at a time, after a successful login");
         }
         phase = Phase.IN_SESSION;
+        handshake.finish();
         timers.cancelDeadline();
         gate.awaitAnswer();
         session = new SessionLink(this, gate, output, listener);
         session.open(loop, options);
+    }
+
+    /** Ends the session as a close would, but keeps the connection, which may then log in again. */
+    public void endSession() {
+        if (session == null) {
+            return;
+        }
+        if (gate.awaitingAnswer()) {
+            throw new IllegalStateException("a session cannot be ended before it is open");
+        }
+        session.close();
+        session = null;
+        phase = Phase.ACCEPTED;
+        gate.holdForKernel(false);
     }
 
     @Override
@@ -203,16 +208,14 @@ final class ClientConnection implements Connection {
         }
         gate.shut();
         timers.setDeadline(CLOSE_LIMIT, gate::closeSocket);
-        framing.close();
-        output.flush();
-        hangUpOnceSent();
+        transport.close();
     }
 
     @Override
     public void abort(String cause) {
         if (phase != Phase.CLOSED) {
             LOG.warn("Closed {}: {}", description(), cause);
-            framing.explain(WebSocketCloseStatus.POLICY_VIOLATION);
+            transport.framing().explain(WebSocketCloseStatus.POLICY_VIOLATION);
             close();
         }
     }
@@ -220,18 +223,14 @@ final class ClientConnection implements Connection {
     /** Hands the connection to the protocol that knows its first bytes. */
     void serveWith(Protocol protocol) {
         protocolName = protocol.name();
-        if (subprotocol == null && framing instanceof WebSocketWriter) {
-            subprotocol = protocol.subprotocols().get(0);
-        }
+        transport.carry(protocol);
         protocol.serve(this);
         FaultCatcher.keepLast(channel.pipeline());
     }
 
     /** Wraps all later output in frames. */
     WebSocketWriter becomeWebSocket(@Nullable String agreedSubprotocol, boolean maybeBrowser) {
-        WebSocketWriter writer = new WebSocketWriter(channel.alloc(), output.pieces());
-        framing = writer;
-        subprotocol = agreedSubprotocol;
+        WebSocketWriter writer = transport.becomeWebSocket(agreedSubprotocol);
         if (maybeBrowser) {
             timers.allowForHiddenPage(() -> runAndFlush(writer::ping));
         }
@@ -244,7 +243,7 @@ final class ClientConnection implements Connection {
             bytes.release();
         } else {
             ensureFlush();
-            framing.append(bytes);
+            transport.framing().append(bytes);
         }
     }
 
@@ -255,7 +254,7 @@ final class ClientConnection implements Connection {
 
     void flush() {
         flushIsDue = false;
-        boolean pluginWrote = framing.endBatch();
+        boolean pluginWrote = transport.framing().endBatch();
         if (output.flush()) {
             if (pluginWrote) {
                 timers.noteOutput();
@@ -266,7 +265,7 @@ final class ClientConnection implements Connection {
 
     /** The socket has been read. Over WebSocket, only the reader knows whether that was more than pings and pongs. */
     void noteArrival() {
-        if (framing instanceof WebSocketWriter) {
+        if (transport.isWebSocket()) {
             timers.noteSignOfLife();
         } else {
             timers.noteInput();
@@ -291,7 +290,7 @@ final class ClientConnection implements Connection {
     /** The plugin has seen all that the client sent. */
     void clientHungUp() {
         if (phase == Phase.CLOSED) {
-            hangUpOnceSent();
+            transport.hangUpOnceSent();
         } else if (inHandshake() && handshake.begun()) {
             abort(handshake.describeHangUp());
         } else {
@@ -320,14 +319,14 @@ final class ClientConnection implements Connection {
             LOG.debug("A fault after closing {}", description(), problem);
         } else {
             LOG.error("Closed {} after a fault in its plugin", description(), problem);
-            framing.explain(WebSocketCloseStatus.INTERNAL_SERVER_ERROR);
+            transport.framing().explain(WebSocketCloseStatus.INTERNAL_SERVER_ERROR);
             close();
         }
     }
 
     /** The broker is stopping. */
     void shutDown() {
-        framing.explain(WebSocketCloseStatus.ENDPOINT_UNAVAILABLE);
+        transport.framing().explain(WebSocketCloseStatus.ENDPOINT_UNAVAILABLE);
         SessionLink ending = session;
         if (ending != null) {
             runAndFlush(() -> ending.ended(new Refusal(Refusal.Reason.SHUTTING_DOWN, "the broker is stopping")));
@@ -341,7 +340,7 @@ final class ClientConnection implements Connection {
     }
 
     private boolean inHandshake() {
-        return phase == Phase.ACCEPTED || phase == Phase.LOGGED_IN;
+        return !handshake.finished() && phase != Phase.CLOSED;
     }
 
     // Covers a plugin that writes from a timer of its own, which no batch of the host's surrounds.
@@ -368,24 +367,14 @@ final class ClientConnection implements Connection {
     private void outputSettled() {
         gate.holdForOutput(false);
         if (phase == Phase.CLOSED) {
-            hangUpOnceSent();
+            transport.hangUpOnceSent();
         } else if (session != null && !output.broken()) {
             session.socketDrained();
         }
     }
 
-    private void hangUpOnceSent() {
-        if (output.broken()) {
-            gate.closeSocket();
-        } else if (!output.congested() && tls != null) {
-            tls.endOutput(gate::hangUp);
-        } else if (!output.congested()) {
-            gate.hangUp();
-        }
-    }
-
     private void handshakeTimedOut() {
-        abort(handshake.describeTimeout(limits.handshakeTimeout(), tls != null && tls.started()));
+        abort(handshake.describeTimeout(limits.handshakeTimeout(), transport.encrypted()));
     }
 
     private String description() {

@@ -3,12 +3,21 @@ package io.dragoman.server.network;
 import io.dragoman.server.config.Units;
 import java.time.Duration;
 
-/** What a client has sent before it has a session, and the words for each way in which it can fail to get one. */
+/** What a client has sent before its first session, and the words for each way in which it can fail to get one. */
 final class Handshake {
     /** Room for the largest greeting that a protocol allows. */
     static final int MAX_BYTES = 512 << 10;
 
     private long bytes;
+    private boolean finished;
+
+    void finish() {
+        finished = true;
+    }
+
+    boolean finished() {
+        return finished;
+    }
 
     void count(int more) {
         bytes += more;

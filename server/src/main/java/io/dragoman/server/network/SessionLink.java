@@ -1,5 +1,6 @@
 package io.dragoman.server.network;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
@@ -51,6 +52,11 @@ final class SessionLink implements Wire, SessionListener {
     @Override
     public void deliver(Delivery delivery) {
         plugin.deliver(delivery);
+    }
+
+    @Override
+    public void deleted(Address address) {
+        plugin.deleted(address);
     }
 
     @Override

@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class TlsLayer extends ChannelDuplexHandler {
     private static final int HANDSHAKE_RECORD = 0x16;
 
-    private final ClientConnection connection;
+    private final ChannelPipeline pipeline;
     private final SslContext settings;
     private boolean sawFirstByte;
     private @Nullable SslHandler encryption;
 
-    TlsLayer(ClientConnection connection, SslContext settings) {
-        this.connection = connection;
+    TlsLayer(ChannelPipeline pipeline, SslContext settings) {
+        this.pipeline = pipeline;
         this.settings = settings;
     }
 
@@ -51,7 +51,6 @@ final class TlsLayer extends ChannelDuplexHandler {
 
     /** All that is read or written from now on is encrypted. */
     void start() {
-        ChannelPipeline pipeline = connection.pipeline();
         encryption = settings.newHandler(pipeline.channel().alloc());
         encryption.setHandshakeTimeoutMillis(0); // The connection's own limit covers it.
         pipeline.addAfter(pipeline.context(this).name(), "encryption", encryption);

@@ -3,6 +3,7 @@ package io.dragoman.server.network;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.server.CapturedLog;
 import io.dragoman.server.config.Limits;
@@ -277,6 +278,29 @@ class ClientConnectionTest {
         assertThat(received()).isEqualTo("ended SHUTTING_DOWN\n");
         assertThat(session.closed).isTrue();
         assertThat(loop.empty()).isDone();
+    }
+
+    @Test
+    void thePluginHearsOfADeletedDestination() {
+        openSession();
+        session.listener.deleted(Address.parse("queue://gone"));
+        assertThat(protocol.notes).containsExactly("deleted queue://gone");
+    }
+
+    @Test
+    void aConnectionOutlivesAnEndedSessionAndMayOpenAnother() {
+        openSession();
+        session.wire.holdInput(true);
+        send("leave\necho still here\n");
+        assertThat(session.closed).isTrue();
+        assertThat(channel.config().isAutoRead()).isTrue();
+        pass(60_000);
+        send("hello\n");
+        session.grant();
+        send("leave\n");
+        hangUp();
+        assertThat(received()).isEqualTo("still here\nwelcome\n");
+        assertThat(log.lines()).isEmpty();
     }
 
     private void openSession() {

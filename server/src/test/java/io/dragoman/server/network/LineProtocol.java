@@ -2,6 +2,7 @@ package io.dragoman.server.network;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.protocol.ProtocolViolation;
@@ -14,6 +15,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -23,10 +25,21 @@ final class LineProtocol implements Protocol {
     final List<String> notes = new CopyOnWriteArrayList<>();
 
     volatile Connection latest;
+    volatile boolean startsTls;
 
     @Override
     public String name() {
         return "line";
+    }
+
+    @Override
+    public List<String> subprotocols() {
+        return List.of("line2", "line1");
+    }
+
+    @Override
+    public boolean startsTls() {
+        return startsTls;
     }
 
     @Override
@@ -61,6 +74,9 @@ final class LineProtocol implements Protocol {
                         .strip()
                         .split(" ", 2);
                 obey(context, words[0], words[words.length - 1]);
+                if (words[0].equals("secure")) {
+                    in.skipBytes(in.readableBytes());
+                }
             }
         }
 
@@ -79,6 +95,11 @@ final class LineProtocol implements Protocol {
         }
 
         @Override
+        public void deleted(Address address) {
+            notes.add("deleted " + address);
+        }
+
+        @Override
         public void ended(Refusal why) {
             say("ended " + why.reason());
         }
@@ -88,9 +109,17 @@ final class LineProtocol implements Protocol {
                 case "line" -> {}
                 case "hello" -> {
                     waiting = true;
-                    connection.login(null, null, refusal -> openSession());
+                    connection.login(null, null, this::loggedIn);
                 }
                 case "open" -> openSession();
+                case "leave" -> ((ClientConnection) connection).endSession();
+                case "secure" -> {
+                    say("proceed");
+                    connection.startTls();
+                }
+                case "hex" -> connection.output(0).writeBytes(HexFormat.of().parseHex(argument));
+                case "text" -> connection.endFrame(true);
+                case "binary" -> connection.endFrame(false);
                 case "note" -> notes.add(argument);
                 case "echo" -> say(argument);
                 case "pipe" -> context.writeAndFlush(Unpooled.copiedBuffer(argument + "\n", US_ASCII));
@@ -101,6 +130,15 @@ final class LineProtocol implements Protocol {
                 case "shut" -> context.close();
                 case "bug" -> throw new IllegalStateException("a bug");
                 default -> throw new ProtocolViolation("unknown command " + command);
+            }
+        }
+
+        private void loggedIn(Refusal refusal) {
+            if (refusal == null) {
+                openSession();
+            } else {
+                waiting = false;
+                say("refused: " + refusal.description());
             }
         }
 
