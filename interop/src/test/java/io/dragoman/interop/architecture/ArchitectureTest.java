@@ -19,10 +19,17 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Holds the lines between the modules, whose compiled classes it reads from their folders. Each rule is also put to
@@ -31,8 +38,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final JavaClasses API = read("plugin-api/target/classes");
     private static final JavaClasses KERNEL = read("kernel/target/classes");
-    private static final JavaClasses MQTT = read("protocol-mqtt/target/classes");
-    private static final JavaClasses AMQP = read("protocol-amqp/target/classes");
+    private static final List<Plugin> PLUGINS = readPlugins();
     private static final JavaClasses ADMIN = read("admin/target/classes");
     private static final JavaClasses SERVER = read("server/target/classes");
     private static final JavaClasses INTEROP = read("interop/target/test-classes");
@@ -40,10 +46,33 @@ class ArchitectureTest {
     private static final DescribedPredicate<JavaClass> PLATFORM = resideInAnyPackage("java..", "org.jspecify..");
     private static final DescribedPredicate<JavaClass> LOGGING = resideInAnyPackage("org.slf4j");
     private static final DescribedPredicate<JavaClass> NETTY = resideInAnyPackage("io.netty..");
+    private static final DescribedPredicate<JavaClass> HOSTS_NETTY =
+            resideInAnyPackage("io.netty.buffer..", "io.netty.channel..", "io.netty.util..", "io.netty.handler.codec");
     private static final DescribedPredicate<JavaClass> PF4J = resideInAnyPackage("org.pf4j");
-    private static final DescribedPredicate<JavaClass> MQTT_CODEC = resideInAnyPackage("io.netty.handler.codec.mqtt");
-    private static final DescribedPredicate<JavaClass> PROTON = resideInAnyPackage("org.apache.qpid..");
     private static final Pattern PROTOCOL_NAME = Pattern.compile("(?i)mqtt|amqp|stomp|openwire|xmpp");
+
+    /**
+     * A {@code protocol-*} module.
+     *
+     * @param classes those compiled from its own sources
+     * @param bundled the names of all classes in its jar, which has its libraries too
+     */
+    record Plugin(JavaClasses classes, Set<String> bundled) {
+        DescribedPredicate<JavaClass> inItsJar() {
+            return describe(
+                    "are in the jar of " + this,
+                    type -> bundled.contains(type.getBaseComponentType().getName()));
+        }
+
+        @Override
+        public String toString() {
+            return classes.getDescription();
+        }
+    }
+
+    static List<Plugin> plugins() {
+        return PLUGINS;
+    }
 
     @Test
     void theApiUsesNettyAndPf4jOnlyInItsExtensionPoints() {
@@ -53,7 +82,7 @@ class ArchitectureTest {
                 .should()
                 .onlyDependOnClassesThat(PLATFORM.or(in(API)));
 
-        holds(plain, API, MQTT);
+        holds(plain, API, SERVER);
         holds(usesOnly(in(API).or(NETTY).or(PF4J)), API, KERNEL);
     }
 
@@ -97,28 +126,40 @@ class ArchitectureTest {
         slices().matching("io.dragoman.(**)").should().beFreeOfCycles().check(KERNEL);
     }
 
-    @Test
-    void aProtocolUsesOnlyTheApiAndItsOwnLibrary() {
-        DescribedPredicate<JavaClass> anyPlugin = in(API).or(NETTY).or(LOGGING).or(PF4J);
+    @ParameterizedTest
+    @MethodSource("plugins")
+    void aProtocolUsesOnlyTheApiAndWhatItBundles(Plugin plugin) {
+        DescribedPredicate<JavaClass> fromTheHost =
+                in(API).or(HOSTS_NETTY).or(LOGGING).or(PF4J);
 
-        holds(usesOnly(anyPlugin.or(in(MQTT))), MQTT, SERVER);
-        holds(usesOnly(anyPlugin.or(in(AMQP)).or(PROTON)), AMQP, SERVER);
-        holds(neverUses(MQTT_CODEC), AMQP, MQTT);
+        holds(usesOnly(fromTheHost.or(plugin.inItsJar())), plugin.classes(), SERVER);
+    }
+
+    @ParameterizedTest
+    @MethodSource("plugins")
+    void aProtocolBundlesNoOtherModule(Plugin plugin) {
+        assertThat(plugin.bundled().stream().filter(name -> name.startsWith("io.dragoman.")))
+                .isNotEmpty()
+                .allMatch(plugin.classes()::contain);
     }
 
     @Test
-    void adminKnowsOnlyTheKernelAndTheApi() {
-        holds(neverUses(in(SERVER).or(in(MQTT)).or(in(AMQP)).or(MQTT_CODEC).or(PROTON)), ADMIN, SERVER);
+    void adminDoesNotKnowTheServer() {
+        holds(neverUses(in(SERVER)), ADMIN, SERVER);
     }
 
-    @Test
-    void theServerKnowsNoProtocol() {
-        holds(neverUses(in(MQTT).or(in(AMQP)).or(MQTT_CODEC).or(PROTON)), SERVER, MQTT);
+    @ParameterizedTest
+    @MethodSource("plugins")
+    void neitherTheServerNorAdminKnowsAProtocolOrItsLibrary(Plugin plugin) {
+        holds(neverUses(plugin.inItsJar()), SERVER, plugin.classes());
+        holds(neverUses(plugin.inItsJar()), ADMIN, plugin.classes());
     }
 
     @Test
     void interopHasNoBrokerClassWithinReach() {
-        for (JavaClasses module : List.of(API, KERNEL, MQTT, AMQP, ADMIN, SERVER)) {
+        List<JavaClasses> modules = new ArrayList<>(List.of(API, KERNEL, ADMIN, SERVER));
+        PLUGINS.forEach(plugin -> modules.add(plugin.classes()));
+        for (JavaClasses module : modules) {
             holds(neverUses(in(module)), INTEROP, module);
             for (JavaClass type : module) {
                 assertThat(ClassLoader.getSystemResource(type.getName().replace('.', '/') + ".class"))
@@ -158,6 +199,35 @@ class ArchitectureTest {
     private static String classFile(JavaClass type) {
         try {
             return Files.readString(Path.of(type.getSource().orElseThrow().getUri()), ISO_8859_1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<Plugin> readPlugins() {
+        String prefix = "protocol-";
+        try (Stream<Path> folders = Files.list(Checkout.file(""))) {
+            return folders.map(folder -> folder.getFileName().toString())
+                    .filter(module -> module.startsWith(prefix))
+                    .sorted()
+                    .map(module -> new Plugin(
+                            read(module + "/target/classes"),
+                            classNames(Checkout.pluginJar(module.substring(prefix.length())))))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Set<String> classNames(Path jar) {
+        String suffix = ".class";
+        try (ZipFile entries = new ZipFile(jar.toFile())) {
+            return entries.stream()
+                    .map(ZipEntry::getName)
+                    .filter(name -> name.endsWith(suffix))
+                    .map(name ->
+                            name.substring(0, name.length() - suffix.length()).replace('/', '.'))
+                    .collect(Collectors.toSet());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
