@@ -182,6 +182,21 @@
         <version>1.2.5</version>
       </dependency>
       <dependency>
+        <groupId>org.springframework</groupId>
+        <artifactId>spring-context</artifactId>
+        <version>7.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework</groupId>
+        <artifactId>spring-messaging</artifactId>
+        <version>7.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.projectreactor.netty</groupId>
+        <artifactId>reactor-netty-core</artifactId>
+        <version>1.4.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.qpid</groupId>
         <artifactId>protonj2-client</artifactId>
         <version>1.5.0</version>
