@@ -26,6 +26,7 @@
     <module>protocol-mqtt</module>
     <module>protocol-amqp</module>
     <module>protocol-stomp</module>
+    <module>protocol-xmpp</module>
     <module>plugins</module>
     <module>interop</module>
   </modules>
@@ -35,6 +36,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <excludedGroups>system</excludedGroups>
+    <!-- The newest that has a WebSocket transport to match. -->
+    <smack.version>4.5.0-beta5</smack.version>
   </properties>
 
   <dependencyManagement>
@@ -74,6 +77,11 @@
         <artifactId>protocol-stomp</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.dragoman</groupId>
+        <artifactId>protocol-xmpp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
 
       <dependency>
         <groupId>io.netty</groupId>
@@ -96,6 +104,26 @@
         <groupId>org.apache.activemq</groupId>
         <artifactId>activemq-openwire-legacy</artifactId>
         <version>6.3.3</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml</groupId>
+        <artifactId>aalto-xml</artifactId>
+        <version>1.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jxmpp</groupId>
+        <artifactId>jxmpp-core</artifactId>
+        <version>1.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jxmpp</groupId>
+        <artifactId>jxmpp-jid</artifactId>
+        <version>1.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jxmpp</groupId>
+        <artifactId>jxmpp-stringprep-rocksxmppprecis</artifactId>
+        <version>1.0.3</version>
       </dependency>
       <dependency>
         <groupId>org.pf4j</groupId>
@@ -205,6 +233,26 @@
         <groupId>org.apache.qpid</groupId>
         <artifactId>qpid-jms-client</artifactId>
         <version>2.10.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.igniterealtime.smack</groupId>
+        <artifactId>smack-java11</artifactId>
+        <version>${smack.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.igniterealtime.smack</groupId>
+        <artifactId>smack-tcp</artifactId>
+        <version>${smack.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.igniterealtime.smack</groupId>
+        <artifactId>smack-extensions</artifactId>
+        <version>${smack.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.igniterealtime.smack</groupId>
+        <artifactId>smack-websocket-java11</artifactId>
+        <version>${smack.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -35,6 +35,11 @@
       <artifactId>protocol-stomp</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>protocol-xmpp</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -49,6 +54,7 @@
                 <include>protocol-amqp-*.jar</include>
                 <include>protocol-mqtt-*.jar</include>
                 <include>protocol-stomp-*.jar</include>
+                <include>protocol-xmpp-*.jar</include>
               </includes>
             </fileset>
           </filesets>

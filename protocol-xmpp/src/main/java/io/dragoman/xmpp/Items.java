@@ -1,0 +1,109 @@
+package io.dragoman.xmpp;
+
+import static io.dragoman.xmpp.StanzaError.Condition.BAD_REQUEST;
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Body;
+import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Identifier;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Original;
+import io.dragoman.api.session.Delivery;
+import io.dragoman.xmpp.XmlWriter.Scope;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Maps a published item to a message, and a message to an item. The payload's own XML goes along as the message's {@link
+ * Original}, so an XMPP subscriber gets what was published.
+ */
+final class Items {
+    private static final String ENVELOPE_FORMAT = "xmpp-envelope-1";
+    private static final String OTHER_FORMAT = "xmpp-payload-1";
+    private static final int ENVELOPE_END_BYTES = "</body></message>".length();
+
+    private Items() {}
+
+    /** Throws {@link StanzaError}. */
+    static Message toMessage(Address address, String id, @Nullable Element payload, long now) {
+        Message.Builder message = Message.to(address)
+                .persistent(true)
+                .id(Identifier.fromText(XmlText.fromLabel(id)))
+                .createdAt(now);
+        if (payload == null) {
+            return message.original(new Original(OTHER_FORMAT, Bytes.EMPTY)).build();
+        }
+        Bytes xml = new XmlWriter().element(payload, Scope.NONE).toCompactBytes();
+        if (!Envelope.is(payload)) {
+            return message.body(Body.text(xml))
+                    .contentType("application/xml")
+                    .retain(!address.isQueue())
+                    .original(new Original(OTHER_FORMAT, xml))
+                    .build();
+        }
+        Envelope.readFields(payload, message, now);
+        return message.body(sharing(xml, Envelope.readBody(payload, payload.child("body"))))
+                .retain(isToBeRetained(payload) && !address.isQueue())
+                .original(new Original(ENVELOPE_FORMAT, xml))
+                .build();
+    }
+
+    /** The part of an event that all subscribers share: from the node's name, less its scheme, to the item's end. */
+    static Bytes render(Delivery delivery, long now) {
+        XmlWriter xml = new XmlWriter()
+                .value(XmlText.toLabel(delivery.message().address().name()))
+                .markup("'>");
+        return write(delivery, now, xml).toBytes();
+    }
+
+    /** Writes an {@code <item>} in the namespace of whatever is around it. */
+    static XmlWriter write(Delivery delivery, long now, XmlWriter xml) {
+        Message message = delivery.message();
+        xml.markup("<item").attribute("id", idOf(delivery)).markup(">");
+        Original original = message.original();
+        String format = original == null ? "" : original.format();
+        if (format.equals(OTHER_FORMAT) || (format.equals(ENVELOPE_FORMAT) && !message.amended())) {
+            xml.markup(requireNonNull(original).bytes());
+        } else {
+            Bytes content = message.body().content();
+            boolean base64 = message.body().kind() == Body.Kind.BYTES || !XmlText.holds(content);
+            Element envelope = Envelope.withFields(message, base64, now);
+            envelope.addChild("body").addMarkup(Envelope.bodyMarkup(content, base64));
+            xml.element(envelope, Scope.NONE);
+        }
+        return xml.markup("</item>");
+    }
+
+    static String idOf(Delivery delivery) {
+        Identifier id = delivery.message().id();
+        String text = id == null ? "" : id.asText();
+        return text.isEmpty() ? Long.toString(delivery.messageNumber()) : XmlText.toLabel(text);
+    }
+
+    /** Marks a stanza as being from the past (XEP-0203). If its sender gave no time, the present has to do. */
+    static Element delay(Message message, Jid from, long now) {
+        long time = message.createdAt() > 0 ? Math.min(message.createdAt(), now) : now;
+        return new Element("delay", Namespaces.DELAY).set("from", from).set("stamp", Instant.ofEpochMilli(time));
+    }
+
+    // A request that was kept would be served again, and a reply would stay on its one-off topic for ever.
+    private static boolean isToBeRetained(Element envelope) {
+        return switch (envelope.get("retain", "")) {
+            case "true", "1" -> true;
+            case "false", "0" -> false;
+            case "" -> envelope.get("reply-to") == null && envelope.get("correlation-id") == null;
+            default -> throw BAD_REQUEST.because("retain is true or false");
+        };
+    }
+
+    /** A text that needed no escapes is in the XML already, and is then kept and stored once. */
+    private static Body sharing(Bytes xml, Body body) {
+        int length = body.content().length();
+        int start = xml.length() - ENVELOPE_END_BYTES - length;
+        boolean within = body.kind() == Body.Kind.TEXT
+                && start >= 0
+                && xml.slice(start, length).equals(body.content());
+        return within ? Body.text(xml.slice(start, length)) : body;
+    }
+}
