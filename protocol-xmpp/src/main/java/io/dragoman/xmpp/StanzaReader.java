@@ -9,6 +9,7 @@ import com.fasterxml.aalto.AsyncByteArrayFeeder;
 import com.fasterxml.aalto.AsyncXMLInputFactory;
 import com.fasterxml.aalto.AsyncXMLStreamReader;
 import com.fasterxml.aalto.stax.InputFactoryImpl;
+import com.fasterxml.aalto.util.XmlChars;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.xmpp.Element.Attribute;
 import io.netty.buffer.ByteBuf;
@@ -164,7 +165,7 @@ final class StanzaReader {
             throw NOT_WELL_FORMED.because("an element cannot have the prefix xmlns");
         }
         Element element = new Element(prefix, tag.getLocalName(), orEmpty(tag.getNamespaceURI()));
-        countNode(prefix, element.name());
+        countName(prefix, element.name());
         for (int i = 0; i < tag.getNamespaceCount(); i++) {
             String declared = orEmpty(tag.getNamespacePrefix(i));
             String namespace = checkedNamespace(declared, orEmpty(tag.getNamespaceURI(i)));
@@ -185,7 +186,7 @@ final class StanzaReader {
     }
 
     private void addAttribute(Element element, Attribute attribute) {
-        countNode(attribute.prefix(), attribute.name());
+        countName(attribute.prefix(), attribute.name());
         element.attributes().add(attribute);
     }
 
@@ -212,6 +213,14 @@ final class StanzaReader {
             open.element().addText(checked(text.size() == 1 ? text.get(0) : String.join("", text)));
             text.clear();
         }
+    }
+
+    private void countName(String prefix, String name) {
+        // The parser does not look at how a name goes on after its prefix.
+        if (name.isEmpty() || name.indexOf(':') >= 0 || !XmlChars.is10NameStartChar(name.codePointAt(0))) {
+            throw NOT_WELL_FORMED.because("\"" + name + "\" is not a name");
+        }
+        countNode(prefix, name);
     }
 
     private void countNode(String prefix, String name) {
