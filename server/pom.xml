@@ -101,6 +101,12 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- Every buffer is still followed, but without a stack trace for each access in a flood. -->
+            <io.netty.leakDetection.acquireAndReleaseOnly>true</io.netty.leakDetection.acquireAndReleaseOnly>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <id>sockets-on-nio</id>
@@ -109,11 +115,12 @@
             </goals>
             <configuration>
               <includes>
-                <include>**/SocketTest.java</include>
+                <include>**/*SocketTest.java</include>
               </includes>
               <reportNameSuffix>nio</reportNameSuffix>
               <systemPropertyVariables>
                 <io.netty.transport.noNative>true</io.netty.transport.noNative>
+                <io.netty.handler.ssl.noOpenSsl>true</io.netty.handler.ssl.noOpenSsl>
               </systemPropertyVariables>
             </configuration>
           </execution>

@@ -37,6 +37,7 @@ final class Gate extends ChannelDuplexHandler {
     private boolean heldByKernel;
     private boolean heldByOutput;
     private boolean inputEnded;
+    private boolean socketInputEnded;
     private boolean pluginToldOfEnd;
     private boolean shut;
 
@@ -125,12 +126,14 @@ final class Gate extends ChannelDuplexHandler {
 
     /** The last byte is in the socket. Sends a FIN, and closes once the client has done the same. */
     void hangUp() {
-        if (!inputEnded && channel instanceof DuplexChannel duplex) {
-            duplex.shutdownOutput().addListener(shutdown -> {
-                if (!shutdown.isSuccess()) {
-                    closeSocket();
-                }
-            });
+        if (!socketInputEnded && channel instanceof DuplexChannel duplex) {
+            if (!duplex.isOutputShutdown()) {
+                duplex.shutdownOutput().addListener(shutdown -> {
+                    if (!shutdown.isSuccess()) {
+                        closeSocket();
+                    }
+                });
+            }
         } else {
             closeSocket();
         }
@@ -177,7 +180,10 @@ final class Gate extends ChannelDuplexHandler {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext here, Object event) {
-        if (event instanceof ChannelInputShutdownEvent || SslCloseCompletionEvent.SUCCESS.equals(event)) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            socketInputEnded = true;
+            endInput();
+        } else if (SslCloseCompletionEvent.SUCCESS.equals(event)) {
             endInput();
         } else if (!(event instanceof ChannelInputShutdownReadComplete || event instanceof SslCompletionEvent)) {
             here.fireUserEventTriggered(event);
@@ -187,6 +193,7 @@ final class Gate extends ChannelDuplexHandler {
     @Override
     public void channelInactive(ChannelHandlerContext here) {
         inputEnded = true;
+        socketInputEnded = true;
         tellPluginOfEnd();
         connection.socketClosed();
     }
@@ -243,7 +250,7 @@ final class Gate extends ChannelDuplexHandler {
 
     private void updateReading() {
         boolean read = shut || !(heldBack != null || heldByKernel || heldByOutput);
-        if (read != listening() && !inputEnded) {
+        if (read != listening() && !socketInputEnded) {
             channel.config().setAutoRead(read);
             connection.noteProtocolInput();
         }

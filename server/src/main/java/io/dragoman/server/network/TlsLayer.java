@@ -3,6 +3,7 @@ package io.dragoman.server.network;
 import io.dragoman.server.config.TlsIdentity;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelDuplexHandler;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.ChannelPromise;
@@ -10,6 +11,7 @@ import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.util.ReferenceCountUtil;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ final class TlsLayer extends ChannelDuplexHandler {
     private final SslContext settings;
     private boolean sawFirstByte;
     private @Nullable SslHandler encryption;
+    private @Nullable ChannelFuture farewell;
 
     TlsLayer(ChannelPipeline pipeline, SslContext settings) {
         this.pipeline = pipeline;
@@ -58,15 +61,20 @@ final class TlsLayer extends ChannelDuplexHandler {
 
     /** Tells the client that no more follows, so that it can tell the end from a cut, and then goes on. */
     void endOutput(Runnable then) {
-        if (encryption != null && encryption.handshakeFuture().isSuccess()) {
-            encryption.closeOutbound().addListener(sent -> then.run());
-        } else {
-            then.run();
+        if (farewell == null) {
+            farewell = encryption != null && encryption.handshakeFuture().isSuccess()
+                    ? encryption.closeOutbound()
+                    : pipeline.newSucceededFuture();
         }
+        farewell.addListener(sent -> then.run());
     }
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
+        if (farewell != null) { // The gate would drop it, so it is not worth decrypting.
+            ReferenceCountUtil.release(message);
+            return;
+        }
         if (!sawFirstByte && message instanceof ByteBuf bytes && bytes.isReadable()) {
             sawFirstByte = true;
             if (bytes.getByte(bytes.readerIndex()) == HANDSHAKE_RECORD) {

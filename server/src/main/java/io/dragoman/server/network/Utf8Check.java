@@ -1,6 +1,7 @@
 package io.dragoman.server.network;
 
 import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
 
 /** Checks that bytes are well-formed UTF-8 while they arrive in parts, which may be cut within a character. */
 final class Utf8Check {
@@ -15,16 +16,21 @@ final class Utf8Check {
     /** Whether these readable bytes, which it borrows, are a whole text. */
     static boolean isText(ByteBuf bytes) {
         Utf8Check check = new Utf8Check();
-        return check.accepts(bytes, bytes.readerIndex(), bytes.writerIndex()) && check.complete();
+        return check.accepts(bytes) && check.complete();
+    }
+
+    boolean accepts(ByteBuf bytes) {
+        ByteBuffer view = bytes.nioBuffer();
+        return accepts(view, view.position(), view.limit());
     }
 
     /** Whether the text can go on with these bytes. After a false, the check is spent. */
-    boolean accepts(ByteBuf bytes, int from, int to) {
+    boolean accepts(ByteBuffer bytes, int from, int to) {
         int index = from;
         while (index < to) {
-            if (missingBytes == 0 && to - index >= Long.BYTES && (bytes.getLongLE(index) & HIGH_BITS) == 0) {
+            if (missingBytes == 0 && to - index >= Long.BYTES && (bytes.getLong(index) & HIGH_BITS) == 0) {
                 index += Long.BYTES;
-            } else if (!accepts(bytes.getUnsignedByte(index++))) {
+            } else if (!accepts(Byte.toUnsignedInt(bytes.get(index++)))) {
                 return false;
             }
         }

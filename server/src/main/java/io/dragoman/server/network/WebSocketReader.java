@@ -11,6 +11,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,19 +83,20 @@ final class WebSocketReader extends ChannelInboundHandlerAdapter {
             context.fireChannelRead(bytes);
             return;
         }
-        int payloadStart = bytes.readerIndex();
-        payloadEnd = payloadStart;
-        while (bytes.isReadable() && part != Part.NONE) {
+        // A view of the same memory, whose single accesses cost less. What a socket yields is never composite.
+        ByteBuffer view = bytes.nioBuffer();
+        payloadEnd = 0;
+        while (view.hasRemaining() && part != Part.NONE) {
             if (part == Part.PAYLOAD) {
-                readPayload(bytes);
+                readPayload(view);
             } else {
-                readField(bytes);
+                readField(view);
             }
         }
         // The plugin comes first: what was sent ahead of a close or a violation still counts.
-        if (payloadEnd > payloadStart) {
+        if (payloadEnd > 0) {
             connection.noteProtocolInput();
-            context.fireChannelRead(bytes.setIndex(payloadStart, payloadEnd));
+            context.fireChannelRead(bytes.writerIndex(bytes.readerIndex() + payloadEnd));
         } else {
             bytes.release();
         }
@@ -105,9 +107,9 @@ final class WebSocketReader extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private void readField(ByteBuf bytes) {
-        while (missingBytes > 0 && bytes.isReadable()) {
-            field = field << 8 | bytes.readUnsignedByte();
+    private void readField(ByteBuffer bytes) {
+        while (missingBytes > 0 && bytes.hasRemaining()) {
+            field = field << 8 | Byte.toUnsignedInt(bytes.get());
             missingBytes--;
         }
         if (missingBytes == 0) {
@@ -169,12 +171,12 @@ final class WebSocketReader extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private void readPayload(ByteBuf bytes) {
-        int length = (int) Math.min(missingBytes, bytes.readableBytes());
+    private void readPayload(ByteBuffer bytes) {
+        int length = (int) Math.min(missingBytes, bytes.remaining());
         unmask(bytes, length);
         missingBytes -= length;
         if (isControl()) {
-            controlPayload.writeBytes(bytes, payloadEnd, length);
+            controlPayload.writeBytes(bytes.slice(payloadEnd, length));
         } else if (messageOpcode == Opcode.BINARY || text.accepts(bytes, payloadEnd, payloadEnd + length)) {
             payloadEnd += length;
         } else {
@@ -187,19 +189,19 @@ final class WebSocketReader extends ChannelInboundHandlerAdapter {
     }
 
     /** Reads this many bytes, and puts them at {@link #payloadEnd}, which is never ahead of them. */
-    private void unmask(ByteBuf bytes, int length) {
-        int from = bytes.readerIndex();
+    private void unmask(ByteBuffer bytes, int length) {
+        int from = bytes.position();
         int to = payloadEnd;
-        long wideMask = Long.reverseBytes((long) mask << 32 | Integer.toUnsignedLong(mask));
+        long wideMask = (long) mask << 32 | Integer.toUnsignedLong(mask);
         int done = 0;
         for (; done <= length - Long.BYTES; done += Long.BYTES) {
-            bytes.setLongLE(to + done, bytes.getLongLE(from + done) ^ wideMask);
+            bytes.putLong(to + done, bytes.getLong(from + done) ^ wideMask);
         }
         for (; done < length; done++) {
             mask = Integer.rotateLeft(mask, 8);
-            bytes.setByte(to + done, bytes.getByte(from + done) ^ mask);
+            bytes.put(to + done, (byte) (bytes.get(from + done) ^ mask));
         }
-        bytes.skipBytes(length);
+        bytes.position(from + length);
     }
 
     private void endFrame() {

@@ -126,7 +126,7 @@ final class WebSocketWriter implements Framing {
     private boolean fullPiecesAreText() {
         Utf8Check check = new Utf8Check();
         for (ByteBuf piece : fullPieces) {
-            if (!check.accepts(piece, piece.readerIndex(), piece.writerIndex())) {
+            if (!check.accepts(piece)) {
                 return false;
             }
         }

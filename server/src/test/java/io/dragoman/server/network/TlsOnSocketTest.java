@@ -1,0 +1,140 @@
+package io.dragoman.server.network;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dragoman.server.config.Listener;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Path;
+import javax.net.ssl.SSLSocket;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** TLS keeps the promises of plain TCP, and lets no plain text in. Beside NIO, the build takes the JDK's engine. */
+class TlsOnSocketTest extends SocketContract {
+    private static SelfSigned certificate;
+
+    @BeforeAll
+    static void createCertificate(@TempDir Path folder) throws Exception {
+        certificate = SelfSigned.createIn(folder);
+    }
+
+    @Override
+    Listener listener() {
+        return certificate.listener();
+    }
+
+    @Override
+    Streams open(Socket socket) throws IOException {
+        SSLSocket secure = (SSLSocket) certificate.clients().createSocket(socket, "localhost", 0, true);
+        secure.startHandshake();
+        return new Streams(secure.getInputStream(), secure.getOutputStream(), socket::shutdownOutput);
+    }
+
+    @Test
+    void whatComesBeforeCloseNotifyIsHandledThoughTheClientIsGone() throws Exception {
+        try (Socket socket = newSocket()) {
+            Streams secure = open(socket);
+            secure.send("line\nhello\n" + "echo e\nnote n\n".repeat(2000));
+            secure.out().close();
+        }
+        grantSession();
+        await(() -> session.closed);
+        assertThat(protocol.notes).hasSize(2001).endsWith("n", "inactive");
+        assertThat(log.lines()).isEmpty();
+    }
+
+    @Test
+    void aPlainClientNeverReachesAProtocolThatCannotStartTls() throws Exception {
+        try (Socket socket = newSocket()) {
+            plain(socket).send("line\nnote leaked\n");
+            assertThat(socket.getInputStream().read()).isEqualTo(-1);
+        }
+        assertThat(protocol.latest).isNull();
+        assertThat(log.lines())
+                .singleElement()
+                .asString()
+                .endsWith("it spoke line in plain text, and this port needs TLS");
+    }
+
+    @Test
+    void aPlainWebSocketIsToldToUseTls() throws Exception {
+        protocol.startsTls = true;
+        try (Socket socket = newSocket()) {
+            plain(socket).send(Frames.REQUEST + "\r\n");
+            assertThat(socket.getInputStream().readAllBytes())
+                    .asString(US_ASCII)
+                    .startsWith("HTTP/1.1 400 ")
+                    .contains("wss://");
+        }
+    }
+
+    @Test
+    void aLoginSucceedsOnlyAfterStartTlsAndPlainTextSentAheadIsDropped() throws Exception {
+        protocol.startsTls = true;
+        try (Socket socket = newSocket()) {
+            Streams plain = plain(socket);
+            plain.send("line\nhello\nsecure\nnote injected\n");
+            String answers = "refused: start TLS before logging in\nproceed\n";
+            assertThat(plain.read(answers.length())).isEqualTo(answers);
+
+            Streams secure = open(socket);
+            secure.send("note encrypted\nhello\n");
+            grantSession();
+            assertThat(secure.read(8)).isEqualTo("welcome\n");
+            assertThat(protocol.notes).containsExactly("encrypted");
+        }
+    }
+
+    @Test
+    void whatWasWrittenBeforeStartTlsStaysPlainOnACongestedSocket() throws Exception {
+        protocol.startsTls = true;
+        try (Socket socket = newSocket()) {
+            Streams plain = plain(socket);
+            plain.send("line\nfill " + FLOOD_BYTES + "\n");
+            await(() -> protocol.latest != null && bytesWaitingForTheSocket() > 0);
+            plain.send("secure\n");
+            await(() -> !onLoop(protocol.latest::needsTls));
+            plain.in().skipNBytes(FLOOD_BYTES);
+            assertThat(plain.read(8)).isEqualTo("proceed\n");
+
+            Streams secure = open(socket);
+            secure.send("echo hidden\n");
+            assertThat(secure.read(7)).isEqualTo("hidden\n");
+        }
+    }
+
+    @Test
+    void plainTextAfterStartTlsEndsTheConnectionAndIsNotLogged() throws Exception {
+        protocol.startsTls = true;
+        try (Socket socket = newSocket()) {
+            Streams plain = plain(socket);
+            plain.send("line\nsecure\n");
+            assertThat(plain.read(8)).isEqualTo("proceed\n");
+            plain.send("note password\n");
+            plain.in().readAllBytes();
+        }
+        await(() -> !channel().isOpen());
+        assertThat(protocol.notes).containsExactly("inactive");
+        assertThat(log.lines()).singleElement().asString().endsWith(": it sent plain text where TLS was due");
+    }
+
+    @Test
+    void aBrokenHandshakeIsOneLine() throws Exception {
+        try (Socket socket = newSocket()) {
+            plain(socket).send("\026\003\001\000\006\001\000\000\002xx");
+            socket.getInputStream().readAllBytes();
+        }
+        assertThat(log.lines())
+                .singleElement()
+                .asString()
+                .contains(": TLS failed: ")
+                .doesNotContain("[trace");
+    }
+
+    private static Streams plain(Socket socket) throws IOException {
+        return new Streams(socket.getInputStream(), socket.getOutputStream(), socket::shutdownOutput);
+    }
+}
