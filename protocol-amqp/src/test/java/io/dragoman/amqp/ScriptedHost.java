@@ -153,6 +153,11 @@ final class ScriptedHost implements Connection, Consumer {
     }
 
     @Override
+    public void endSession() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public void close() {
         closed = true;
     }

@@ -172,6 +172,11 @@ final class FakeHost implements Connection {
     }
 
     @Override
+    public void endSession() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public void close() {
         closed = true;
     }

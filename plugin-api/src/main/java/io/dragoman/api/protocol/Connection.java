@@ -41,7 +41,7 @@ public interface Connection {
      */
     ByteBuf output(int expectedBytes);
 
-    /** The WebSocket subprotocol that was agreed; null if this is no WebSocket. */
+    /** The WebSocket subprotocol that was agreed, or the protocol's best if none was offered; null if no WebSocket. */
     @Nullable
     String subprotocol();
 
@@ -69,7 +69,14 @@ public interface Connection {
     void openSession(SessionOptions options, SessionListener listener);
 
     /**
-     * Aborts the connection once nothing has arrived for this long, not counting time when the host was not reading.
+     * Ends the open session as {@link #close} would, but keeps the connection and its limits on silence. The client may
+     * then log in and open another, and take as long as it likes. Without a session it does nothing.
+     */
+    void endSession();
+
+    /**
+     * Aborts the connection once nothing has arrived for this long, not counting time when the host was not reading. A
+     * web page gets over a minute more while its browser answers the host's pings, since a hidden page's timers are late.
      *
      * @param lastWords may write a last frame first
      */

@@ -158,7 +158,7 @@ final class ClientConnection implements Connection {
         session.open(loop, options);
     }
 
-    /** Ends the session as a close would, but keeps the connection, which may then log in again. */
+    @Override
     public void endSession() {
         if (session == null) {
             return;

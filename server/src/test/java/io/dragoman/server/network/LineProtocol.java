@@ -112,7 +112,7 @@ final class LineProtocol implements Protocol {
                     connection.login(null, null, this::loggedIn);
                 }
                 case "open" -> openSession();
-                case "leave" -> ((ClientConnection) connection).endSession();
+                case "leave" -> connection.endSession();
                 case "secure" -> {
                     say("proceed");
                     connection.startTls();
