@@ -80,15 +80,14 @@ final class Client {
         OpenTransaction transaction = transactions.namedBy(frame);
         List<Address> targets = destinations.targets(frame);
         Message message = messages.read(frame, targets.get(0), body);
-        Completion completion = receipts.forSend(receipt);
         if (transaction != null) {
-            sendToEach(targets, message, transaction.work(), completion);
+            sendToEach(targets, message, transaction.work(), receipts.forSend(receipt));
         } else if (targets.size() == 1) {
-            session.send(message, completion);
+            session.send(message, receipts.forSend(receipt));
         } else {
             Transaction allOrNone = session.begin();
             sendToEach(targets, message, allOrNone, Completion.IGNORED);
-            allOrNone.commit(completion);
+            allOrNone.commit(receipts.forCommit(receipt));
         }
     }
 

@@ -55,7 +55,9 @@ final class Subscribers {
         Completion confirmation = receipts.forRequest(receipt);
         for (Subscriber subscriber : named) {
             open.remove(keyOf(subscriber.terms()));
-            acknowledgements.forgetAllOf(subscriber);
+            if (subscriber.terms().ackMode() != AckMode.AUTO) {
+                acknowledgements.forgetAllOf(subscriber);
+            }
             subscriber.close(Completion.IGNORED);
         }
         if (durable == null) {
