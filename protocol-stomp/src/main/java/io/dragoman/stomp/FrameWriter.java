@@ -40,14 +40,20 @@ final class FrameWriter {
         version = agreed;
     }
 
-    FrameWriter start(Bytes command) {
+    /** Starts a frame with a command, or with what {@link #soFar} gave. */
+    FrameWriter start(Bytes opening) {
         length = 0;
         written = 0;
-        append(command);
+        append(opening);
         return this;
     }
 
-    /** Whether the frame has been given this known header. */
+    /** A copy of the frame's command and headers, for others that start alike. */
+    Bytes soFar() {
+        return Bytes.wrap(Arrays.copyOf(head, length));
+    }
+
+    /** Whether the frame has been given this known header since its start. */
     boolean has(Header header) {
         return (written & header.bit()) != 0;
     }
@@ -61,6 +67,11 @@ final class FrameWriter {
     /** The number must not be negative. */
     FrameWriter header(Header header, long number) {
         startLine(header);
+        return endValueWith(number);
+    }
+
+    /** Adds a number that is not negative to the value of the last header. */
+    FrameWriter endValueWith(long number) {
         makeRoom(MAX_DIGITS);
         int digits = 1;
         for (long bound = 10; digits < MAX_DIGITS && number >= bound; bound *= 10) {

@@ -10,7 +10,7 @@ import io.dragoman.api.session.Delivery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes MESSAGE frames. Confined to the connection's thread. */
+/** Writes the MESSAGE frames of one subscriber. Confined to the connection's thread. */
 final class MessageWriter {
     private static final String OWN_ID_PREFIX = "ID:dragoman:";
     private static final String TRUE = "true";
@@ -18,11 +18,17 @@ final class MessageWriter {
     private final FrameWriter frames;
     private final Destinations destinations;
     private final Version version;
+    private final @Nullable String subscription;
 
-    MessageWriter(FrameWriter frames, Destinations destinations, Version version) {
+    // Most messages come from where the last one did and have no id of their own, so their frames start alike.
+    private @Nullable Address usualAddress;
+    private Bytes usualStart = Bytes.EMPTY;
+
+    MessageWriter(FrameWriter frames, Destinations destinations, Version version, @Nullable String subscription) {
         this.frames = frames;
         this.destinations = destinations;
         this.version = version;
+        this.subscription = subscription;
     }
 
     /** The sender's id, which a responder may be expected to quote, or else the broker's. */
@@ -40,10 +46,14 @@ final class MessageWriter {
      *
      * @param awaited says how the client is to name the message in its ACK; null if there will be none
      */
-    void write(Delivery delivery, @Nullable String subscription, @Nullable Unacknowledged awaited) {
+    void write(Delivery delivery, @Nullable Unacknowledged awaited) {
         Message message = delivery.message();
         String alias = awaited == null ? null : awaited.messageId();
-        start(destinations.spell(message.address()), subscription, alias == null ? messageId(delivery) : alias);
+        if (alias == null && message.id() == null) {
+            startWithOwnId(message.address(), delivery.messageNumber());
+        } else {
+            start(destinations.spell(message.address()), alias == null ? messageId(delivery) : alias);
+        }
         if (awaited != null && version == Version.V1_2) {
             frames.header(Header.ACK, awaited.number());
         }
@@ -66,12 +76,21 @@ final class MessageWriter {
     }
 
     /** Tells a browser that it has seen all that the queue held. */
-    void writeEndOfBrowse(String destination, @Nullable String subscription) {
-        start(destination, subscription, "0");
+    void writeEndOfBrowse(String destination) {
+        start(destination, "0");
         frames.header(Header.BROWSER, "end").finish();
     }
 
-    private void start(String destination, @Nullable String subscription, String messageId) {
+    private void startWithOwnId(Address address, long messageNumber) {
+        if (!address.equals(usualAddress)) {
+            start(destinations.spell(address), OWN_ID_PREFIX);
+            usualStart = frames.soFar();
+            usualAddress = address;
+        }
+        frames.start(usualStart).endValueWith(messageNumber);
+    }
+
+    private void start(String destination, String messageId) {
         frames.start(FrameWriter.MESSAGE).header(Header.DESTINATION, destination);
         writeIfSet(Header.SUBSCRIPTION, subscription);
         frames.header(Header.MESSAGE_ID, messageId);

@@ -73,7 +73,7 @@ final class Subscriber implements Receiver {
     public void deliver(Delivery delivery) {
         Unacknowledged awaited = terms.ackMode() == AckMode.AUTO ? null : acknowledgements.await(this, delivery);
         try {
-            messages.write(delivery, terms.id(), awaited);
+            messages.write(delivery, awaited);
         } catch (Uncarriable why) {
             finish(delivery, awaited, Settlement.undeliverable(String.valueOf(why.getMessage())));
             return;
@@ -134,7 +134,7 @@ final class Subscriber implements Receiver {
         if (refusal != null) {
             ended(refusal);
         } else if (consumer != null) {
-            messages.writeEndOfBrowse(terms.destination(), terms.id());
+            messages.writeEndOfBrowse(terms.destination());
         }
     }
 }

@@ -16,7 +16,6 @@ final class Subscribers {
     private final Destinations destinations;
     private final Acknowledgements acknowledgements;
     private final Receipts receipts;
-    private final MessageWriter messages;
     private final Map<String, Subscriber> open = new LinkedHashMap<>();
 
     Subscribers(
@@ -32,7 +31,6 @@ final class Subscribers {
         this.destinations = destinations;
         this.acknowledgements = acknowledgements;
         this.receipts = receipts;
-        this.messages = new MessageWriter(conversation.frames(), destinations, conversation.version());
     }
 
     void subscribe(Frame frame, @Nullable String receipt) {
@@ -43,6 +41,8 @@ final class Subscribers {
         if (open.size() >= Limits.MAX_SUBSCRIPTIONS) {
             throw new Fault("a connection has at most " + Limits.MAX_SUBSCRIPTIONS + " subscriptions");
         }
+        MessageWriter messages =
+                new MessageWriter(conversation.frames(), destinations, conversation.version(), terms.id());
         Subscriber subscriber = new Subscriber(terms, conversation, messages, acknowledgements);
         subscriber.open(session, receipts.forRequest(receipt));
         open.put(keyOf(terms), subscriber);
