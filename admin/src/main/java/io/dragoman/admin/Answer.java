@@ -18,6 +18,10 @@ record Answer(HttpResponseStatus status, String contentType, ByteBuffer body) {
         void writeTo(JsonGenerator json) throws IOException;
     }
 
+    Answer withStatus(HttpResponseStatus other) {
+        return new Answer(other, contentType, body);
+    }
+
     static Answer ok(Fields fields) {
         return of(HttpResponseStatus.OK, "application/json", fields);
     }

@@ -10,7 +10,6 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
-import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -92,10 +91,8 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
     private CompletableFuture<Answer> answer(HttpRequest head) {
         try {
             hostCheck.verify(head.headers().get(HttpHeaderNames.HOST));
-            if (!head.method().equals(HttpMethod.GET) && !head.method().equals(HttpMethod.HEAD)) {
-                throw new Problem(HttpResponseStatus.METHOD_NOT_ALLOWED, "The admin port answers only GET and HEAD.");
-            }
-            return resources.get(Target.parse(head.uri()));
+            return resources.answer(head.method(), Target.parse(head.uri()));
+
         } catch (RuntimeException refused) {
             return CompletableFuture.failedFuture(refused);
         }
@@ -110,7 +107,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
         return new Problem(HttpResponseStatus.INTERNAL_SERVER_ERROR, "The broker's log has the cause.").answer();
     }
 
-    private static void send(ChannelHandlerContext context, Answer answer) {
+    private void send(ChannelHandlerContext context, Answer answer) {
         FullHttpResponse response = new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1, answer.status(), Unpooled.wrappedBuffer(answer.body()));
         response.headers()
@@ -119,8 +116,8 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
                 .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
                 .set("x-content-type-options", "nosniff")
                 .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
-        if (answer.status().equals(HttpResponseStatus.METHOD_NOT_ALLOWED)) {
-            response.headers().set(HttpHeaderNames.ALLOW, "GET, HEAD");
+        if (answer.status().equals(HttpResponseStatus.METHOD_NOT_ALLOWED) && request != null) {
+            response.headers().set(HttpHeaderNames.ALLOW, Resources.allowedAt(Target.parse(request.uri())));
         }
         context.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
     }

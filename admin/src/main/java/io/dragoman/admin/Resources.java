@@ -5,6 +5,8 @@ import io.dragoman.kernel.Inspector;
 import io.dragoman.kernel.Inspector.QueueStatus;
 import io.dragoman.kernel.Inspector.SubscriptionStatus;
 import io.dragoman.kernel.Inspector.TopicStatus;
+import io.dragoman.kernel.limit.Refused;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each URL answers. The kernel only takes a snapshot; it is turned into JSON back on the admin thread, to which
@@ -37,7 +40,32 @@ final class Resources {
     }
 
     /** A refusal is a {@link Problem}, thrown or in the result. */
-    CompletableFuture<Answer> get(Target target) {
+    CompletableFuture<Answer> answer(HttpMethod method, Target target) {
+        Address destination = destinationAt(target.path());
+        if (method.equals(HttpMethod.GET) || method.equals(HttpMethod.HEAD)) {
+            return destination == null ? get(target) : show(destination);
+        }
+        if (destination != null && method.equals(HttpMethod.PUT)) {
+            return change(() -> inspector.create(destination))
+                    .thenCompose(isNew -> show(destination)
+                            .thenApply(answer -> isNew ? answer.withStatus(HttpResponseStatus.CREATED) : answer));
+        }
+        if (destination != null && method.equals(HttpMethod.DELETE)) {
+            return change(() -> inspector.delete(destination)).thenApply(existed -> {
+                if (!existed) {
+                    throw missing(destination);
+                }
+                return Answer.ok(json -> json.writeStringField("deleted", destination.toString()));
+            });
+        }
+        throw new Problem(HttpResponseStatus.METHOD_NOT_ALLOWED, "This URL answers only " + allowedAt(target) + ".");
+    }
+
+    static String allowedAt(Target target) {
+        return destinationAt(target.path()) == null ? "GET, HEAD" : "GET, HEAD, PUT, DELETE";
+    }
+
+    private CompletableFuture<Answer> get(Target target) {
         List<String> path = target.path();
         if (path.equals(List.of("healthz"))) {
             // Any question will do: a kernel that answers is not stuck.
@@ -54,33 +82,42 @@ final class Resources {
             return ask(() -> inspector.topics(page.after(), page.itemsToFetch()))
                     .thenApply(topics -> page.show(topics, TopicStatus::name, Resources::topicFields));
         }
-        if (path.size() == 4 && path.subList(0, 3).equals(QUEUES)) {
-            return one(Address.Kind.QUEUE, path.get(3), inspector::queue, Resources::queueFields);
-        }
-        if (path.size() == 4 && path.subList(0, 3).equals(TOPICS)) {
-            return one(Address.Kind.TOPIC, path.get(3), inspector::topic, Resources::topicFields);
-        }
+
         throw new Problem(
                 HttpResponseStatus.NOT_FOUND,
                 "Try /healthz, /api/v1/queues or /api/v1/topics, or one of the last two with /NAME. "
                         + "A name is dotted, such as sensors.7.temp, and URL-encoded.");
     }
 
-    private <T> CompletableFuture<Answer> one(
-            Address.Kind kind,
-            String name,
-            Function<String, CompletableFuture<Optional<T>>> lookUp,
-            Function<T, Answer.Fields> fields) {
-        Address address;
+    private static @Nullable Address destinationAt(List<String> path) {
+        List<String> collection = path.size() == 4 ? path.subList(0, 3) : List.of();
+        if (!collection.equals(QUEUES) && !collection.equals(TOPICS)) {
+            return null;
+        }
         try {
-            address = new Address(kind, name);
+            return new Address(collection.equals(QUEUES) ? Address.Kind.QUEUE : Address.Kind.TOPIC, path.get(3));
         } catch (IllegalArgumentException impossibleName) {
             throw new Problem(HttpResponseStatus.BAD_REQUEST, "This is no name: " + impossibleName.getMessage() + ".");
         }
-        return ask(() -> lookUp.apply(name))
-                .thenApply(found -> found.map(fields)
-                        .map(Answer::ok)
-                        .orElseThrow(() -> new Problem(HttpResponseStatus.NOT_FOUND, "There is no " + address + ".")));
+    }
+
+    private CompletableFuture<Answer> show(Address address) {
+        CompletableFuture<Optional<Answer.Fields>> fields = address.isQueue()
+                ? ask(() -> inspector.queue(address.name())).thenApply(found -> found.map(Resources::queueFields))
+                : ask(() -> inspector.topic(address.name())).thenApply(found -> found.map(Resources::topicFields));
+        return fields.thenApply(found -> found.map(Answer::ok).orElseThrow(() -> missing(address)));
+    }
+
+    private CompletableFuture<Boolean> change(Supplier<CompletableFuture<Boolean>> change) {
+        return ask(change)
+                .exceptionallyCompose(thrown -> CompletableFuture.failedFuture(
+                        thrown.getCause() instanceof Refused refused
+                                ? new Problem(HttpResponseStatus.CONFLICT, "Refused: " + refused.getMessage() + ".")
+                                : thrown));
+    }
+
+    private static Problem missing(Address address) {
+        return new Problem(HttpResponseStatus.NOT_FOUND, "There is no " + address + ".");
     }
 
     /** Brings the kernel's answer to the admin thread, or gives up on it. */
@@ -107,6 +144,7 @@ final class Resources {
             json.writeNumberField("enqueued", queue.enqueued());
             json.writeNumberField("acknowledged", queue.acknowledged());
             json.writeNumberField("expired", queue.expired());
+            json.writeNumberField("discarded", queue.discarded());
         };
     }
 
@@ -114,6 +152,7 @@ final class Resources {
         return json -> {
             json.writeStringField("name", topic.name());
             json.writeNumberField("published", topic.published());
+            json.writeNumberField("held", topic.held());
             json.writeArrayFieldStart("subscriptions");
             for (SubscriptionStatus subscription : topic.subscriptions()) {
                 json.writeStartObject();
@@ -123,6 +162,7 @@ final class Resources {
                 json.writeNumberField("in_flight", subscription.inFlight());
                 json.writeNumberField("matched", subscription.matched());
                 json.writeNumberField("discarded", subscription.discarded());
+                json.writeBooleanField("slow", subscription.slow());
                 json.writeEndObject();
             }
             json.writeEndArray();

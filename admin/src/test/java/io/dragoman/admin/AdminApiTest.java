@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.message.Address;
+import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.Inspector;
+import io.dragoman.kernel.limit.Refused;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -36,13 +39,22 @@ class AdminApiTest implements Inspector {
                 .startsWith("HTTP/1.1 200 OK")
                 .contains("content-type: application/json\r\n")
                 .endsWith("{\"name\":\"orders.eu\",\"depth\":1,\"in_flight\":2,\"consumers\":3,\"enqueued\":4,"
-                        + "\"acknowledged\":5,\"expired\":6}\n");
+                        + "\"acknowledged\":5,\"expired\":6,\"discarded\":7}\n");
+    }
+
+    @Test
+    void putCreatesOnceAndDeleteRemoves() {
+        String rest = " /api/v1/queues/a HTTP/1.1\r\nHost: localhost\r\n\r\n";
+        assertThat(exchange("PUT" + rest)).startsWith("HTTP/1.1 201").contains("\"name\":\"a\"");
+        assertThat(exchange("PUT" + rest)).startsWith("HTTP/1.1 200");
+        assertThat(exchange("DELETE" + rest)).startsWith("HTTP/1.1 200").endsWith("{\"deleted\":\"queue://a\"}\n");
+        assertThat(queueNames).isEmpty();
     }
 
     @Test
     void aTopicShowsItsSubscriptions() {
-        String topic = "{\"name\":\"t\",\"published\":1,\"subscriptions\":[{\"name\":\"s\",\"durable\":true,"
-                + "\"consumers\":2,\"in_flight\":3,\"matched\":4,\"discarded\":5}]}";
+        String topic = "{\"name\":\"t\",\"published\":1,\"held\":6,\"subscriptions\":[{\"name\":\"s\",\"durable\":true,"
+                + "\"consumers\":2,\"in_flight\":3,\"matched\":4,\"discarded\":5,\"slow\":true}]}";
         assertThat(get("/api/v1/topics/t")).endsWith(topic + "\n");
         assertThat(get("/api/v1/topics/")).endsWith("{\"items\":[" + topic + "],\"next\":null}\n");
     }
@@ -92,7 +104,10 @@ class AdminApiTest implements Inspector {
         "GET /api/v1/queues?page=2, 400, only limit and cursor",
         "GET /api/v1/queues/100%, 400, percent-encoded",
         "GET /api/v1/queues/%FF, 400, percent-encoded",
-        "DELETE /api/v1/queues/a, 405, only GET",
+        "DELETE /api/v1/queues, 405, only GET",
+        "POST /api/v1/queues/a, 405, PUT",
+        "DELETE /api/v1/queues/a, 404, no queue://a",
+        "PUT /api/v1/queues/$temp.a, 409, temporary",
         "two words more, 400, not valid HTTP"
     })
     void aRefusalIsAProblemDocument(String request, int status, String detail) {
@@ -180,12 +195,24 @@ class AdminApiTest implements Inspector {
 
     @Override
     public CompletableFuture<Optional<TopicStatus>> topic(String name) {
-        var subscription = new SubscriptionStatus("s", true, 2, 3, 4, 5);
-        return completedFuture(Optional.of(new TopicStatus(name, 1, List.of(subscription))));
+        var subscription = new SubscriptionStatus("s", true, 2, 3, 4, 5, true);
+        return completedFuture(Optional.of(new TopicStatus(name, 1, 6, List.of(subscription))));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> create(Address address) {
+        return address.isTemporary()
+                ? CompletableFuture.failedFuture(new Refused(Refusal.Reason.NOT_ALLOWED, "it is temporary"))
+                : completedFuture(queueNames.add(address.name()));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> delete(Address address) {
+        return completedFuture(queueNames.remove(address.name()));
     }
 
     private static QueueStatus status(String name) {
-        return new QueueStatus(name, 1, 2, 3, 4, 5, 6);
+        return new QueueStatus(name, 1, 2, 3, 4, 5, 6, 7);
     }
 
     private AdminApi apiOn(String host) {

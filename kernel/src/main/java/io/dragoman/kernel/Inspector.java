@@ -1,5 +1,6 @@
 package io.dragoman.kernel;
 
+import io.dragoman.api.message.Address;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -12,10 +13,16 @@ public interface Inspector {
 
     CompletableFuture<Optional<QueueStatus>> queue(String name);
 
-    /** Like {@link #queues}, for the topics that were lately sent to or that a subscription names exactly. */
+    /** Like {@link #queues}, for the topics that were created or are in use. */
     CompletableFuture<List<TopicStatus>> topics(@Nullable String after, int limit);
 
     CompletableFuture<Optional<TopicStatus>> topic(String name);
+
+    /** Creates a destination to stay, and says whether it was new. It completes once on disk, or fails with {@link Refused}. */
+    CompletableFuture<Boolean> create(Address address);
+
+    /** Like {@link #create}, but deletes a destination and says whether there was one. */
+    CompletableFuture<Boolean> delete(Address address);
 
     /**
      * One queue. Its counters start at zero when the broker does.
@@ -23,10 +30,21 @@ public interface Inspector {
      * @param depth all that is unacknowledged, in flight too
      */
     record QueueStatus(
-            String name, long depth, long inFlight, int consumers, long enqueued, long acknowledged, long expired) {}
+            String name,
+            long depth,
+            long inFlight,
+            int consumers,
+            long enqueued,
+            long acknowledged,
+            long expired,
+            long discarded) {}
 
-    /** One topic, and the subscriptions that match it. */
-    record TopicStatus(String name, long published, List<SubscriptionStatus> subscriptions) {}
+    /**
+     * One topic, and the subscriptions that match it.
+     *
+     * @param held the messages that wait for a first subscription
+     */
+    record TopicStatus(String name, long published, long held, List<SubscriptionStatus> subscriptions) {}
 
     /**
      * One subscription, over all the topics that it matches.
@@ -34,5 +52,5 @@ public interface Inspector {
      * @param matched the messages that wait for a consumer
      */
     record SubscriptionStatus(
-            String name, boolean durable, int consumers, long inFlight, long matched, long discarded) {}
+            String name, boolean durable, int consumers, long inFlight, long matched, long discarded, boolean slow) {}
 }

@@ -2,16 +2,17 @@ package io.dragoman.kernel;
 
 import io.dragoman.kernel.backlog.Storage;
 import io.dragoman.kernel.destination.Destinations;
-import io.dragoman.kernel.destination.Facilities;
+import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.journal.Disk;
 import io.dragoman.kernel.journal.Journal;
 import io.dragoman.kernel.journal.JournalThreads;
 import io.dragoman.kernel.journal.LocalDisk;
 import io.dragoman.kernel.journal.StoreException;
+import io.dragoman.kernel.limit.Budget;
 import io.dragoman.kernel.link.Shuttle;
+import io.dragoman.kernel.policy.Policies;
 import io.dragoman.kernel.session.Sessions;
-import io.dragoman.kernel.time.Agenda;
 import io.dragoman.kernel.time.Timers;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,9 +43,10 @@ public final class Kernel implements AutoCloseable {
         loop = new KernelLoop(scheduler, onFailure);
         journal = new Journal(disk, settings.segmentBytes(), threads, loop, loop::fail);
         Timers timers = new Timers(scheduler.now());
-        Storage storage = new Storage(journal, timers, settings.memoryBytes());
-        Facilities facilities = new Facilities(journal, storage, timers, new Agenda(), settings.memoryBytes());
-        destinations = new Destinations(facilities, settings.routes(), settings.policies());
+        Facilities facilities =
+                Facilities.of(journal, timers, new Policies(settings.policies()), new Budget(settings.memoryBytes()));
+        Storage storage = facilities.storage();
+        destinations = new Destinations(facilities, settings.routes());
         sessions = new Sessions(facilities, destinations);
         try {
             storage.replay();
@@ -79,7 +81,7 @@ public final class Kernel implements AutoCloseable {
     }
 
     public Inspector inspector() {
-        return new KernelInspector(destinations, loop);
+        return new KernelInspector(destinations, sessions, journal, loop);
     }
 
     /**

@@ -1,25 +1,32 @@
 package io.dragoman.kernel;
 
 import io.dragoman.api.message.Address;
-import io.dragoman.kernel.destination.Counters;
+import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.destination.Destinations;
-import io.dragoman.kernel.destination.Feed;
 import io.dragoman.kernel.destination.Interest;
+import io.dragoman.kernel.feed.Counters;
+import io.dragoman.kernel.feed.Feed;
+import io.dragoman.kernel.journal.Journal;
+import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.session.Sessions;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers operators with copies of the kernel's state, each made in one turn. */
 final class KernelInspector implements Inspector {
     private final Destinations destinations;
+    private final Sessions sessions;
+    private final Journal journal;
     private final Executor kernel;
 
-    KernelInspector(Destinations destinations, Executor kernel) {
+    KernelInspector(Destinations destinations, Sessions sessions, Journal journal, Executor kernel) {
+        this.sessions = sessions;
+        this.journal = journal;
         this.destinations = destinations;
         this.kernel = kernel;
     }
@@ -39,20 +46,13 @@ final class KernelInspector implements Inspector {
 
     @Override
     public CompletableFuture<List<TopicStatus>> topics(@Nullable String after, int limit) {
-        return ask(() -> {
-            TreeSet<String> page = new TreeSet<>();
-            Consumer<Address> consider = address -> {
-                if (!address.isQueue() && (after == null || address.name().compareTo(after) > 0)) {
-                    page.add(address.name());
-                    if (page.size() > limit) {
-                        page.pollLast();
-                    }
-                }
-            };
-            destinations.junctions().addresses().forEach(consider);
-            destinations.interests().forEachNamedTopic(consider);
-            return page.stream().map(Address::topic).map(this::topicStatus).toList();
-        });
+        return ask(() ->
+                destinations
+                        .topics()
+                        .first(topic -> after == null || topic.name().compareTo(after) > 0, limit)
+                        .stream()
+                        .map(this::topicStatus)
+                        .toList());
     }
 
     @Override
@@ -63,11 +63,41 @@ final class KernelInspector implements Inspector {
         } catch (IllegalArgumentException noName) {
             return CompletableFuture.completedFuture(Optional.empty());
         }
-        return ask(() -> {
-            boolean known = destinations.junctions().addresses().contains(topic)
-                    || destinations.interests().isNamed(topic);
-            return known ? Optional.of(topicStatus(topic)) : Optional.empty();
+        return ask(() -> Optional.of(topic).filter(destinations::exists).map(this::topicStatus));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> create(Address address) {
+        return change(address, () -> destinations.create(address));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> delete(Address address) {
+        return change(address, () -> {
+            boolean exists = destinations.exists(address);
+            if (exists) {
+                sessions.delete(address);
+            }
+            return exists;
         });
+    }
+
+    // Not through ask: a fault here may have left the state half changed, and must stop the kernel.
+    private CompletableFuture<Boolean> change(Address address, BooleanSupplier change) {
+        if (address.isTemporary()) {
+            return CompletableFuture.failedFuture(new Refused(
+                    Refusal.Reason.NOT_ALLOWED, "a temporary destination comes and goes with its connection"));
+        }
+        CompletableFuture<Boolean> answer = new CompletableFuture<>();
+        kernel.execute(() -> {
+            try {
+                boolean changed = change.getAsBoolean();
+                journal.afterSync(() -> answer.complete(changed));
+            } catch (Refused refused) {
+                answer.completeExceptionally(refused);
+            }
+        });
+        return answer;
     }
 
     private <T> CompletableFuture<T> ask(Supplier<T> question) {
@@ -80,7 +110,11 @@ final class KernelInspector implements Inspector {
                 .distinct()
                 .map(KernelInspector::subscriptionStatus)
                 .toList();
-        return new TopicStatus(topic.name(), destinations.junctions().published(topic), subscriptions);
+        return new TopicStatus(
+                topic.name(),
+                destinations.junctions().published(topic),
+                destinations.unclaimed().size(topic),
+                subscriptions);
     }
 
     private static QueueStatus queueStatus(Feed queue) {
@@ -92,7 +126,8 @@ final class KernelInspector implements Inspector {
                 queue.takerCount(),
                 counters.enqueued(),
                 counters.acknowledged(),
-                counters.expired());
+                counters.expired(),
+                counters.discarded());
     }
 
     private static SubscriptionStatus subscriptionStatus(Feed feed) {
@@ -103,6 +138,7 @@ final class KernelInspector implements Inspector {
                 feed.takerCount(),
                 counters.inFlight(),
                 feed.backlog().size() - counters.inFlight(),
-                counters.discarded());
+                counters.discarded(),
+                feed.isSlow());
     }
 }

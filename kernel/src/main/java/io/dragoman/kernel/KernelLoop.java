@@ -2,7 +2,7 @@ package io.dragoman.kernel;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dragoman.kernel.destination.Facilities;
+import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.session.Sessions;
 import io.dragoman.kernel.session.Turns;
 import io.dragoman.kernel.time.Timers;

@@ -1,6 +1,6 @@
 package io.dragoman.kernel;
 
-import io.dragoman.kernel.routing.Policy;
+import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.RouteTable;
 import java.util.List;
 

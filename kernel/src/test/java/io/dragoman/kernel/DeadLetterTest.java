@@ -2,17 +2,17 @@ package io.dragoman.kernel;
 
 import static io.dragoman.kernel.TestClient.options;
 import static io.dragoman.kernel.TestKernel.message;
+import static io.dragoman.kernel.TestKernel.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Address;
-import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.Transaction;
-import io.dragoman.kernel.routing.Policy;
+import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -43,8 +43,8 @@ class DeadLetterTest {
     @Test
     void failuresSurviveARestartAndTheMostSpecificPolicyWinsKeyByKey() {
         kernel.policies = List.of(
-                new Policy(AddressPattern.parse("queue://a.b"), 2, null),
-                new Policy(AddressPattern.parse("queue://>"), 5, Address.queue("dead")));
+                policy("queue://a.b").with(Setting.MAX_DELIVERIES, 2L),
+                policy("queue://>").with(Setting.MAX_DELIVERIES, 5L).with(Setting.DEAD_LETTER, Address.queue("dead")));
         TestClient before = kernel.cutPowerAndRestart().connect();
         before.send("queue://a.b", "x");
         before.consume(options("queue://a.b"), 1).settle(Settlement.FAIL);
@@ -99,7 +99,7 @@ class DeadLetterTest {
     @Test
     void aSubscriptionsFailedMessagesOnDiskKeepTheirOrderAndEndAsDeadLetters() {
         kernel.memoryBytes = 4 << 10;
-        kernel.policies = List.of(new Policy(AddressPattern.parse("topic://t"), 2, null));
+        kernel.policies = List.of(policy("topic://t").with(Setting.MAX_DELIVERIES, 2L));
         TestClient small = kernel.cutPowerAndRestart().connect();
         ConsumerOptions durable = options("topic://t").withName(new SubscriptionName(null, "s"), true, false);
         List<String> texts =

@@ -62,18 +62,24 @@ class FlowTest {
     }
 
     @Test
-    void whenEntriesFillTheHeapLongBacklogsRefuseOrDiscardAndShortOnesGoOn() {
-        kernel.memoryBytes = 8 << 10;
+    void whenEntriesFillTheHeapSubscriptionsShedThenLongQueuesRefuseAndShortOnesGoOn() {
+        kernel.memoryBytes = 32 << 10;
         TestClient client = kernel.start().connect();
         Inbox stalled = client.consume(options("topic://t"), 0);
-        IntStream.range(0, 2000).forEach(i -> client.send("queue://long", "x"));
-        IntStream.range(0, 2000).forEach(i -> client.send("topic://t", "x"));
+        IntStream.range(0, 20_000).forEach(i -> client.send("topic://t", "" + i));
+        client.send("queue://long", "a stalled subscriber leaves room");
+
+        int accepted = 0;
+        while (accepted < 20_000 && client.send(message("queue://long", "x")).succeeded()) {
+            accepted++;
+        }
+        assertThat(client.send(message("queue://long", "x")).reason()).isEqualTo(Refusal.Reason.LIMIT);
         client.send("queue://short", "1", "2");
 
-        assertThat(client.send(message("queue://long", "x")).reason()).isEqualTo(Refusal.Reason.LIMIT);
         stalled.consumer.allow(Long.MAX_VALUE);
-        assertThat(stalled.acceptAll()).hasSizeBetween(1024, 1100);
+        assertThat(stalled.acceptAll()).hasSizeBetween(1024, 15_000).endsWith("19999");
         client.send("queue://long", "there is room again");
+        assertThat(kernel.drain("queue://long")).hasSize(accepted + 2);
     }
 
     @Test

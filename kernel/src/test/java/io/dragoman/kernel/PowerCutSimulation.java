@@ -2,16 +2,17 @@ package io.dragoman.kernel;
 
 import static io.dragoman.kernel.TestClient.options;
 import static io.dragoman.kernel.TestKernel.message;
+import static io.dragoman.kernel.TestKernel.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Completion;
+import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Transaction;
 import io.dragoman.kernel.journal.StoreException;
-import io.dragoman.kernel.routing.Policy;
+import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +54,7 @@ final class PowerCutSimulation {
         kernel.segmentBytes = 4096 << random.nextInt(4);
         kernel.memoryBytes = 8192 << random.nextInt(6);
         kernel.routes = List.of(RoutingTest.route("topic://t", false, null, QUEUES.get(0), QUEUES.get(1)));
-        kernel.policies = List.of(new Policy(AddressPattern.parse("queue://>"), Integer.MAX_VALUE, null));
+        kernel.policies = List.of(policy("queue://>").with(Setting.MAX_DELIVERIES, Long.MAX_VALUE));
         for (String name : List.of(QUEUES.get(0), QUEUES.get(1), DEVICE)) {
             List.of(owed, finished, seen).forEach(account -> account.put(name, new HashSet<>()));
         }
@@ -122,7 +123,7 @@ final class PowerCutSimulation {
                 .retain(retain)
                 .build();
         sender.session.send(message, refusal -> {
-            if (persistent) {
+            if (isConfirmed(refusal) && persistent) {
                 owed.values().forEach(numbers -> numbers.add(number));
                 retainedAtLeast = retain ? number : retainedAtLeast;
             }
@@ -134,8 +135,16 @@ final class PowerCutSimulation {
         Transaction transaction = sender.session.begin();
         numbers.forEach(
                 number -> transaction.send(numbered(QUEUES.get(0), number).build(), Completion.IGNORED));
-        transaction.commit(refusal -> owed.get(QUEUES.get(0)).addAll(numbers));
+        transaction.commit(refusal -> owed.get(QUEUES.get(0)).addAll(isConfirmed(refusal) ? numbers : List.of()));
         transactions.add(numbers);
+    }
+
+    /** With the smallest of these heaps the broker fills up. Nothing else may be refused. */
+    private static boolean isConfirmed(Refusal refusal) {
+        assertThat(refusal == null || refusal.reason() == Refusal.Reason.LIMIT)
+                .as("%s", refusal)
+                .isTrue();
+        return refusal == null;
     }
 
     private Message.Builder numbered(String address, int number) {

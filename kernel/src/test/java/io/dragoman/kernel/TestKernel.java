@@ -3,12 +3,13 @@ package io.dragoman.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.kernel.journal.JournalThreads;
 import io.dragoman.kernel.link.Shuttle;
-import io.dragoman.kernel.routing.Policy;
+import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.Route;
 import io.dragoman.kernel.routing.RouteTable;
 import java.time.Duration;
@@ -63,6 +64,15 @@ final class TestKernel {
 
     static Message.Builder message(String address, String text) {
         return Message.to(Address.parse(address)).body(Body.text(text)).persistent(true);
+    }
+
+    static Policy policy(String pattern) {
+        return Policy.of(AddressPattern.parse(pattern));
+    }
+
+    TestKernel startWith(Policy... all) {
+        policies = List.of(all);
+        return start();
     }
 
     TestKernel start() {

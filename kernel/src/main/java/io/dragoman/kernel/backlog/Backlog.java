@@ -2,34 +2,36 @@ package io.dragoman.kernel.backlog;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dragoman.api.message.Message;
 import io.dragoman.kernel.journal.BodyRecord;
 import io.dragoman.kernel.journal.Position;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages of one queue or subscription, highest priority first and then oldest first.
+ * The messages of one queue or subscription, highest {@link Lane#rank rank} first and then oldest first.
  *
  * <p>An entry is waiting, then taken, and then either put back in its old place or removed. Whatever has a position
  * holds it in the journal's ledger.
  */
 public final class Backlog {
-    /** Highest priority first. A line stays once made. */
+    /** Highest rank first. A line stays once made. */
     final List<Line> lines = new ArrayList<>(1);
 
     /** Owned by the storage. */
     boolean listedOnDisk;
 
     private final Storage storage;
+    private final Timetable expiries = new Timetable(entry -> entry.isWaiting() ? entry.expiresAt : 0);
+    private final Timetable delays = new Timetable(entry -> entry.notBefore);
     private long number;
     private long size;
     private long waiting;
-    private long bytesOnDisk;
+    private long bytes;
 
     Backlog(Storage storage, long number) {
         this.storage = storage;
@@ -54,52 +56,85 @@ public final class Backlog {
         return waiting;
     }
 
-    public long bytesOnDisk() {
-        return bytesOnDisk;
+    /** How many wait in the lanes of one {@link Lane#share share}. */
+    public long waitingIn(int share) {
+        long count = 0;
+        for (Line line : lines) {
+            count += Lane.share(line.lane) == share ? line.waiting : 0;
+        }
+        return count;
+    }
+
+    /** What its messages take on disk, or in memory for those that are not there. */
+    public long bytes() {
+        return bytes;
+    }
+
+    /** The importance of what would be served next. */
+    public int importance() {
+        for (Line line : lines) {
+            if (line.waiting > 0) {
+                return Lane.importance(line.lane);
+            }
+        }
+        return Lane.NORMAL_IMPORTANCE;
     }
 
     /** Adds a message whose id is higher than any before. */
-    public Entry add(long id, Parcel parcel, int priority, int flags) {
-        Entry entry = new Entry(id, priority, flags);
+    public Entry add(long id, Parcel parcel, int lane, int flags, Marks marks) {
+        Entry entry = new Entry(id, lane, flags);
+        entry.size = parcel.message.footprint();
         entry.expiresAt = parcel.message.expiresAt();
         entry.notBefore = parcel.message.notBefore();
+        entry.marks = marks;
         insert(entry);
-        requireNonNull(entry.page).addedBytes += parcel.message.footprint();
-        storage.cache.attach(entry, parcel);
-        if (entry.has(Entry.DURABLE)) {
-            ensureOnDisk(entry);
-            save(entry);
-        }
+        attach(entry, parcel);
+        save(entry);
         return entry;
     }
 
-    /** Adds another backlog's entry under a new id, without reading or writing its message. */
-    public Entry addCopy(long id, Entry source, int flags) {
-        Entry entry = new Entry(id, Message.DEFAULT_PRIORITY, flags | Entry.SHARED_BODY);
+    /** Adds another backlog's entry under a new id, without reading its message. */
+    public Entry addCopy(long id, Entry source, int lane, int flags, Marks marks) {
+        Entry entry = new Entry(id, lane, flags | Entry.SHARED_BODY);
         entry.position = source.position;
         entry.size = source.size;
         entry.variant = source.variant;
         entry.expiresAt = source.expiresAt;
         entry.notBefore = source.notBefore;
+        entry.marks = marks;
         insert(entry);
         if (entry.position != Position.NONE) {
             hold(entry);
         }
         if (source.parcel != null) {
-            storage.cache.attach(entry, source.parcel);
+            attach(entry, source.parcel);
         }
         save(entry);
         return entry;
     }
 
-    public @Nullable Entry find(int priority, long id) {
-        return line(priority).find(id);
+    public @Nullable Entry find(int lane, long id) {
+        return line(lane).find(id);
+    }
+
+    /** Among the lanes that the test lets in, the oldest waiting entry of those that are worth least. */
+    public @Nullable Entry leastWorthKeeping(IntPredicate lanes) {
+        Entry least = null;
+        for (Line line : lines) {
+            int order = least == null ? -1 : Integer.compare(Lane.worth(line.lane), Lane.worth(least.lane));
+            if (line.waiting > 0 && order <= 0 && lanes.test(line.lane)) {
+                Entry first = requireNonNull(line.waitingFrom(0));
+                least = least == null || order < 0 || first.id < least.id ? first : least;
+            }
+        }
+        return least;
     }
 
     public void take(Entry entry) {
         entry.state = Entry.State.TAKEN;
-        requireNonNull(entry.page).waiting--;
-        waiting--;
+        Page page = requireNonNull(entry.page);
+        page.waiting--;
+        countWaiting(page.line, -1);
     }
 
     public void putBack(Entry entry) {
@@ -108,19 +143,20 @@ public final class Backlog {
         page.waiting++;
         page.summarize(entry);
         storage.cache.admit(page);
-        waiting++;
+        countWaiting(page.line, 1);
     }
 
-    /** Stores the entry's flags, failures and holder as they are now. */
+    /** Stores the entry as it is now, if it is durable. */
     public void save(Entry entry) {
         if (entry.has(Entry.DURABLE)) {
-            storage.log.put(number, entry);
+            ensureOnDisk(entry);
+            storage.log.put(numberFor(entry), entry);
         }
     }
 
     public void remove(Entry entry) {
         if (entry.has(Entry.DURABLE)) {
-            storage.log.remove(number, entry);
+            storage.log.remove(numberFor(entry), entry);
         }
         unlink(entry);
     }
@@ -130,6 +166,8 @@ public final class Backlog {
         for (Line line : lines) {
             for (Page page : line.pages()) {
                 storage.cache.forget(page);
+                storage.budget.charge(-page.packedBytes());
+                unschedule(page);
                 page.entries().forEach(this::letGo);
             }
         }
@@ -141,35 +179,44 @@ public final class Backlog {
 
     /** No waiting entry expires before this. */
     public long earliestExpiry() {
-        return lowest(page -> page.earliestExpiry);
+        return expiries.earliest();
     }
 
     /** No entry's delay ends before this. */
     public long earliestEndOfDelay() {
-        return lowest(page -> page.earliestEndOfDelay);
+        return delays.earliest();
     }
 
-    /** One step's worth of the entries that are marked as delayed though their time has come. */
+    /** One step's worth of the entries whose delay the caller must now end. */
     public List<Entry> someDelayedUntil(long now) {
         Selection due = new Selection(Page.CAPACITY, Long.MAX_VALUE);
-        select(
-                page -> page.earliestEndOfDelay <= now,
-                entry -> entry.notBefore != 0 && entry.notBefore <= now,
-                due::add);
+        delays.select(now, due);
         return due.entries();
     }
 
-    /** Adds waiting entries that have expired to the selection, until it is full. */
+    /** Fills the selection with waiting entries that the caller must now expire. */
     public void selectExpired(long now, Selection selection) {
-        select(page -> page.earliestExpiry <= now, entry -> entry.isWaiting() && entry.isExpired(now), selection::add);
+        expiries.select(now, selection);
     }
 
-    /** Takes the entries that some session held when the broker stopped. */
+    /** Fills the selection from the front, with delayed entries too. */
+    public void selectFirst(Selection selection) {
+        select(page -> true, entry -> true, selection::add);
+    }
+
+    /** Takes the entries that someone held when the broker stopped. */
     public List<Entry> takeHeld() {
         Selection held = new Selection(Integer.MAX_VALUE, Long.MAX_VALUE);
         select(page -> !page.isPacked(), entry -> entry.holder != 0, held::add);
         held.entries().forEach(this::take);
         return held.entries();
+    }
+
+    /** Shows every entry, line by line, without unpacking any. The visitor may read and copy them, but no more. */
+    public void inspect(Consumer<Entry> visitor) {
+        for (Line line : lines) {
+            line.pages().forEach(page -> page.entries().forEach(visitor));
+        }
     }
 
     /** Visits the entries whose messages are in this segment or an older one, until the visitor returns false. */
@@ -180,10 +227,22 @@ public final class Backlog {
                 visitor);
     }
 
+    void schedule(Page page, Entry entry) {
+        expiries.note(page, entry.isWaiting() ? entry.expiresAt : 0);
+        delays.note(page, entry.notBefore);
+    }
+
+    void unschedule(Page page) {
+        expiries.forget(page);
+        delays.forget(page);
+    }
+
     void ensureOnDisk(Entry entry) {
         if (entry.position == Position.NONE) {
             Parcel parcel = requireNonNull(entry.parcel);
+            bytes -= entry.size;
             requireNonNull(parcel.shipment).place(entry, parcel.variant, storage.journal);
+            bytes += entry.size;
             requireNonNull(entry.page).summarize(entry);
             hold(entry);
         }
@@ -192,6 +251,7 @@ public final class Backlog {
     /** Points the entry at a new copy of its message, which has no other variants. */
     void relocate(Entry entry, BodyRecord copy, boolean ownsBody) {
         drop(entry);
+        bytes += copy.size() - entry.size;
         entry.position = copy.position();
         entry.size = copy.size();
         entry.variant = 0;
@@ -202,7 +262,7 @@ public final class Backlog {
     }
 
     void replayPut(Entry entry) {
-        replayRemove(entry.priority, entry.id);
+        replayRemove(entry.lane, entry.id);
         // Handing out is not stored, so any entry may have been.
         entry.set(Entry.HANDED_OUT, true);
         entry.set(Entry.GUARDED, false);
@@ -210,19 +270,11 @@ public final class Backlog {
         hold(entry);
     }
 
-    void replayRemove(int priority, long id) {
-        Entry entry = find(priority, id);
+    void replayRemove(int lane, long id) {
+        Entry entry = find(lane, id);
         if (entry != null) {
             unlink(entry);
         }
-    }
-
-    private long lowest(ToLongFunction<Page> bound) {
-        return lines.stream()
-                .flatMap(line -> line.pages().stream())
-                .mapToLong(bound)
-                .min()
-                .orElse(Long.MAX_VALUE);
     }
 
     private void select(Predicate<Page> mayHold, Predicate<Entry> wanted, Predicate<Entry> visitor) {
@@ -240,23 +292,39 @@ public final class Backlog {
         }
     }
 
+    private long numberFor(Entry entry) {
+        return entry.has(Entry.BEQUEATHED) ? storage.orphanBacklog : number;
+    }
+
+    private void attach(Entry entry, Parcel parcel) {
+        requireNonNull(entry.page).addedBytes += parcel.message.footprint();
+        storage.cache.attach(entry, parcel);
+    }
+
     private void insert(Entry entry) {
-        line(entry.priority).add(entry);
+        Line line = line(entry.lane);
+        line.add(entry);
         size++;
-        storage.entries++;
-        waiting++;
+        bytes += entry.size;
+        countWaiting(line, 1);
     }
 
     private void unlink(Entry entry) {
-        requireNonNull(entry.page).line.remove(entry);
+        Line line = requireNonNull(entry.page).line;
+        line.remove(entry);
         size--;
-        waiting -= entry.isWaiting() ? 1 : 0;
+        countWaiting(line, entry.isWaiting() ? -1 : 0);
         letGo(entry);
+    }
+
+    private void countWaiting(Line line, int change) {
+        line.waiting += change;
+        waiting += change;
     }
 
     private void letGo(Entry entry) {
         entry.state = Entry.State.GONE;
-        storage.entries--;
+        bytes -= entry.size;
         storage.cache.detach(entry);
         if (entry.position != Position.NONE) {
             drop(entry);
@@ -265,7 +333,6 @@ public final class Backlog {
 
     private void hold(Entry entry) {
         storage.journal.ledger().hold(entry.position, entry.weight());
-        bytesOnDisk += entry.size;
         if (!listedOnDisk) {
             storage.list(this);
         }
@@ -273,18 +340,17 @@ public final class Backlog {
 
     private void drop(Entry entry) {
         storage.journal.ledger().drop(entry.position, entry.weight());
-        bytesOnDisk -= entry.size;
     }
 
-    private Line line(int priority) {
+    private Line line(int lane) {
         for (int i = 0; i < lines.size(); i++) {
-            if (lines.get(i).priority == priority) {
+            if (lines.get(i).lane == lane) {
                 return lines.get(i);
             }
         }
-        Line line = new Line(this, priority, storage.cache);
+        Line line = new Line(this, lane, lines.size(), storage);
         lines.add(line);
-        lines.sort(Comparator.comparingInt(each -> -each.priority));
+        lines.sort(Comparator.comparingInt(each -> -each.rank));
         return line;
     }
 }

@@ -5,28 +5,29 @@ import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the open pages and their messages within a budget, by letting go of the page that was opened first. A message
+ * Keeps the open pages and their messages within a budget, by letting go of the page that was opened first among the least important. A message
  * that is not on disk yet is written there then, whether or not it is persistent.
  */
 final class Cache {
-    private static final int ENTRY_BYTES = 96;
+    private static final int ENTRY_BYTES = 112;
 
     private final long limitBytes;
     private long usedBytes;
-    private @Nullable Page oldest;
-    private @Nullable Page newest;
+    // The ends of one list of pages for each importance.
+    private final @Nullable Page[] oldest = new Page[Lane.IMPORTANCES];
+    private final @Nullable Page[] newest = new Page[Lane.IMPORTANCES];
 
     Cache(long limitBytes) {
         this.limitBytes = limitBytes;
     }
 
     boolean isOverBudget() {
-        return usedBytes > limitBytes && oldest != null;
+        return usedBytes > limitBytes && nextToGo() != null;
     }
 
     /** Lets go of one page. */
     void evictOldest() {
-        Page page = requireNonNull(oldest);
+        Page page = requireNonNull(nextToGo());
         forget(page);
         boolean packable = true;
         for (Entry entry : page.entries()) {
@@ -48,13 +49,14 @@ final class Cache {
             return;
         }
         page.cached = true;
-        page.older = newest;
-        if (newest == null) {
-            oldest = page;
+        int list = Lane.importance(page.line.lane);
+        page.older = newest[list];
+        if (page.older == null) {
+            oldest[list] = page;
         } else {
-            newest.newer = page;
+            page.older.newer = page;
         }
-        newest = page;
+        newest[list] = page;
         charge(page, page.size * ENTRY_BYTES);
     }
 
@@ -63,13 +65,14 @@ final class Cache {
             return;
         }
         charge(page, -page.chargedBytes);
+        int list = Lane.importance(page.line.lane);
         if (page.older == null) {
-            oldest = page.newer;
+            oldest[list] = page.newer;
         } else {
             page.older.newer = page.newer;
         }
         if (page.newer == null) {
-            newest = page.older;
+            newest[list] = page.older;
         } else {
             page.newer.older = page.older;
         }
@@ -109,6 +112,15 @@ final class Cache {
         if (parcel != null && --parcel.holders == 0) {
             usedBytes -= parcel.message.footprint();
         }
+    }
+
+    private @Nullable Page nextToGo() {
+        for (Page page : oldest) {
+            if (page != null) {
+                return page;
+            }
+        }
+        return null;
     }
 
     private void charge(Page page, int bytes) {

@@ -2,8 +2,9 @@ package io.dragoman.kernel.backlog;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dragoman.api.message.Message;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class Cursor {
     // Past this many it is cheaper to go back and look again than to remember them.
     private static final int MAX_REVISITS = 4096;
-
     private static final int MAX_LOOK_AHEAD = 4096;
 
     private final Backlog backlog;
-    private final long[] nextIds = new long[Message.MAX_PRIORITY + 1];
+    private long[] nextIds = new long[1];
     private @Nullable TreeSet<Place> revisits;
 
     /** Starts at the front. */
@@ -28,43 +28,50 @@ public final class Cursor {
 
     /** The next waiting entry. It stays next until it is passed. */
     public @Nullable Entry peek() {
-        for (int i = 0; i < backlog.lines.size(); i++) {
-            Line line = backlog.lines.get(i);
-            Entry entry = nextRevisit(line);
-            if (entry != null) {
-                return entry;
-            }
-            entry = line.waitingFrom(nextIds[line.priority]);
-            nextIds[line.priority] = entry == null ? line.highestId() + 1 : entry.id;
-            if (entry != null) {
-                return entry;
+        List<Line> lines = backlog.lines;
+        if (nextIds.length < lines.size()) {
+            nextIds = Arrays.copyOf(nextIds, lines.size());
+        }
+        Entry best = null;
+        for (int i = 0; i < lines.size() && (best == null || lines.get(i).rank == Lane.rank(best.lane)); i++) {
+            Entry entry = next(lines.get(i));
+            if (entry != null && (best == null || entry.id < best.id)) {
+                best = entry;
             }
         }
-        return null;
+        return best;
     }
 
     /** Moves past the entry that {@link #peek} gave. */
     public void pass(Entry entry) {
-        if (entry.id >= nextIds[entry.priority]) {
-            nextIds[entry.priority] = entry.id + 1;
+        int line = lineOf(entry).number;
+        if (entry.id >= nextIds[line]) {
+            nextIds[line] = entry.id + 1;
         } else if (revisits != null) {
-            revisits.remove(new Place(entry.priority, entry.id));
+            revisits.remove(new Place(line, entry.id));
         }
     }
 
     /** Hears that an entry was put back. */
     public void revisit(Entry entry) {
-        if (entry.id >= nextIds[entry.priority]) {
+        int line = lineOf(entry).number;
+        if (line >= nextIds.length || entry.id >= nextIds[line]) {
             return;
         }
         if (revisits == null) {
-            revisits = new TreeSet<>(Comparator.comparingInt(Place::priority).thenComparingLong(Place::id));
+            revisits = new TreeSet<>(Comparator.comparingInt(Place::line).thenComparingLong(Place::id));
         }
-        revisits.add(new Place(entry.priority, entry.id));
+        revisits.add(new Place(line, entry.id));
         if (revisits.size() > MAX_REVISITS) {
-            revisits.forEach(place -> nextIds[place.priority] = Math.min(nextIds[place.priority], place.id));
+            revisits.forEach(place -> nextIds[place.line] = Math.min(nextIds[place.line], place.id));
             revisits = null;
         }
+    }
+
+    /** Goes back to the front. */
+    public void rewind() {
+        Arrays.fill(nextIds, 0);
+        revisits = null;
     }
 
     /** Selects the next entry and the waiting ones behind it that are not delayed, to read ahead. */
@@ -74,14 +81,23 @@ public final class Cursor {
             if (entry.notBefore == 0 && !selection.add(entry)) {
                 return;
             }
-            entry = requireNonNull(entry.page).line.waitingFrom(entry.id + 1);
+            entry = lineOf(entry).waitingFrom(entry.id + 1);
         }
+    }
+
+    private @Nullable Entry next(Line line) {
+        Entry entry = nextRevisit(line);
+        if (entry == null) {
+            entry = line.waitingFrom(nextIds[line.number]);
+            nextIds[line.number] = entry == null ? line.highestId() + 1 : entry.id;
+        }
+        return entry;
     }
 
     private @Nullable Entry nextRevisit(Line line) {
         while (revisits != null) {
-            Place place = revisits.ceiling(new Place(line.priority, 0));
-            if (place == null || place.priority != line.priority) {
+            Place place = revisits.ceiling(new Place(line.number, 0));
+            if (place == null || place.line != line.number) {
                 revisits = revisits.isEmpty() ? null : revisits;
                 return null;
             }
@@ -94,5 +110,9 @@ public final class Cursor {
         return null;
     }
 
-    private record Place(int priority, long id) {}
+    private static Line lineOf(Entry entry) {
+        return requireNonNull(entry.page).line;
+    }
+
+    private record Place(int line, long id) {}
 }

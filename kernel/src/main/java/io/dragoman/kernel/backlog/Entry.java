@@ -1,5 +1,6 @@
 package io.dragoman.kernel.backlog;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
 import io.dragoman.kernel.journal.BodyRecord;
 import io.dragoman.kernel.journal.Position;
@@ -24,7 +25,7 @@ public final class Entry {
     /** The backlog's owner sent it. */
     public static final int LOCAL = 1 << 8;
 
-    /** It is a copy of a retained value. */
+    /** It is a copy of a message from before its subscription. */
     public static final int REPLAYED = 1 << 9;
 
     /** Its ticket is for a delivery made exactly once. */
@@ -32,6 +33,18 @@ public final class Entry {
 
     /** The holder's client has confirmed that it has the message. */
     public static final int RECEIVED = 1 << 11;
+
+    /** A policy may want an event when it is consumed or discarded. */
+    public static final int REPORTED = 1 << 13;
+
+    /** It went to just one of its topic's subscriptions, and goes to another if that one ends first. */
+    public static final int SOLE_COPY = 1 << 14;
+
+    /** It has yet to pass its subscription's selector. */
+    public static final int UNFILTERED = 1 << 15;
+
+    /** It is durable though its backlog is not, so after a restart it is in the storage's orphan backlog. */
+    public static final int BEQUEATHED = 1 << 16;
 
     /** Of the entries that share a body, this one counts its size in the ledger. */
     static final int OWNS_BODY = 1 << 1;
@@ -49,10 +62,12 @@ public final class Entry {
 
     // These are stored; EntryCodec uses the flag bits that are missing above.
     final long id;
-    final int priority;
+    final int lane;
     int flags;
     long position = Position.NONE;
+    /** On disk; until it is there, in memory. */
     int size;
+
     int variant;
     int failures;
     long expiresAt;
@@ -60,6 +75,7 @@ public final class Entry {
     long holder;
     int ticket;
     long sendOrder;
+    Marks marks = Marks.NONE;
 
     State state = State.WAITING;
     int pins;
@@ -70,15 +86,32 @@ public final class Entry {
     @Nullable
     Parcel parcel;
 
-    Entry(long id, int priority, int flags) {
+    // Set by its feed while it is taken, because the message may have left memory by the time it is settled.
+    public @Nullable Address address;
+    public @Nullable Object group;
+
+    Entry(long id, int lane, int flags) {
         this.id = id;
-        this.priority = priority;
+        this.lane = lane;
         this.flags = flags;
     }
 
-    /** The message's number. Within one priority, a backlog is in the order of these. */
+    /** The message's number. Within one rank, a backlog is in the order of these. */
     public long id() {
         return id;
+    }
+
+    public int lane() {
+        return lane;
+    }
+
+    /** What it adds to its backlog's {@link Backlog#bytes}. */
+    public int sizeBytes() {
+        return size;
+    }
+
+    public Marks marks() {
+        return marks;
     }
 
     /** The message, or null if it is only on disk. */
@@ -98,12 +131,17 @@ public final class Entry {
         return failures;
     }
 
-    public void countFailure() {
-        failures++;
+    public void countFailures(int attempts) {
+        failures = (int) Math.min((long) failures + attempts, Integer.MAX_VALUE);
     }
 
     public long expiresAt() {
         return expiresAt;
+    }
+
+    /** For an entry that is taken. */
+    public void expireAt(long time) {
+        expiresAt = time;
     }
 
     public boolean isExpired(long now) {
@@ -115,11 +153,16 @@ public final class Entry {
         return notBefore;
     }
 
+    /** For an entry that is taken. */
+    public void delayUntil(long time) {
+        notBefore = time;
+    }
+
     public void endDelay() {
         notBefore = 0;
     }
 
-    /** The catalog number of the session that keeps it across connections, or 0. */
+    /** The catalog number of the session or prepared branch that keeps it across connections, or 0. */
     public long holder() {
         return holder;
     }

@@ -1,6 +1,5 @@
 package io.dragoman.kernel.backlog;
 
-import io.dragoman.api.message.Message;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
 
@@ -9,13 +8,15 @@ import io.dragoman.kernel.codec.ByteWriter;
  * entry before, so a plain entry takes about seven bytes.
  *
  * <pre>
- * id  flags  [priority, variant]  position  size  [expires at, not before]  [failures, holder, ticket, send order]
+ * id  flags  [lane, variant]  position  size  [expires at, not before]  [failures, holder, ticket, send order]
+ *     [label, notice]
  * </pre>
  */
 final class EntryCodec {
     private static final int UNUSUAL_PLACE = 1 << 3;
     private static final int TIMES = 1 << 5;
     private static final int PROGRESS = 1 << 6;
+    private static final int MARKS = 1 << 12;
 
     private long lastId;
     private long lastPosition;
@@ -28,13 +29,14 @@ final class EntryCodec {
 
     void write(ByteWriter out, Entry entry) {
         int flags = entry.flags
-                | (entry.priority != Message.DEFAULT_PRIORITY || entry.variant != 0 ? UNUSUAL_PLACE : 0)
+                | (entry.lane != Lane.PLAIN || entry.variant != 0 ? UNUSUAL_PLACE : 0)
                 | ((entry.expiresAt | entry.notBefore) != 0 ? TIMES : 0)
-                | (entry.failures != 0 || entry.holder != 0 ? PROGRESS : 0);
+                | (entry.failures != 0 || entry.holder != 0 ? PROGRESS : 0)
+                | (entry.marks.isEmpty() ? 0 : MARKS);
         writeId(out, entry.id);
         out.putNumber(flags);
         if ((flags & UNUSUAL_PLACE) != 0) {
-            out.putByte(entry.priority).putNumber(entry.variant);
+            out.putNumber(entry.lane).putNumber(entry.variant);
         }
         out.putSigned(entry.position - lastPosition).putNumber(entry.size);
         lastPosition = entry.position;
@@ -47,14 +49,17 @@ final class EntryCodec {
                     .putNumber(entry.ticket)
                     .putNumber(entry.sendOrder);
         }
+        if ((flags & MARKS) != 0) {
+            out.putNumber(entry.marks.label()).putNumber(entry.marks.notice());
+        }
     }
 
     Entry read(ByteReader in) {
         long id = readId(in);
         int flags = in.getInt();
         boolean unusual = (flags & UNUSUAL_PLACE) != 0;
-        int priority = unusual ? in.getByte() : Message.DEFAULT_PRIORITY;
-        Entry entry = new Entry(id, priority, flags & ~(UNUSUAL_PLACE | TIMES | PROGRESS));
+        int lane = unusual ? in.getInt() : Lane.PLAIN;
+        Entry entry = new Entry(id, lane, flags & ~(UNUSUAL_PLACE | TIMES | PROGRESS | MARKS));
         entry.variant = unusual ? in.getInt() : 0;
         lastPosition += in.getSigned();
         entry.position = lastPosition;
@@ -68,6 +73,9 @@ final class EntryCodec {
             entry.holder = in.getNumber();
             entry.ticket = in.getInt();
             entry.sendOrder = in.getNumber();
+        }
+        if ((flags & MARKS) != 0) {
+            entry.marks = new Marks(in.getNumber(), in.getNumber());
         }
         return entry;
     }

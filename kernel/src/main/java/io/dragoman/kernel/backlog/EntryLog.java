@@ -9,12 +9,12 @@ import java.util.function.LongFunction;
  * Writes the changes to durable entries into the journal's open batch, and replays them.
  *
  * <pre>
- * backlog number  255       entry    the entry is new, or replaces the one with its id
- * backlog number  priority  id       the entry is removed
+ * backlog number  0         entry    the entry is new, or replaces the one with its id
+ * backlog number  lane + 1  id       the entry is removed
  * </pre>
  */
 final class EntryLog {
-    private static final int PUT = 255;
+    private static final int PUT = 0;
 
     private final Journal journal;
     private final EntryCodec codec = new EntryCodec();
@@ -24,11 +24,11 @@ final class EntryLog {
     }
 
     void put(long backlog, Entry entry) {
-        codec.write(begin(backlog).putByte(PUT), entry);
+        codec.write(begin(backlog).putNumber(PUT), entry);
     }
 
     void remove(long backlog, Entry entry) {
-        codec.writeId(begin(backlog).putByte(entry.priority), entry.id);
+        codec.writeId(begin(backlog).putNumber(entry.lane + 1L), entry.id);
     }
 
     /** Applies one batch's changes, and returns the highest id among them. */
@@ -37,7 +37,7 @@ final class EntryLog {
         long highestId = 0;
         while (changes.hasMore()) {
             Backlog backlog = backlogs.apply(changes.getNumber());
-            int kind = changes.getByte();
+            int kind = changes.getInt();
             long id;
             if (kind == PUT) {
                 Entry entry = codec.read(changes);
@@ -45,7 +45,7 @@ final class EntryLog {
                 backlog.replayPut(entry);
             } else {
                 id = codec.readId(changes);
-                backlog.replayRemove(kind, id);
+                backlog.replayRemove(kind - 1, id);
             }
             highestId = Math.max(highestId, id);
         }

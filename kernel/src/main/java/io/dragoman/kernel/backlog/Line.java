@@ -2,23 +2,35 @@ package io.dragoman.kernel.backlog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.kernel.limit.Budget;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The entries of one backlog that have one priority, in the order of their ids. Taken ones keep their place. */
+/** The entries of one backlog that have one {@link Lane}, in the order of their ids. Taken ones keep their place. */
 final class Line {
     final Backlog backlog;
-    final int priority;
+    final int lane;
+    final int rank;
+
+    /** How many lines its backlog had before it. */
+    final int number;
+
+    /** Kept by the backlog. */
+    long waiting;
 
     private final Cache cache;
+    private final Budget budget;
     private final List<Page> pages = new ArrayList<>(1);
     private long highestId;
 
-    Line(Backlog backlog, int priority, Cache cache) {
+    Line(Backlog backlog, int lane, int number, Storage storage) {
         this.backlog = backlog;
-        this.priority = priority;
-        this.cache = cache;
+        this.lane = lane;
+        this.rank = Lane.rank(lane);
+        this.number = number;
+        this.cache = storage.cache;
+        this.budget = storage.budget;
     }
 
     /** Borrowed until the line next changes. */
@@ -43,11 +55,11 @@ final class Line {
             page.insert(page.size, entry);
         } else {
             // Only a replay adds out of order: survivors that were copied forward come after younger entries.
-            int index = pageIndex(entry.id);
-            page = open(pages.get(index));
+            int place = pageIndex(entry.id);
+            page = open(pages.get(place));
             page.insert(page.indexFrom(entry.id), entry);
             if (page.size > Page.CAPACITY) {
-                split(index);
+                split(place);
             }
         }
         cache.entryAdded(requireNonNull(entry.page));
@@ -60,6 +72,7 @@ final class Line {
         cache.entryRemoved(page);
         if (page.size == 0) {
             cache.forget(page);
+            backlog.unschedule(page);
             pages.remove(pageIndex(page.firstId));
         }
     }
@@ -95,6 +108,7 @@ final class Line {
 
     Page open(Page page) {
         if (page.isPacked()) {
+            budget.charge(-page.packedBytes());
             page.unpack();
             cache.admit(page);
         }
@@ -103,13 +117,17 @@ final class Line {
 
     /** Packs a page, into the one before if that has room, so that a slow trickle leaves no trail of tiny pages. */
     void pack(Page page) {
-        int index = pageIndex(page.firstId);
-        Page before = index == 0 ? null : pages.get(index - 1);
+        int place = pageIndex(page.firstId);
+        Page before = place == 0 ? null : pages.get(place - 1);
         if (before != null && before.isPacked() && before.size + page.size <= Page.CAPACITY) {
+            int bytesBefore = before.packedBytes();
             before.absorb(page.entries());
-            pages.remove(index);
+            budget.charge(before.packedBytes() - bytesBefore);
+            backlog.unschedule(page);
+            pages.remove(place);
         } else {
             page.pack();
+            budget.charge(page.packedBytes());
         }
     }
 

@@ -19,6 +19,7 @@ final class Page {
     // A page leaves memory in one write, which must stay small however large the messages are.
     private static final int FULL_BYTES = 1 << 20;
 
+    private static final int OWN_BYTES = 128;
     private static final Entry[] NO_ENTRIES = new Entry[0];
 
     final Line line;
@@ -26,8 +27,6 @@ final class Page {
     // Lower bounds: they are not raised when an entry goes.
     long firstId;
     int oldestSegment = Integer.MAX_VALUE;
-    long earliestExpiry = Long.MAX_VALUE;
-    long earliestEndOfDelay = Long.MAX_VALUE;
 
     int size;
     int waiting;
@@ -125,18 +124,20 @@ final class Page {
         if (entry.position != Position.NONE) {
             oldestSegment = Math.min(oldestSegment, Position.segment(entry.position));
         }
-        if (entry.expiresAt != 0 && entry.isWaiting()) {
-            earliestExpiry = Math.min(earliestExpiry, entry.expiresAt);
-        }
-        if (entry.notBefore != 0) {
-            earliestEndOfDelay = Math.min(earliestEndOfDelay, entry.notBefore);
+        if ((entry.expiresAt | entry.notBefore) != 0) {
+            line.backlog.schedule(this, entry);
         }
     }
 
-    /** Makes the segment and time bounds exact again. */
+    /** Makes the segment bound exact again. */
     void resummarize() {
-        resetBounds();
+        oldestSegment = Integer.MAX_VALUE;
         entries().forEach(this::summarize);
+    }
+
+    /** The memory that it takes if it is packed, else 0. */
+    int packedBytes() {
+        return packed == null ? 0 : OWN_BYTES + packed.length;
     }
 
     /** A snapshot. Those of a packed page are copies, which belong to no page. */
@@ -170,7 +171,7 @@ final class Page {
         waiting = 0;
         lastPackedId = 0;
         lastPackedPosition = 0;
-        resetBounds();
+        oldestSegment = Integer.MAX_VALUE;
         packed = new byte[0];
         absorb(entries);
     }
@@ -191,11 +192,5 @@ final class Page {
         packed = out.toArray();
         size += entries.size();
         waiting = size;
-    }
-
-    private void resetBounds() {
-        oldestSegment = Integer.MAX_VALUE;
-        earliestExpiry = Long.MAX_VALUE;
-        earliestEndOfDelay = Long.MAX_VALUE;
     }
 }

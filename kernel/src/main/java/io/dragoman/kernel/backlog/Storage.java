@@ -2,6 +2,7 @@ package io.dragoman.kernel.backlog;
 
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.journal.Journal;
+import io.dragoman.kernel.limit.Budget;
 import io.dragoman.kernel.time.Timers;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -16,26 +17,25 @@ public final class Storage {
     // Bounds what is held in memory for one write.
     private static final int FULL_BATCH_BYTES = 1 << 20;
 
-    private static final int PACKED_ENTRY_BYTES = 8;
-
     final Journal journal;
     final Cache cache;
     final EntryLog log;
 
-    /** How many there are in all backlogs. */
-    long entries;
+    final Budget budget;
 
-    private final long maxEntries;
+    /** The number under which {@link Entry#BEQUEATHED} entries are stored. */
+    long orphanBacklog;
+
     private final Loader loader;
     private final Compactor compactor;
     private final Set<Backlog> onDisk = new LinkedHashSet<>();
     private final Map<Long, Backlog> unclaimed = new HashMap<>();
     private long lastId;
 
-    public Storage(Journal journal, Timers timers, long memoryBytes) {
+    public Storage(Journal journal, Timers timers, Budget budget) {
         this.journal = journal;
-        maxEntries = 3 * memoryBytes / PACKED_ENTRY_BYTES;
-        cache = new Cache(memoryBytes);
+        this.budget = budget;
+        cache = new Cache(budget.unitBytes());
         log = new EntryLog(journal);
         loader = new Loader(journal, cache);
         compactor = new Compactor(this, timers);
@@ -64,6 +64,12 @@ public final class Storage {
         return recovered == null ? new Backlog(this, item.number()) : recovered;
     }
 
+    /** Like {@link #durableBacklog}, for the one that inherits {@link Entry#BEQUEATHED} entries at a restart. */
+    public Backlog orphanBacklog(Catalog.Item item) {
+        orphanBacklog = item.number();
+        return durableBacklog(item);
+    }
+
     /** A backlog that a restart loses. */
     public Backlog transientBacklog() {
         return new Backlog(this, 0);
@@ -75,11 +81,6 @@ public final class Storage {
 
     public Loader loader() {
         return loader;
-    }
-
-    /** Whether there are so many entries that even packed they take all the memory that they may. */
-    public boolean isFull() {
-        return entries >= maxEntries;
     }
 
     /** Whether the turn should pause to dispatch and {@link #flush}. */

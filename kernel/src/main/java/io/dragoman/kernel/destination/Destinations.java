@@ -1,44 +1,132 @@
 package io.dragoman.kernel.destination;
 
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.journal.Catalog;
-import io.dragoman.kernel.routing.Policy;
+import io.dragoman.kernel.limit.Quota;
+import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.routing.RouteTable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Wires together one kernel's queues and topics. */
+/** Wires together one kernel's queues and topics, and creates and deletes them. */
 public final class Destinations {
-    private final Interests interests = new Interests();
-    private final DeadLetters deadLetters;
+    private final Interests interests;
     private final Quota subscriptionQuota;
     private final FeedFactory feeds;
+    private final Events events;
+    private final Announcements announcements;
     private final Queues queues;
+    private final Topics topics;
     private final Temporaries temporaries;
-    private final RetainedValues retained;
+    private final Unclaimed unclaimed;
     private final Groups groups;
     private final TopicSubscriptions subscriptions;
     private final Junctions junctions;
+    private final Planner planner;
     private final Router router;
+    private final RetainedValues retained;
+    private final Histories histories;
+    private final DeadLetters deadLetters;
+    private final AnyOne anyOne;
+    private final DedupIds dedupIds;
+    private final FailureNotices failureNotices;
 
-    public Destinations(Facilities facilities, RouteTable routes, List<Policy> policies) {
-        deadLetters = new DeadLetters(facilities, policies, message -> router().sendDeadLetter(message));
-        subscriptionQuota = facilities.quota("sessions and subscriptions");
-        feeds = new FeedFactory(facilities, deadLetters);
-        queues = new Queues(facilities, deadLetters);
-        temporaries = new Temporaries(queues, subscriptionQuota);
+    public Destinations(Facilities facilities, RouteTable routes) {
+        VirtualTopics virtualTopics = new VirtualTopics();
+        interests = new Interests();
+        subscriptionQuota = facilities.budget().quota("sessions and subscriptions");
+        feeds = new FeedFactory(facilities, new Consequences(this));
+        events = new Events(facilities, this);
+        announcements = new Announcements(events);
+        queues = new Queues(facilities, feeds, announcements, virtualTopics);
+        topics = new Topics(facilities, this);
+        temporaries = new Temporaries(this, subscriptionQuota);
+        unclaimed = new Unclaimed(facilities, feeds);
+        groups = new Groups(facilities, this);
+        subscriptions = new TopicSubscriptions(facilities, this);
+        junctions = new Junctions(facilities, routes, interests, virtualTopics, topics::comesIntoUse);
+        planner = new Planner(facilities, this);
+        router = new Router(facilities, this);
         retained = new RetainedValues(facilities);
-        groups = new Groups(facilities, interests, feeds);
-        subscriptions = new TopicSubscriptions(facilities.journal().catalog(), interests, feeds, subscriptionQuota);
-        junctions = new Junctions(routes, interests, facilities.memoryBytes() / 2);
-        router = new Router(facilities, junctions, queues, temporaries, retained);
+        histories = new Histories(facilities);
+        deadLetters = new DeadLetters(facilities, this);
+        anyOne = new AnyOne(facilities, router::reassign);
+        dedupIds = new DedupIds(facilities);
+        failureNotices = new FailureNotices(facilities, router::sendOwn);
     }
 
     /** Rebuilds what the catalog describes, and claims its backlogs. */
     public void recover(List<Catalog.Item> items) {
         deadLetters.recover(items);
+        anyOne.recover(items);
         queues.recover(items);
+        topics.recover(items);
         retained.recover(items);
+        unclaimed.recover(items);
         groups.recover(items);
         subscriptions.recover(items);
+        dedupIds.recover(items);
+        failureNotices.recover(items);
+    }
+
+    public boolean exists(Address address) {
+        return address.isQueue() ? queues.find(address.name()) != null : topics.exists(address);
+    }
+
+    /** Creates a destination that is not temporary, and says whether it was new. */
+    public boolean create(Address address) {
+        if (Events.isEventTopic(address)) {
+            throw new Refused(Refusal.Reason.NOT_ALLOWED, address + " is the broker's own");
+        }
+        if (!address.isQueue()) {
+            return topics.create(address);
+        }
+        boolean isNew = !exists(address);
+        queues.obtain(address);
+        return isNew;
+    }
+
+    /** Throws {@link Refused} unless the destination may be {@link #remove removed}. */
+    public void requireRemovable(Address address) {
+        if (Events.isEventTopic(address)) {
+            throw new Refused(Refusal.Reason.NOT_ALLOWED, address + " is the broker's own");
+        }
+        if (!exists(address)) {
+            throw new Refused(Refusal.Reason.NOT_FOUND, "there is no " + address);
+        }
+    }
+
+    /** Deletes a destination that exists, once the sessions have dropped their own subscriptions to it. */
+    public void remove(Address address) {
+        if (address.isQueue()) {
+            queues.delete(address, deletion(address));
+        } else {
+            subscriptions.deleteAll(interests.naming(address), deletion(address));
+            groups.deleteAll(address);
+            topics.delete(address);
+        }
+        dedupIds.clear(address);
+        junctions.forget(address);
+        announcements.deleted(address);
+    }
+
+    public static Refusal deletion(Address address) {
+        return new Refusal(Refusal.Reason.DELETED, address + " was deleted");
+    }
+
+    /** At most this many destinations that match, in order, from after this name on. */
+    public List<Address> list(AddressPattern pattern, @Nullable String after, int limit) {
+        if (pattern.kind() == Address.Kind.QUEUE) {
+            return queues.matching(pattern, after)
+                    .limit(limit)
+                    .map(queue -> Address.queue(queue.name()))
+                    .toList();
+        }
+        return topics.first(
+                topic -> (after == null || topic.name().compareTo(after) > 0) && pattern.matches(topic), limit);
     }
 
     public Interests interests() {
@@ -53,16 +141,28 @@ public final class Destinations {
         return feeds;
     }
 
+    public Events events() {
+        return events;
+    }
+
+    public Announcements announcements() {
+        return announcements;
+    }
+
     public Queues queues() {
         return queues;
+    }
+
+    public Topics topics() {
+        return topics;
     }
 
     public Temporaries temporaries() {
         return temporaries;
     }
 
-    public RetainedValues retained() {
-        return retained;
+    public Unclaimed unclaimed() {
+        return unclaimed;
     }
 
     public Groups groups() {
@@ -77,7 +177,35 @@ public final class Destinations {
         return junctions;
     }
 
+    public Planner planner() {
+        return planner;
+    }
+
     public Router router() {
         return router;
+    }
+
+    RetainedValues retained() {
+        return retained;
+    }
+
+    Histories histories() {
+        return histories;
+    }
+
+    DeadLetters deadLetters() {
+        return deadLetters;
+    }
+
+    AnyOne anyOne() {
+        return anyOne;
+    }
+
+    DedupIds dedupIds() {
+        return dedupIds;
+    }
+
+    FailureNotices failureNotices() {
+        return failureNotices;
     }
 }

@@ -2,6 +2,7 @@ package io.dragoman.kernel.destination;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
+import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.routing.PatternTree;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -76,6 +77,12 @@ public final class Interests {
                 visitor.accept(topic);
             }
         });
+    }
+
+    /** The feeds of the interests that name this topic without a wildcard. */
+    List<Feed> naming(Address topic) {
+        Map<Feed, Interest> feeds = byPattern.get(AddressPattern.exactly(topic));
+        return feeds == null ? List.of() : List.copyOf(feeds.keySet());
     }
 
     public boolean isNamed(Address topic) {

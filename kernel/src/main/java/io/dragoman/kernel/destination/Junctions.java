@@ -2,35 +2,49 @@ package io.dragoman.kernel.destination;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.kernel.routing.Forward;
+import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.policy.Policies;
 import io.dragoman.kernel.routing.RouteTable;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
-/** Remembers which routes and interests match the addresses lately sent to, within a budget. */
+/** Remembers what matches the addresses lately sent to, within a budget. */
 public final class Junctions {
     private static final int JUNCTION_BYTES = 200;
     private static final int FORWARD_BYTES = 400;
     private static final int MATCH_BYTES = 8;
 
     private final RouteTable routes;
+    private final Policies policies;
     private final Interests interests;
+    private final VirtualTopics virtualTopics;
+    private final Consumer<Address> newTopics;
     private final long limitBytes;
     private final Map<Address, Junction> oldestFirst = new LinkedHashMap<>();
     private long usedBytes;
 
-    Junctions(RouteTable routes, Interests interests, long limitBytes) {
+    /** The consumer hears of each topic just before it is remembered. */
+    Junctions(
+            Facilities facilities,
+            RouteTable routes,
+            Interests interests,
+            VirtualTopics virtualTopics,
+            Consumer<Address> newTopics) {
         this.routes = routes;
+        this.policies = facilities.policies();
         this.interests = interests;
-        this.limitBytes = limitBytes;
+        this.virtualTopics = virtualTopics;
+        this.newTopics = newTopics;
+        limitBytes = facilities.budget().unitBytes() / 2;
     }
 
     /** The addresses remembered. */
-    public Set<Address> addresses() {
+    Set<Address> addresses() {
         return Collections.unmodifiableSet(oldestFirst.keySet());
     }
 
@@ -40,58 +54,60 @@ public final class Junctions {
         return junction == null ? 0 : junction.published;
     }
 
-    /** A junction that no route leaves and no interest matches. */
-    static Junction unrouted() {
-        return new Junction(List.of());
-    }
-
     Junction at(Address address) {
         Junction junction = oldestFirst.get(address);
         if (junction == null) {
-            junction = new Junction(forwardsFrom(address));
+            junction = make(address);
+            if (!address.isQueue()) {
+                newTopics.accept(address);
+            }
             oldestFirst.put(address, junction);
         }
-        if (junction.generation != interests.generation()) {
-            junction.generation = interests.generation();
-            junction.audience = address.isQueue() ? List.of() : interests.matching(address);
+        if (refresh(address, junction)) {
             reweigh(address, junction);
         }
         return junction;
     }
 
-    private List<Forward> forwardsFrom(Address address) {
+    /** One that is not remembered here. Its keeper must {@link #refresh} it. */
+    Junction make(Address address) {
         try {
-            return routes.forwardsFrom(address);
+            return new Junction(policies.at(address), routes.forwardsFrom(address));
         } catch (IllegalArgumentException e) {
             throw new Refused(Refusal.Reason.INVALID, "a route from " + address + " leads nowhere: " + e.getMessage());
         }
+    }
+
+    /** Says whether it was out of date. */
+    boolean refresh(Address address, Junction junction) {
+        long generation = interests.generation() + virtualTopics.generation();
+        if (junction.generation == generation) {
+            return false;
+        }
+        junction.generation = generation;
+        if (!address.isQueue()) {
+            junction.audience = interests.matching(address);
+            junction.virtualForwards = virtualTopics.forwardsFrom(address);
+        }
+        return true;
+    }
+
+    void forget(Address address) {
+        Junction junction = oldestFirst.remove(address);
+        usedBytes -= junction == null ? 0 : junction.bytes;
     }
 
     private void reweigh(Address address, Junction junction) {
         usedBytes -= junction.bytes;
         junction.bytes = JUNCTION_BYTES
                 + address.name().length()
-                + junction.forwards.size()
+                + (junction.forwards.size() + junction.virtualForwards.size())
                         * (FORWARD_BYTES + 3L * address.name().length())
                 + (long) junction.audience.size() * MATCH_BYTES;
         usedBytes += junction.bytes;
         for (Iterator<Junction> all = oldestFirst.values().iterator(); usedBytes > limitBytes && all.hasNext(); ) {
             usedBytes -= all.next().bytes;
             all.remove();
-        }
-    }
-
-    /** What matches one address. */
-    static final class Junction {
-        final List<Forward> forwards;
-        List<Interest> audience = List.of();
-        long published;
-
-        private long generation;
-        private long bytes;
-
-        private Junction(List<Forward> forwards) {
-            this.forwards = forwards;
         }
     }
 }

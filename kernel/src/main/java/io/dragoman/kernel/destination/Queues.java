@@ -1,32 +1,45 @@
 package io.dragoman.kernel.destination;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.kernel.backlog.Backlog;
+import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.limit.Quota;
+import io.dragoman.kernel.limit.Refused;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The queues, which appear on first use. A queue's catalog item is its name; a temporary one has none. */
 public final class Queues {
-    private static final int QUEUE_BYTES = 900;
+    private static final int QUEUE_BYTES = 1300;
 
-    private final Facilities facilities;
-    private final DeadLetters deadLetters;
+    private final Catalog catalog;
+    private final FeedFactory feeds;
+    private final Announcements announcements;
+    private final VirtualTopics virtualTopics;
     private final Quota quota;
     private final Map<String, Feed> byName = new HashMap<>();
     private final NavigableMap<String, Feed> inOrder = new TreeMap<>();
+    private final Map<Feed, Catalog.Item> items = new HashMap<>();
 
-    Queues(Facilities facilities, DeadLetters deadLetters) {
-        this.facilities = facilities;
-        this.deadLetters = deadLetters;
-        quota = facilities.quota("queues");
+    Queues(Facilities facilities, FeedFactory feeds, Announcements announcements, VirtualTopics virtualTopics) {
+        this.catalog = facilities.journal().catalog();
+        this.feeds = feeds;
+        this.announcements = announcements;
+        this.virtualTopics = virtualTopics;
+        quota = facilities.budget().quota("queues");
     }
 
     public @Nullable Feed find(String name) {
@@ -36,6 +49,17 @@ public final class Queues {
     /** The queues whose names sort after this one, or all of them, in order. */
     public Collection<Feed> after(@Nullable String name) {
         return (name == null ? inOrder : inOrder.tailMap(name, false)).values();
+    }
+
+    /** The queues that match, in order, from after this name on. */
+    public Stream<Feed> matching(AddressPattern pattern, @Nullable String after) {
+        String prefix = pattern.segments().stream()
+                .takeWhile(segment -> !segment.equals(AddressPattern.ANY))
+                .collect(Collectors.joining("."));
+        boolean fromPrefix = after == null || after.compareTo(prefix) < 0;
+        return inOrder.tailMap(fromPrefix ? prefix : after, fromPrefix).values().stream()
+                .takeWhile(queue -> queue.name().startsWith(prefix))
+                .filter(queue -> pattern.matches(requireNonNull(queue.queue())));
     }
 
     /** Finds or creates a queue. For a temporary address, the caller checks that it exists. */
@@ -50,9 +74,10 @@ public final class Queues {
 
     /** The same for a pattern, which must name one queue. */
     public Feed obtain(AddressPattern pattern) {
-        Address address = pattern.exactAddress();
+        Address address = VirtualTopics.queueFor(pattern);
         if (address == null) {
-            throw new Refused(Refusal.Reason.UNSUPPORTED, pattern + " has a wildcard, but a consumer reads one queue");
+            throw new Refused(
+                    Refusal.Reason.UNSUPPORTED, pattern + " has a wildcard, but a subscription reads one queue");
         }
         return obtain(address);
     }
@@ -63,35 +88,41 @@ public final class Queues {
         return known == null ? create(address) : known;
     }
 
-    void deleteTemporary(Address address, Refusal why) {
-        Feed queue = byName.remove(address.name());
-        if (queue != null) {
-            inOrder.remove(address.name());
-            quota.give(cost(address));
-            queue.delete(why);
+    /** Deletes a queue that exists. */
+    void delete(Address address, Refusal why) {
+        Feed queue = requireNonNull(byName.remove(address.name()));
+        inOrder.remove(address.name());
+        virtualTopics.remove(address);
+        quota.give(cost(address));
+        queue.delete(why);
+        Catalog.Item item = items.remove(queue);
+        if (item != null) {
+            item.delete();
         }
     }
 
-    void recover(List<Catalog.Item> items) {
-        ItemKind.QUEUE.forEach(
-                items,
-                (item, in) ->
-                        add(Address.queue(in.getText()), facilities.storage().durableBacklog(item)));
+    void recover(List<Catalog.Item> stored) {
+        ItemKind.QUEUE.forEach(stored, (item, in) -> add(Address.queue(in.getText()), item));
     }
 
     private Feed create(Address address) {
-        if (address.isTemporary()) {
-            return add(address, facilities.storage().transientBacklog());
-        }
-        Catalog.Item item =
-                facilities.journal().catalog().add(ItemKind.QUEUE.begin().putText(address.name()));
-        return add(address, facilities.storage().durableBacklog(item));
+        Feed queue = add(
+                address,
+                address.isTemporary()
+                        ? null
+                        : catalog.add(ItemKind.QUEUE.begin().putText(address.name())));
+        announcements.created(address);
+        return queue;
     }
 
-    private Feed add(Address address, Backlog backlog) {
-        Feed queue = new Feed(address.name(), address, backlog, facilities, deadLetters);
+    private Feed add(Address address, Catalog.@Nullable Item item) {
+        Feed queue = feeds.queue(address, item);
         byName.put(address.name(), queue);
         inOrder.put(address.name(), queue);
+        if (item != null) {
+            items.put(queue, item);
+        }
+        virtualTopics.add(address);
         quota.take(cost(address));
         return queue;
     }

@@ -4,26 +4,28 @@ import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
-import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
 import io.dragoman.kernel.backlog.Backlog;
 import io.dragoman.kernel.backlog.Entry;
-import io.dragoman.kernel.backlog.Parcel;
+import io.dragoman.kernel.backlog.Lane;
+import io.dragoman.kernel.backlog.Marks;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.routing.PatternTree;
 import io.dragoman.kernel.time.Timers;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The last retained message of each topic. The messages are entries of a backlog that nobody consumes, so they live on
  * disk like any others. A value's catalog item is its topic, entry id, persistence, expiry and sender.
  */
-public final class RetainedValues {
+final class RetainedValues {
     private static final int VALUE_BYTES = 200;
 
     private final Facilities facilities;
@@ -33,36 +35,31 @@ public final class RetainedValues {
 
     RetainedValues(Facilities facilities) {
         this.facilities = facilities;
-        quota = facilities.quota("retained values");
+        quota = facilities.budget().quota("retained values");
     }
 
-    /**
-     * Adds the values that match to the interest's feed, oldest first. They join its backlog like live messages, so they
-     * go at the reader's pace and never follow a newer one.
-     */
-    public void replay(Interest interest) {
-        List<Value> values = new ArrayList<>();
-        byTopic.forEachWithin(interest.pattern(), values::add);
-        values.sort(Comparator.comparingLong(value -> value.entryId));
-        Feed feed = interest.feed();
-        boolean stored = feed.backlog().isDurable() && interest.assurance() != Assurance.AT_MOST_ONCE;
-        for (Value value : values) {
-            boolean local = value.sender != null && value.sender.equals(interest.owner());
-            if (!(local && interest.noLocal())) {
-                Entry source = entryOf(value);
-                int flags = Entry.REPLAYED | (source.has(Entry.GUARDED) ? Entry.GUARDED : 0);
-                feed.addCopy(
-                        source, flags | (local ? Entry.LOCAL : 0) | (stored && value.persistent ? Entry.DURABLE : 0));
-                facilities.storage().trimMemory();
-            }
+    void forEachWithin(AddressPattern pattern, Consumer<Value> visitor) {
+        byTopic.forEachWithin(pattern, visitor);
+    }
+
+    void forEachTopic(Consumer<Address> visitor) {
+        byTopic.forEach(value -> visitor.accept(value.topic));
+    }
+
+    boolean has(Address topic) {
+        return byTopic.get(AddressPattern.exactly(topic)) != null;
+    }
+
+    void clear(Address topic) {
+        Value value = byTopic.get(AddressPattern.exactly(topic));
+        if (value != null) {
+            remove(value);
         }
     }
 
     /** The memory that retaining this message would add. */
     long growthFrom(Message message) {
-        return clears(message) || byTopic.get(AddressPattern.exactly(message.address())) != null
-                ? 0
-                : cost(message.address());
+        return clears(message) || has(message.address()) ? 0 : cost(message.address());
     }
 
     void requireRoom(long bytes) {
@@ -72,19 +69,19 @@ public final class RetainedValues {
     }
 
     /** Makes the message its topic's value, or clears that if its body is empty. */
-    void retain(long id, Parcel parcel, int flags, @Nullable ClientName sender) {
-        Message message = parcel.message();
-        Value old = byTopic.get(AddressPattern.exactly(message.address()));
-        if (old != null) {
-            remove(old);
-        }
+    void retain(Arrival arrival) {
+        Message message = arrival.message();
+        ClientName sender = arrival.sender();
+        long id = arrival.id();
+        clear(message.address());
+
         if (clears(message)) {
             return;
         }
         if (backlog == null) {
             backlog = facilities.storage().durableBacklog(catalog().add(ItemKind.RETAINED_BACKLOG.begin()));
         }
-        backlog.add(id, parcel, Message.DEFAULT_PRIORITY, flags | Entry.DURABLE);
+        backlog.add(id, arrival.parcel(), Lane.PLAIN, arrival.flags() | Entry.DURABLE, Marks.NONE);
         ByteWriter out =
                 ItemKind.RETAINED_VALUE.begin().putText(message.address().name());
         out.putNumber(id).putBoolean(message.persistent()).putNumber(message.expiresAt());
@@ -125,8 +122,8 @@ public final class RetainedValues {
         }
     }
 
-    private Entry entryOf(Value value) {
-        return requireNonNull(requireNonNull(backlog).find(Message.DEFAULT_PRIORITY, value.entryId));
+    Entry entryOf(Value value) {
+        return requireNonNull(requireNonNull(backlog).find(Lane.PLAIN, value.entryId));
     }
 
     private Catalog catalog() {
@@ -141,7 +138,7 @@ public final class RetainedValues {
         return VALUE_BYTES + Interests.cost(AddressPattern.exactly(topic));
     }
 
-    private static final class Value {
+    static final class Value {
         final Catalog.Item item;
         final Address topic;
         final long entryId;

@@ -3,43 +3,49 @@ package io.dragoman.kernel.destination;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.limit.Quota;
+import io.dragoman.kernel.limit.Refused;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** Who owns each temporary destination. Anyone may send to one that exists; only its owner may read it. */
 public final class Temporaries {
     private static final int TEMPORARY_BYTES = 200;
 
-    private final Queues queues;
+    private final Destinations destinations;
     private final Quota quota;
     private final Map<Address, Object> owners = new HashMap<>();
 
-    Temporaries(Queues queues, Quota quota) {
-        this.queues = queues;
+    Temporaries(Destinations destinations, Quota quota) {
+        this.destinations = destinations;
         this.quota = quota;
     }
 
     public void create(Address address, Object owner) {
-        quota.require(TEMPORARY_BYTES);
-        if (address.isQueue()) {
-            queues.obtain(address);
+        if (exists(address)) {
+            throw new Refused(Refusal.Reason.IN_USE, address + " exists already");
         }
-        quota.take(TEMPORARY_BYTES);
+        quota.require(cost(address));
+        if (address.isQueue()) {
+            destinations.queues().obtain(address);
+        } else {
+            destinations.announcements().created(address);
+        }
+        quota.take(cost(address));
         owners.put(address, owner);
     }
 
-    /** Deletes a destination that exists. A queue's consumers are ended; a topic's are the caller's to end. */
-    public void delete(Address address, Refusal why) {
+    /** Deletes a destination that exists, and ends its consumers. */
+    public void delete(Address address) {
         owners.remove(address);
-        quota.give(TEMPORARY_BYTES);
-        if (address.isQueue()) {
-            queues.deleteTemporary(address, why);
-        }
+        quota.give(cost(address));
+        destinations.remove(address);
     }
 
     /** Refuses a temporary address that has gone, or never was. */
     public void requireExisting(Address address) {
-        if (address.isTemporary() && !owners.containsKey(address)) {
+        if (address.isTemporary() && !exists(address)) {
             throw new Refused(Refusal.Reason.NOT_FOUND, "the temporary destination " + address + " does not exist");
         }
     }
@@ -64,5 +70,17 @@ public final class Temporaries {
         return !pattern.segments().isEmpty()
                 && pattern.segments().get(0).equals(Address.TEMPORARY)
                 && (pattern.openEnded() || pattern.segments().size() > 1);
+    }
+
+    boolean exists(Address address) {
+        return owners.containsKey(address);
+    }
+
+    Set<Address> addresses() {
+        return owners.keySet();
+    }
+
+    private static long cost(Address address) {
+        return TEMPORARY_BYTES + 2L * address.name().length();
     }
 }

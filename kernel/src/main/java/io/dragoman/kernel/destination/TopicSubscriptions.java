@@ -10,38 +10,47 @@ import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
 import io.dragoman.kernel.codec.NameCodec;
+import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.selector.Selector;
+import io.dragoman.kernel.time.Timers;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The subscriptions through which consumers read topics: private ones, and named ones that may be durable or shared. A
- * durable one's catalog item is its options and its owner.
+ * durable one's catalog item is its options, its owner, and since when it is unused if a policy counts that.
  */
 public final class TopicSubscriptions {
-    private static final int SUBSCRIPTION_BYTES = 900;
+    static final int SUBSCRIPTION_BYTES = 1400;
+
     private static final int SELECTOR_BYTES_PER_CHARACTER = 16;
+    private static final long RETRY_MILLIS = 1000;
+    private static final Refusal ENDED = new Refusal(Refusal.Reason.DELETED, "the subscription was deleted");
 
-    private final Catalog catalog;
-    private final Interests interests;
-    private final FeedFactory feeds;
-    private final Quota quota;
+    private final Facilities facilities;
+    private final Destinations destinations;
     private final Map<Key, Open> byName = new HashMap<>();
-    private final Map<Feed, Open> byFeed = new HashMap<>();
+    private final Map<Feed, Open> byFeed = new LinkedHashMap<>();
+    private final Map<String, Set<Open>> durableByClient = new HashMap<>();
 
-    TopicSubscriptions(Catalog catalog, Interests interests, FeedFactory feeds, Quota quota) {
-        this.catalog = catalog;
-        this.interests = interests;
-        this.feeds = feeds;
-        this.quota = quota;
+    TopicSubscriptions(Facilities facilities, Destinations destinations) {
+        this.facilities = facilities;
+        this.destinations = destinations;
     }
 
-    /** The feed for a new consumer, who must attach to it and in the end {@link #leave} it. */
-    public Feed join(ConsumerOptions options, @Nullable Selector selector, ClientName client) {
+    /** The feed for a new consumer of one of the options' sources, who must attach to it and in the end {@link #leave} it. */
+    public Feed join(AddressPattern source, ConsumerOptions options, @Nullable Selector selector, ClientName client) {
         SubscriptionName name = options.name();
         Open known = name == null ? null : byName.get(new Key(name, options.durable()));
         boolean same = known != null && asksTheSame(known.options, options);
@@ -52,27 +61,54 @@ public final class TopicSubscriptions {
             throw inUse(known, known.options.shared() ? " as a shared one" : " as one that is not shared");
         }
         if (known != null && same) {
+            known.cancelTimer();
+            known.noteUnusedSince(0);
             return known.feed;
         }
-        quota.require(cost(options));
+        ConsumerOptions terms = terms(source, options);
+        destinations.subscriptionQuota().require(cost(terms));
         if (known != null) {
-            delete(known);
+            delete(known, ENDED);
         }
-        boolean durable = name != null && options.durable();
-        return add(options, selector, client, durable ? catalog.add(encode(options, client)) : null);
+        Catalog.Item item = terms.durable() ? facilities.journal().catalog().add(encode(terms, client, 0)) : null;
+        Open open = add(terms, selector, client, item);
+        if (options.browse() && options.retained() && name == null) {
+            destinations.topics().showRetained(open.interest);
+        } else {
+            destinations.topics().subscribe(open.interest, true, options.retained());
+        }
+        return open.feed;
     }
 
-    /** A consumer has detached. A subscription that is not durable goes with its last. */
-    public void leave(Feed feed) {
+    /**
+     * A consumer has detached. A subscription that is not durable goes with its last.
+     *
+     * @param lost whether it went with its connection, which gives a named one the policy's grace
+     */
+    public void leave(Feed feed, boolean lost) {
         Open open = byFeed.get(feed);
-        if (open != null && open.item == null && feed.takerCount() == 0) {
-            delete(open);
+        if (open == null || feed.takerCount() > 0) {
+            return;
+        }
+        long graceMillis = lost && open.options.name() != null ? feed.rules().millis(Setting.SUBSCRIPTION_GRACE) : 0;
+        if (open.item != null) {
+            startExpiry(open);
+        } else if (graceMillis > 0) {
+            open.timer = facilities.timers().after(graceMillis, () -> delete(open, ENDED));
+        } else {
+            delete(open, ENDED);
         }
     }
 
     public @Nullable ConsumerOptions findDurable(SubscriptionName name) {
         Open open = byName.get(new Key(name, true));
         return open == null ? null : open.options;
+    }
+
+    public List<ConsumerOptions> listDurable(String clientId) {
+        return durableByClient.getOrDefault(clientId, Set.of()).stream()
+                .map(open -> open.options)
+                .toList();
     }
 
     public void deleteDurable(SubscriptionName name) {
@@ -83,50 +119,103 @@ public final class TopicSubscriptions {
         if (open.feed.takerCount() > 0 || open.feed.counters().inFlight() > 0) {
             throw inUse(open, "");
         }
-        delete(open);
+        delete(open, ENDED);
+    }
+
+    public Set<Feed> feeds() {
+        return Collections.unmodifiableSet(byFeed.keySet());
+    }
+
+    /** Deletes those of the feeds that are this class's. */
+    void deleteAll(List<Feed> feeds, Refusal why) {
+        for (Feed feed : feeds) {
+            Open open = byFeed.get(feed);
+            if (open != null) {
+                feed.keepSoleCopies();
+                delete(open, why);
+            }
+        }
     }
 
     void recover(List<Catalog.Item> items) {
         ItemKind.DURABLE_SUBSCRIPTION.forEach(items, (item, in) -> {
             ConsumerOptions options = decode(in);
             String selector = options.selector();
-            add(options, selector == null ? null : Selector.parse(selector), ClientName.read(in), item);
+            Open open = add(options, selector == null ? null : Selector.parse(selector), ClientName.read(in), item);
+            destinations.interests().add(open.interest);
+            open.unusedSince = in.getNumber();
+            startExpiry(open);
         });
     }
 
-    private Feed add(
+    private void startExpiry(Open open) {
+        long expiryMillis = open.feed.rules().millis(Setting.SUBSCRIPTION_EXPIRY);
+        if (expiryMillis > 0) {
+            open.noteUnusedSince(open.unusedSince == 0 ? facilities.timers().now() : open.unusedSince);
+            open.timer = facilities.timers().at(Timers.plus(open.unusedSince, expiryMillis), () -> expire(open));
+        }
+    }
+
+    private void expire(Open open) {
+        if (open.feed.counters().inFlight() > 0) {
+            // A transaction still has some of its messages.
+            open.timer = facilities.timers().after(RETRY_MILLIS, () -> expire(open));
+        } else {
+            delete(open, ENDED);
+        }
+    }
+
+    private Open add(
             ConsumerOptions options, @Nullable Selector selector, ClientName owner, Catalog.@Nullable Item item) {
         SubscriptionName name = options.name();
-        Open open = new Open(feeds.subscription(name == null ? owner.id() : name.toString(), item), options, item);
-        interests.add(new Interest(
-                open.feed, options.source(), Assurance.EXACTLY_ONCE, selector, owner, options.noLocal(), false, null));
+        Feed feed =
+                destinations.feeds().subscription(name == null ? owner.id() : name.toString(), options.source(), item);
+        feed.filterWith(selector);
+        Interest interest = new Interest(
+                feed, options.source(), Assurance.EXACTLY_ONCE, selector, owner, options.noLocal(), false, null);
+        Open open = new Open(interest, options, item);
         if (name != null) {
             byName.put(new Key(name, options.durable()), open);
         }
-        byFeed.put(open.feed, open);
-        quota.take(cost(options));
-        return open.feed;
+        if (name != null && name.clientId() != null && item != null) {
+            durableByClient
+                    .computeIfAbsent(name.clientId(), unused -> new LinkedHashSet<>(2))
+                    .add(open);
+        }
+        byFeed.put(feed, open);
+        destinations.subscriptionQuota().take(cost(options));
+        return open;
     }
 
-    private void delete(Open open) {
-        interests.remove(open.feed, open.options.source());
+    private void delete(Open open, Refusal why) {
+        open.cancelTimer();
+        destinations.interests().remove(open.feed, open.options.source());
         SubscriptionName name = open.options.name();
         if (name != null) {
             byName.remove(new Key(name, open.options.durable()));
         }
+        if (name != null && name.clientId() != null) {
+            durableByClient.computeIfPresent(
+                    name.clientId(), (unused, all) -> all.remove(open) && all.isEmpty() ? null : all);
+        }
         byFeed.remove(open.feed);
-        quota.give(cost(open.options));
-        open.feed.delete(new Refusal(Refusal.Reason.DELETED, "the subscription was deleted"));
+        destinations.subscriptionQuota().give(cost(open.options));
+        open.feed.delete(why);
         if (open.item != null) {
             open.item.delete();
         }
     }
 
-    private static boolean asksTheSame(ConsumerOptions first, ConsumerOptions second) {
-        return first.source().equals(second.source())
-                && Objects.equals(first.selector(), second.selector())
-                && first.noLocal() == second.noLocal()
-                && first.shared() == second.shared();
+    /** Those of a consumer's options that are its subscription's. */
+    private static ConsumerOptions terms(AddressPattern source, ConsumerOptions options) {
+        ConsumerOptions terms =
+                ConsumerOptions.of(source).withSelector(options.selector()).withNoLocal(options.noLocal());
+        SubscriptionName name = options.name();
+        return name == null ? terms : terms.withName(name, options.durable(), options.shared());
+    }
+
+    private static boolean asksTheSame(ConsumerOptions terms, ConsumerOptions options) {
+        return terms.equals(terms(options.source(), options));
     }
 
     private static Refused inUse(Open open, String how) {
@@ -141,13 +230,13 @@ public final class TopicSubscriptions {
                 + (selector == null ? 0 : (long) SELECTOR_BYTES_PER_CHARACTER * selector.length());
     }
 
-    private static ByteWriter encode(ConsumerOptions options, ClientName owner) {
+    private static ByteWriter encode(ConsumerOptions options, ClientName owner, long unusedSince) {
         SubscriptionName name = requireNonNull(options.name());
         ByteWriter out = ItemKind.DURABLE_SUBSCRIPTION.begin();
         NameCodec.writePattern(out, options.source());
         out.putOptionalText(options.selector()).putBoolean(options.noLocal());
         out.putOptionalText(name.clientId()).putText(name.name()).putBoolean(options.shared());
-        return owner.write(out);
+        return owner.write(out).putNumber(unusedSince);
     }
 
     private static ConsumerOptions decode(ByteReader in) {
@@ -160,5 +249,33 @@ public final class TopicSubscriptions {
 
     private record Key(SubscriptionName name, boolean durable) {}
 
-    private record Open(Feed feed, ConsumerOptions options, Catalog.@Nullable Item item) {}
+    private static final class Open {
+        final Interest interest;
+        final Feed feed;
+        final ConsumerOptions options;
+        final Catalog.@Nullable Item item;
+        Timers.@Nullable Timer timer;
+        long unusedSince;
+
+        Open(Interest interest, ConsumerOptions options, Catalog.@Nullable Item item) {
+            this.interest = interest;
+            this.feed = interest.feed();
+            this.options = options;
+            this.item = item;
+        }
+
+        void noteUnusedSince(long time) {
+            if (item != null && time != unusedSince) {
+                unusedSince = time;
+                item.update(encode(options, requireNonNull(interest.owner()), time));
+            }
+        }
+
+        void cancelTimer() {
+            if (timer != null) {
+                timer.cancel();
+                timer = null;
+            }
+        }
+    }
 }

@@ -3,6 +3,7 @@ package io.dragoman.kernel.routing;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Body;
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.kernel.selector.Selector;
@@ -12,24 +13,40 @@ import org.jspecify.annotations.Nullable;
 
 /** One route applied to one address, with its captures filled in once for all the messages sent there. */
 public final class Forward {
-    private final Route route;
+    private final @Nullable Route route;
     private final List<Address> targets;
     private final @Nullable String group;
     private final List<Property> properties;
     private final List<Property> propertiesAndSource;
     private final boolean textual;
 
-    Forward(Route route, Address from) {
+    private Forward(@Nullable Route route, Address from, List<Address> targets) {
         List<String> segments = from.segments();
         this.route = route;
-        this.targets = route.to().stream().map(target -> target.fill(segments)).toList();
-        this.group = route.group() == null ? null : route.group().fill(segments);
-        this.textual = route.contentType() != null && Body.isTextual(route.contentType());
+        this.targets = List.copyOf(targets);
+        this.group =
+                route == null || route.group() == null ? null : route.group().fill(segments);
+        this.textual = route != null && route.contentType() != null && Body.isTextual(route.contentType());
         List<Property> added = new ArrayList<>();
-        route.properties().forEach((name, value) -> added.add(Property.untyped(name, value.fill(segments))));
+        if (route != null) {
+            route.properties().forEach((name, value) -> added.add(Property.untyped(name, value.fill(segments))));
+        }
         this.properties = List.copyOf(added);
         added.add(Property.typed(Property.SOURCE, from.toString()));
         this.propertiesAndSource = List.copyOf(added);
+    }
+
+    /** Acts as a route would that only copies. */
+    public static Forward copying(Address from, List<Address> targets) {
+        return new Forward(null, from, targets);
+    }
+
+    static Forward of(Route route, Address from) {
+        List<String> segments = from.segments();
+        return new Forward(
+                route,
+                from,
+                route.to().stream().map(target -> target.fill(segments)).toList());
     }
 
     public List<Address> targets() {
@@ -37,11 +54,11 @@ public final class Forward {
     }
 
     public boolean moves() {
-        return route.move();
+        return route != null && route.move();
     }
 
     public boolean selects(Message message) {
-        Selector selector = route.selector();
+        Selector selector = route == null ? null : route.selector();
         return selector == null || selector.matches(message);
     }
 
@@ -55,13 +72,14 @@ public final class Forward {
         if (group != null) {
             routed.group(group);
         }
-        if (route.persistent()) {
+        if (route != null && route.persistent()) {
             routed.assurance(message.assurance().atLeast(Assurance.AT_LEAST_ONCE));
         }
-        if (route.contentType() != null && message.contentType() == null) {
+        if (route != null && route.contentType() != null && message.contentType() == null) {
             routed.contentType(route.contentType());
-            if (textual && message.body().kind() == Body.Kind.BYTES) {
-                routed.body(Body.text(message.body().content()));
+            if (message.body().kind() == Body.Kind.BYTES) {
+                Bytes content = message.body().content();
+                routed.body(textual ? Body.text(content) : Body.bytes(content));
             }
         }
         return routed.build();

@@ -45,7 +45,7 @@ public final class RouteTable {
         return matching.isEmpty()
                 ? List.of()
                 : matching.stream()
-                        .mapToObj(i -> new Forward(routes.get(i), address))
+                        .mapToObj(i -> Forward.of(routes.get(i), address))
                         .toList();
     }
 

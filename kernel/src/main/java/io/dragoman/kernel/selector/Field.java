@@ -1,6 +1,7 @@
 package io.dragoman.kernel.selector;
 
 import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +17,14 @@ record Field(Type type, Function<Message, @Nullable Object> reader) implements E
             case "JMSCorrelationID" -> new Field(Type.STRING, IdSpellings::ofCorrelation);
             case "JMSType" -> new Field(Type.STRING, Message::subject);
             case "JMSXGroupID" -> new Field(Type.STRING, Message::group);
+            case "contentType" -> new Field(Type.ANY, Field::contentType);
             default -> new Field(Type.ANY, message -> Operands.of(message.property(name)));
         };
+    }
+
+    private static @Nullable Object contentType(Message message) {
+        Property own = message.property("contentType");
+        return own == null ? message.contentType() : Operands.of(own);
     }
 
     private static String deliveryMode(Message message) {

@@ -3,8 +3,8 @@ package io.dragoman.kernel.session;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.kernel.backlog.Entry;
-import io.dragoman.kernel.destination.Feed;
-import io.dragoman.kernel.destination.Taker;
+import io.dragoman.kernel.feed.Feed;
+import io.dragoman.kernel.feed.Taker;
 import org.jspecify.annotations.Nullable;
 
 /** A client's hold on an entry that it has not settled. Only the kernel's thread looks inside. */
@@ -44,13 +44,13 @@ final class Claim {
         if (taker == null) {
             abandon(settlement);
         } else {
-            feed.settle(entry, settlement, taker);
+            feed.fates().settle(entry, settlement, taker);
         }
     }
 
     /** Settles it for a client that has gone. */
     void abandon(Settlement settlement) {
-        feed.abandon(entry, settlement);
+        feed.fates().abandon(entry, settlement);
     }
 
     Due markReceived() {

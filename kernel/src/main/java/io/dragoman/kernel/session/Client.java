@@ -4,37 +4,38 @@ import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
-import io.dragoman.api.message.Message;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
-import io.dragoman.kernel.destination.Facilities;
-import io.dragoman.kernel.destination.Refused;
-import java.util.LinkedHashMap;
+import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.limit.Refused;
 import java.util.LinkedHashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The kernel's side of one connection, and all that goes when that does. Confined to the kernel's thread. */
 final class Client {
     private final Sessions sessions;
-    private final Destinations destinations;
     private final Outbox outbox;
     private final String peer;
-    private final Map<TransactionProxy, ClientTransaction> transactions = new LinkedHashMap<>();
-    private final Set<Address> temporaries = new LinkedHashSet<>();
     private @Nullable SessionState session;
-    private @Nullable ClientConsumers consumers;
     private boolean closed;
+
+    // Made on first use: an idle connection has none of them.
+    private @Nullable ClientSends sends;
+    private @Nullable ClientConsumers consumers;
+    private @Nullable ClientTransactions transactions;
+    private @Nullable ClientWatches watches;
+    private @Nullable Set<Address> temporaries;
 
     Client(Sessions sessions, Courier courier, SessionProxy proxy, String peer) {
         this.sessions = sessions;
-        this.destinations = sessions.destinations();
         this.outbox = new Outbox(sessions, courier, proxy);
         this.peer = peer;
     }
@@ -44,6 +45,18 @@ final class Client {
         if (!closed) {
             request.run(this);
         }
+    }
+
+    Facilities facilities() {
+        return sessions.facilities();
+    }
+
+    Destinations destinations() {
+        return sessions.destinations();
+    }
+
+    Branches branches() {
+        return sessions.branches();
     }
 
     Outbox outbox() {
@@ -62,11 +75,32 @@ final class Client {
         return requireNonNull(session);
     }
 
+    ClientSends sends() {
+        if (sends == null) {
+            sends = new ClientSends(sessions, session(), outbox);
+        }
+        return sends;
+    }
+
     ClientConsumers consumers() {
         if (consumers == null) {
-            consumers = new ClientConsumers(destinations, this, session().name());
+            consumers = new ClientConsumers(destinations(), this, session().name());
         }
         return consumers;
+    }
+
+    ClientTransactions transactions() {
+        if (transactions == null) {
+            transactions = new ClientTransactions(sessions, this);
+        }
+        return transactions;
+    }
+
+    ClientWatches watches() {
+        if (watches == null) {
+            watches = new ClientWatches(destinations(), this);
+        }
+        return watches;
     }
 
     void open(SessionOptions options) {
@@ -81,49 +115,36 @@ final class Client {
 
     /** Refuses or ends the session from the kernel's side. */
     void end(Refusal why) {
-        close(Long.MAX_VALUE);
-        SessionProxy proxy = outbox.proxy();
-        outbox.notice(() -> proxy.ended(why));
+        if (!closed) {
+            close(Long.MAX_VALUE);
+            SessionProxy proxy = outbox.proxy();
+            outbox.notice(() -> proxy.ended(why));
+        }
     }
 
     void close(long deliveriesSeen) {
         closed = true;
-        transactions.values().forEach(ClientTransaction::rollback);
-        transactions.clear();
+        if (watches != null) {
+            watches.closeAll();
+        }
+        // Consumers first, so that a rollback has none to give deliveries back to.
         if (consumers != null) {
             consumers.closeAll(deliveriesSeen);
         }
-        temporaries.forEach(address -> destinations.temporaries().delete(address, deletion(address)));
-        temporaries.clear();
+        if (sends != null) {
+            sends.close();
+        }
+        if (transactions != null) {
+            transactions.closeAll();
+        }
+        if (temporaries != null) {
+            temporaries.forEach(destinations().temporaries()::delete);
+        }
         if (session != null) {
+            sessions.disconnected(this);
             session.detach();
         }
-    }
-
-    Due send(Message message) {
-        boolean stored = destinations.router().send(message, session().name(), false);
-        // Even a message that is not persistent may end up on disk, so its sender too must not outrun the disk.
-        Facilities facilities = sessions.facilities();
-        return Due.afterSyncIf(stored || facilities.journal().unsyncedBytes() > facilities.memoryBytes() / 4);
-    }
-
-    Due sendOnce(int key, Message message) {
-        SendKeys keys = session().keys();
-        if (!keys.contains(key)) {
-            keys.requireRoom();
-            destinations.router().send(message, session().name(), true);
-            keys.add(key);
-        }
-        return Due.AFTER_SYNC;
-    }
-
-    // Were this confirmed before the sync, a crash could bring the key back and swallow the next message that uses it.
-    Due forget(int key) {
-        if (!session().keys().remove(key)) {
-            outbox.awaitSync();
-            throw new Refused(Refusal.Reason.NOT_FOUND, "no message was sent under the key " + key);
-        }
-        return Due.afterSyncIf(session().isDurable());
+        outbox.written(outbox.unwrittenBytes());
     }
 
     void settle(Claim claim, Settlement settlement) {
@@ -140,59 +161,55 @@ final class Client {
         claim.list.remove(claim);
         if (claim.ticket != 0) {
             session().window().ticketFreed();
-        } else if (claim.taker instanceof ClientConsumer consumer) {
-            consumer.unlisted();
+        } else if (claim.taker instanceof ClientConsumer.Tap tap) {
+            tap.unlisted();
         }
         return true;
     }
 
-    ClientTransaction transaction(TransactionProxy proxy) {
-        return transactions.computeIfAbsent(
-                proxy,
-                unused -> new ClientTransaction(
-                        destinations.router(),
-                        sessions.transactionQuota(),
-                        session().name()));
-    }
-
-    ClientTransaction endTransaction(TransactionProxy proxy) {
-        ClientTransaction transaction = transaction(proxy);
-        transactions.remove(proxy);
-        return transaction;
+    void forgetProducer(String producer) {
+        sessions.serials().forget(new ClientName(session().name().namespace(), producer));
     }
 
     Due declare(Address address) {
-        destinations.router().declare(address);
+        destinations().planner().declare(address);
         return Due.afterSyncIf(address.isQueue() && !address.isTemporary());
     }
 
-    Due createTemporary(Address address) {
-        destinations.temporaries().create(address, this);
-        temporaries.add(address);
-        return Due.NOW;
+    Due create(Address address) {
+        if (address.isTemporary()) {
+            destinations().temporaries().create(address, this);
+            temporaries = temporaries == null ? new LinkedHashSet<>() : temporaries;
+            temporaries.add(address);
+        } else if (!destinations().create(address)) {
+            throw new Refused(Refusal.Reason.IN_USE, address + " exists already");
+        }
+        return Due.afterSyncIf(!address.isTemporary());
     }
 
-    Due deleteTemporary(Address address) {
-        destinations.temporaries().requireReadable(AddressPattern.exactly(address), this);
-        if (!temporaries.remove(address)) {
-            throw new Refused(Refusal.Reason.INVALID, address + " is not temporary");
+    Due delete(Address address) {
+        if (!address.isTemporary()) {
+            sessions.delete(address);
+            return Due.AFTER_SYNC;
         }
-        consumers().endReadersOf(address, deletion(address));
-        destinations.temporaries().delete(address, deletion(address));
+        destinations().temporaries().requireReadable(AddressPattern.exactly(address), this);
+        requireNonNull(temporaries).remove(address);
+        destinations().temporaries().delete(address);
         return Due.NOW;
     }
 
     void findDurable(SubscriptionName name, Session.Lookup<ConsumerOptions> lookup) {
-        ConsumerOptions options = destinations.subscriptions().findDurable(name);
+        ConsumerOptions options = destinations().subscriptions().findDurable(name);
         outbox.notice(() -> lookup.found(options));
     }
 
     Due deleteDurable(SubscriptionName name) {
-        destinations.subscriptions().deleteDurable(name);
+        destinations().subscriptions().deleteDurable(name);
         return Due.AFTER_SYNC;
     }
 
-    private static Refusal deletion(Address address) {
-        return new Refusal(Refusal.Reason.DELETED, address + " was deleted");
+    <T> Due answer(Session.Listing<T> listing, List<T> found) {
+        outbox.notice(() -> listing.found(found));
+        return Due.NOW;
     }
 }

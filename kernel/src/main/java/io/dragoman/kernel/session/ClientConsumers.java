@@ -5,23 +5,30 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.Watcher;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
-import io.dragoman.kernel.destination.Feed;
-import io.dragoman.kernel.destination.Refused;
+import io.dragoman.kernel.destination.Interests;
 import io.dragoman.kernel.destination.Temporaries;
+import io.dragoman.kernel.destination.VirtualTopics;
+import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.selector.Selector;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's consumers. A request for one that was refused or has ended is answered and does nothing. */
 final class ClientConsumers {
+    private static final int CONSUMER_BYTES = 600;
+    private static final int SELECTOR_BYTES_PER_CHARACTER = 16;
+    private static final int MAX_SOURCES = 1000;
+
     private final Destinations destinations;
     private final Client client;
     private final ClientName name;
-    private final Map<ConsumerProxy, ClientConsumer> consumers = new LinkedHashMap<>();
+    private final Map<ConsumerProxy, Reading> readings = new LinkedHashMap<>();
 
     ClientConsumers(Destinations destinations, Client client, ClientName name) {
         this.destinations = destinations;
@@ -30,65 +37,120 @@ final class ClientConsumers {
     }
 
     Due start(ConsumerProxy proxy, ConsumerOptions options, @Nullable Selector selector) {
-        AddressPattern source = options.source();
-        destinations.temporaries().requireReadable(source, client);
-        if (options.durable() && Temporaries.isTemporary(source)) {
-            throw new Refused(Refusal.Reason.INVALID, "a temporary destination cannot have a durable subscription");
+        List<AddressPattern> sources = Stream.concat(Stream.of(options.source()), options.furtherSources().stream())
+                .distinct()
+                .toList();
+        check(options, sources);
+        List<AddressPattern> wildcards = sources.stream()
+                .filter(source -> source.kind() == Address.Kind.QUEUE && VirtualTopics.queueFor(source) == null)
+                .toList();
+        ClientConsumer consumer =
+                new ClientConsumer(client, proxy, options, selector, sources.size() > 1 || !wildcards.isEmpty());
+        Reading reading = new Reading(consumer, wildcards, cost(options, sources));
+        destinations.subscriptionQuota().require(reading.bytes);
+        destinations.subscriptionQuota().take(reading.bytes);
+        readings.put(proxy, reading);
+        try {
+            for (AddressPattern source : sources) {
+                if (source.kind() == Address.Kind.TOPIC) {
+                    consumer.tap(destinations.subscriptions().join(source, options, selector, name), true);
+                } else if (!wildcards.contains(source)) {
+                    consumer.tap(destinations.queues().obtain(source), true);
+                }
+            }
+        } catch (Refused refused) {
+            close(proxy, Settlement.RELEASE, 0, false);
+            throw refused;
         }
-        // A topic's selector decides what enters the subscription, and a queue's what this consumer takes from it.
-        boolean queue = source.kind() == Address.Kind.QUEUE;
-        Feed feed = queue
-                ? destinations.queues().obtain(source)
-                : destinations.subscriptions().join(options, selector, name);
-        ClientConsumer consumer = new ClientConsumer(
-                feed, queue ? selector : null, proxy, options, client.outbox(), why -> end(proxy, why));
-        consumers.put(proxy, consumer);
-        feed.attach(consumer);
-        return Due.afterSyncIf(feed.backlog().isDurable());
+        for (AddressPattern wildcard : wildcards) {
+            destinations.queues().matching(wildcard, null).forEach(queue -> consumer.tap(queue, false));
+            destinations.announcements().watch(wildcard, reading);
+        }
+        return Due.afterSyncIf(
+                consumer.feeds().stream().anyMatch(feed -> feed.backlog().isDurable()));
     }
 
     void allow(ConsumerProxy proxy, long totalDeliveries) {
-        ClientConsumer consumer = consumers.get(proxy);
-        if (consumer != null) {
-            consumer.allow(totalDeliveries);
+        Reading reading = readings.get(proxy);
+        if (reading != null) {
+            reading.consumer.allow(totalDeliveries);
         }
     }
 
     Due drain(ConsumerProxy proxy, Reply reply) {
-        ClientConsumer consumer = consumers.get(proxy);
-        if (consumer == null) {
+        Reading reading = readings.get(proxy);
+        if (reading == null) {
             return Due.NOW;
         }
-        consumer.drain(reply);
+        reading.consumer.drain(reply);
         return Due.LATER;
     }
 
-    Due close(ConsumerProxy proxy, Settlement unsettled, long deliveriesSeen) {
-        ClientConsumer consumer = consumers.remove(proxy);
-        if (consumer == null) {
+    /** It is lost if it goes with its connection. */
+    Due close(ConsumerProxy proxy, Settlement unsettled, long deliveriesSeen, boolean lost) {
+        Reading reading = readings.remove(proxy);
+        if (reading == null) {
             return Due.NOW;
         }
-        consumer.close(unsettled, deliveriesSeen);
-        destinations.subscriptions().leave(consumer.feed());
+        reading.wildcards.forEach(wildcard -> destinations.announcements().unwatch(wildcard, reading));
+        destinations.subscriptionQuota().give(reading.bytes);
+        reading.consumer.close(unsettled, deliveriesSeen);
+        reading.consumer.feeds().forEach(feed -> destinations.subscriptions().leave(feed, lost));
         return Due.AFTER_SYNC;
     }
 
     void closeAll(long deliveriesSeen) {
-        new LinkedHashMap<>(consumers)
-                .forEach((proxy, consumer) -> close(proxy, consumer.options().abandoned(), deliveriesSeen));
+        new LinkedHashMap<>(readings)
+                .forEach((proxy, reading) ->
+                        close(proxy, reading.consumer.options().abandoned(), deliveriesSeen, true));
     }
 
-    /** Ends the consumers of exactly this destination. */
-    void endReadersOf(Address address, Refusal why) {
-        for (var entry : List.copyOf(consumers.entrySet())) {
-            if (address.equals(entry.getValue().options().source().exactAddress())) {
-                end(entry.getKey(), why);
-            }
+    void end(ConsumerProxy proxy, Refusal why) {
+        close(proxy, Settlement.RELEASE, 0, false);
+        client.outbox().notice(() -> proxy.ended(why));
+    }
+
+    private void check(ConsumerOptions options, List<AddressPattern> sources) {
+        if (sources.size() > MAX_SOURCES) {
+            throw new Refused(Refusal.Reason.LIMIT, "a consumer has at most " + MAX_SOURCES + " sources");
+        }
+        if (options.name() != null && sources.size() > 1) {
+            throw new Refused(
+                    Refusal.Reason.UNSUPPORTED, "a named subscription has one source, which may be a pattern");
+        }
+        sources.forEach(source -> destinations.temporaries().requireReadable(source, client));
+        if (options.durable() && Temporaries.isTemporary(options.source())) {
+            throw new Refused(Refusal.Reason.INVALID, "a temporary destination cannot have a durable subscription");
         }
     }
 
-    private void end(ConsumerProxy proxy, Refusal why) {
-        close(proxy, Settlement.RELEASE, 0);
-        client.outbox().notice(() -> proxy.ended(why));
+    private static long cost(ConsumerOptions options, List<AddressPattern> sources) {
+        String selector = options.selector();
+        return CONSUMER_BYTES
+                + sources.stream().mapToLong(Interests::cost).sum()
+                + (selector == null ? 0 : (long) SELECTOR_BYTES_PER_CHARACTER * selector.length());
+    }
+
+    /** A consumer, and its watch for new queues that match. */
+    private final class Reading implements Watcher {
+        final ClientConsumer consumer;
+        final List<AddressPattern> wildcards;
+        final long bytes;
+
+        Reading(ClientConsumer consumer, List<AddressPattern> wildcards, long bytes) {
+            this.consumer = consumer;
+            this.wildcards = wildcards;
+            this.bytes = bytes;
+        }
+
+        @Override
+        public void created(Address queue) {
+            consumer.tap(destinations.queues().obtain(queue), false);
+        }
+
+        @Override
+        public void deleted(Address queue) {
+            // Its tap has been ended with it.
+        }
     }
 }

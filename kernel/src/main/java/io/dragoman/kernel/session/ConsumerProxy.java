@@ -34,6 +34,10 @@ final class ConsumerProxy implements Consumer {
         session.post(new Request.CloseConsumer(this, unsettled, session.deliveriesSeen(), session.reply(completion)));
     }
 
+    boolean isOpen() {
+        return !closed;
+    }
+
     void deliver(Delivery delivery) {
         if (!closed) {
             receiver.deliver(delivery);

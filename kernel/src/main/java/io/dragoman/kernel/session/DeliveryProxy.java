@@ -26,6 +26,7 @@ final class DeliveryProxy implements Delivery, Answer {
     private Assurance assurance;
     private int ticket;
     private boolean resumed;
+    private boolean opensGroup;
 
     /** A browser's delivery has no claim. */
     DeliveryProxy(SessionProxy session, Entry entry, Message message, @Nullable Claim claim) {
@@ -40,8 +41,9 @@ final class DeliveryProxy implements Delivery, Answer {
         assurance = message.assurance();
     }
 
-    DeliveryProxy forConsumer(ConsumerProxy target) {
+    DeliveryProxy forConsumer(ConsumerProxy target, boolean firstOfGroup) {
         consumer = target;
+        opensGroup = firstOfGroup;
         return this;
     }
 
@@ -75,6 +77,14 @@ final class DeliveryProxy implements Delivery, Answer {
         Claim taken = claim;
         claim = null;
         return taken;
+    }
+
+    /** A rollback has made it unsettled again. */
+    void restoreClaim(Claim restored, Runnable returned) {
+        if (consumer != null && consumer.isOpen()) {
+            claim = restored;
+            returned.run();
+        }
     }
 
     @Override
@@ -131,7 +141,7 @@ final class DeliveryProxy implements Delivery, Answer {
 
     @Override
     public boolean opensGroup() {
-        return false;
+        return opensGroup;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Message;
 import io.dragoman.kernel.backlog.Entry;
+import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.journal.Journal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class Outbox extends WaitingRoom {
     private static final int UNSETTLED_BYTES = 256;
 
-    private final Sessions sessions;
+    // So many unsettled deliveries are allowed however full the broker is, so that it can be drained.
+    private static final int FEW_UNSETTLED = 16;
+
+    private final Facilities facilities;
+    private final Transit transit;
     private final Journal journal;
     private final Courier courier;
     private final SessionProxy proxy;
@@ -29,11 +34,13 @@ final class Outbox extends WaitingRoom {
     private @Nullable Deque<List<Answer>> held;
     private long awaitedWrite;
     private long unwrittenBytes;
+    private long lastProgressAt;
     private long deliveries;
 
     Outbox(Sessions sessions, Courier courier, SessionProxy proxy) {
         super(sessions.facilities().agenda());
-        this.sessions = sessions;
+        this.facilities = sessions.facilities();
+        this.transit = sessions.transit();
         this.journal = sessions.facilities().journal();
         this.courier = courier;
         this.proxy = proxy;
@@ -85,7 +92,7 @@ final class Outbox extends WaitingRoom {
             awaitSync();
         }
         DeliveryProxy delivery = new DeliveryProxy(proxy, entry, message, claim);
-        unwrittenBytes += message.footprint();
+        countUnwritten(message.footprint());
         deliveries++;
         if (claim != null) {
             claim.sequence = deliveries;
@@ -94,24 +101,63 @@ final class Outbox extends WaitingRoom {
         return delivery;
     }
 
+    /** A notice that the plugin will write out, and that so counts as a delivery of this size would. */
+    void notice(int bytes, Runnable onArrival) {
+        countUnwritten(bytes);
+        notice(() -> {
+            proxy.countBytes(bytes);
+            onArrival.run();
+        });
+    }
+
     /** The socket has taken deliveries of this size. */
     void written(long bytes) {
         unwrittenBytes -= bytes;
+        lastProgressAt = facilities.timers().now();
+        transit.count(-bytes);
         roomMayBeFree();
     }
 
-    /** The most that one consumer may leave unsettled, whatever its credit: each such delivery takes memory. */
-    long maxUnsettled() {
-        return sessions.facilities().memoryBytes() / UNSETTLED_BYTES;
+    long unwrittenBytes() {
+        return unwrittenBytes;
+    }
+
+    boolean hasStalledSince(long time) {
+        return unwrittenBytes > 0 && lastProgressAt <= time;
+    }
+
+    /** Whether one who has this many deliveries unsettled may have another, whatever its credit: each takes memory. */
+    boolean allowsUnsettled(int count) {
+        return count < FEW_UNSETTLED
+                || ((long) count * UNSETTLED_BYTES < facilities.budget().unitBytes()
+                        && facilities.unsettled().hasRoomFor(UNSETTLED_BYTES));
+    }
+
+    boolean admits(Message message, Waiter waiter) {
+        return transit.admits(message, waiter);
+    }
+
+    /** The waiter has stopped. */
+    void forget(Waiter waiter) {
+        leave(waiter);
+        transit.leave(waiter);
     }
 
     int readAheadBytes() {
-        return 2 * sessions.socketWindowBytes();
+        return 2 * transit.windowBytes();
     }
 
     @Override
     boolean hasRoom() {
-        return unwrittenBytes < sessions.socketWindowBytes();
+        return unwrittenBytes < transit.windowBytes();
+    }
+
+    private void countUnwritten(int bytes) {
+        if (unwrittenBytes == 0) {
+            lastProgressAt = facilities.timers().now();
+        }
+        unwrittenBytes += bytes;
+        transit.count(bytes);
     }
 
     private void releaseOldest() {

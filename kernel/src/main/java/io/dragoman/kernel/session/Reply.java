@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 final class Reply implements Answer {
     private final SessionProxy proxy;
     private final Completion completion;
-    private final int weightBytes;
+    // The client's thread's.
+    private int weightBytes;
+    private boolean stopsInput;
     private @Nullable Refusal refusal;
 
     Reply(SessionProxy proxy, Completion completion, int weightBytes) {
@@ -22,6 +24,16 @@ final class Reply implements Answer {
         return this;
     }
 
+    /** On the client's thread: the request waits for room in a queue, and the kernel counts its memory from now on. */
+    void heldBack(boolean pastAllowance) {
+        proxy.answered(weightBytes);
+        weightBytes = 0;
+        stopsInput = pastAllowance;
+        if (stopsInput) {
+            proxy.countStoppers(1);
+        }
+    }
+
     @Override
     public SessionProxy proxy() {
         return proxy;
@@ -30,6 +42,9 @@ final class Reply implements Answer {
     @Override
     public void arrive() {
         proxy.answered(weightBytes);
+        if (stopsInput) {
+            proxy.countStoppers(-1);
+        }
         completion.done(refusal);
     }
 }

@@ -2,15 +2,18 @@ package io.dragoman.kernel.session;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Serial;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
-import io.dragoman.kernel.destination.Refused;
+import io.dragoman.api.session.Watcher;
+import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.selector.Selector;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -74,10 +77,14 @@ sealed interface Request {
         }
     }
 
-    record TransactionSettle(TransactionProxy transaction, Claim claim, Settlement settlement) implements Request {
+    record TransactionSettle(
+            TransactionProxy transaction,
+            Claim claim,
+            Settlement settlement,
+            @Nullable Runnable returned) implements Request {
         @Override
         public void run(Client client) {
-            client.transaction(transaction).settle(claim, settlement, client.unlist(claim));
+            client.transactions().settle(transaction, claim, settlement, returned);
         }
     }
 
@@ -85,6 +92,20 @@ sealed interface Request {
         @Override
         public void run(Client client) {
             client.findDurable(name, lookup);
+        }
+    }
+
+    record ForgetProducer(String producer) implements Request {
+        @Override
+        public void run(Client client) {
+            client.forgetProducer(producer);
+        }
+    }
+
+    record Unwatch(Watcher watcher) implements Request {
+        @Override
+        public void run(Client client) {
+            client.watches().unwatch(watcher);
         }
     }
 
@@ -105,21 +126,28 @@ sealed interface Request {
     record Send(Message message, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.send(message);
+            return client.sends().send(message, reply);
+        }
+    }
+
+    record SendInSeries(Message message, Serial serial, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.sends().send(message, serial, reply);
         }
     }
 
     record SendOnce(int key, Message message, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.sendOnce(key, message);
+            return client.sends().sendOnce(key, message, reply);
         }
     }
 
     record Forget(int key, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.forget(key);
+            return client.sends().forget(key);
         }
     }
 
@@ -137,17 +165,40 @@ sealed interface Request {
         }
     }
 
-    record CreateTemporary(Address address, Reply reply) implements Question {
+    record Create(Address address, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.createTemporary(address);
+            return client.create(address);
         }
     }
 
-    record DeleteTemporary(Address address, Reply reply) implements Question {
+    record Delete(Address address, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.deleteTemporary(address);
+            return client.delete(address);
+        }
+    }
+
+    record ListDestinations(
+            AddressPattern pattern, @Nullable String after, int limit, Session.Listing<Address> answer, Reply reply)
+            implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.answer(answer, client.destinations().list(pattern, after, limit));
+        }
+    }
+
+    record Watch(AddressPattern pattern, Watcher watcher, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.watches().watch(pattern, watcher);
+        }
+    }
+
+    record ListDurable(String clientId, Session.Listing<ConsumerOptions> answer, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.answer(answer, client.destinations().subscriptions().listDurable(clientId));
         }
     }
 
@@ -173,7 +224,7 @@ sealed interface Request {
             implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.consumers().close(consumer, unsettled, deliveriesSeen);
+            return client.consumers().close(consumer, unsettled, deliveriesSeen, false);
         }
     }
 
@@ -208,21 +259,43 @@ sealed interface Request {
     record TransactionSend(TransactionProxy transaction, Message message, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.transaction(transaction).send(message);
+            return client.transactions().send(transaction, message);
         }
     }
 
     record Commit(TransactionProxy transaction, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.endTransaction(transaction).commit();
+            return client.transactions().commit(transaction, reply);
         }
     }
 
     record Rollback(TransactionProxy transaction, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.endTransaction(transaction).rollback();
+            return client.transactions().rollback(transaction);
+        }
+    }
+
+    record OpenBranch(Bytes id, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.branches().open(id, client);
+        }
+    }
+
+    record Prepare(Bytes id, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.branches().prepare(id, client.sends(), reply);
+        }
+    }
+
+    record ListPrepared(Session.Listing<Bytes> answer, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            client.outbox().awaitSync();
+            return client.answer(answer, client.branches().prepared());
         }
     }
 

@@ -1,8 +1,8 @@
 package io.dragoman.kernel.session;
 
-import io.dragoman.kernel.destination.ItemKind;
-import io.dragoman.kernel.destination.Quota;
 import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.limit.Quota;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class SessionProxy implements Session, SessionHandle {
     private static final int MAX_UNANSWERED_BYTES = 2 << 20;
     private static final int REQUEST_BYTES = 128;
+    private static final int LISTING_BYTES = 256 << 10;
+    private static final int MAX_LISTED = 1000;
 
     private final Courier courier;
     private final SessionListener listener;
@@ -37,6 +39,7 @@ final class SessionProxy implements Session, SessionHandle {
     private boolean closed;
     private boolean inBatch;
     private boolean inputHeld;
+    private int stoppers;
     private long unansweredBytes;
     private long deliveriesSeen;
     private long deliveredBytes;
@@ -54,6 +57,16 @@ final class SessionProxy implements Session, SessionHandle {
     }
 
     @Override
+    public void send(Message message, Serial serial, Completion completion) {
+        post(new Request.SendInSeries(message, serial, reply(completion, message.footprint())));
+    }
+
+    @Override
+    public void forgetProducer(String producer) {
+        post(new Request.ForgetProducer(producer));
+    }
+
+    @Override
     public void sendOnce(int key, Message message, Completion completion) {
         post(new Request.SendOnce(key, message, reply(completion, message.footprint())));
     }
@@ -65,7 +78,17 @@ final class SessionProxy implements Session, SessionHandle {
 
     @Override
     public Transaction begin() {
-        return new TransactionProxy(this);
+        return new TransactionProxy(this, null);
+    }
+
+    @Override
+    public Branch branch(Bytes id) {
+        return new TransactionProxy(this, id);
+    }
+
+    @Override
+    public void listPrepared(Listing<Bytes> answer) {
+        post(new Request.ListPrepared(answer, reply(Completion.IGNORED)));
     }
 
     @Override
@@ -81,13 +104,34 @@ final class SessionProxy implements Session, SessionHandle {
     @Override
     public Address createTemporary(Address.Kind kind, Completion completion) {
         Address address = new Address(kind, Address.TEMPORARY + "." + UUID.randomUUID());
-        post(new Request.CreateTemporary(address, reply(completion)));
+        create(address, completion);
         return address;
     }
 
     @Override
+    public void create(Address address, Completion completion) {
+        post(new Request.Create(address, reply(completion)));
+    }
+
+    @Override
     public void delete(Address address, Completion completion) {
-        post(new Request.DeleteTemporary(address, reply(completion)));
+        post(new Request.Delete(address, reply(completion)));
+    }
+
+    @Override
+    public void list(AddressPattern pattern, @Nullable String after, int limit, Listing<Address> answer) {
+        int bounded = Math.max(0, Math.min(limit, MAX_LISTED));
+        post(new Request.ListDestinations(pattern, after, bounded, answer, reply(Completion.IGNORED, LISTING_BYTES)));
+    }
+
+    @Override
+    public void watch(AddressPattern pattern, Watcher watcher, Completion completion) {
+        post(new Request.Watch(pattern, watcher, reply(completion, LISTING_BYTES)));
+    }
+
+    @Override
+    public void unwatch(Watcher watcher) {
+        post(new Request.Unwatch(watcher));
     }
 
     @Override
@@ -107,6 +151,11 @@ final class SessionProxy implements Session, SessionHandle {
     @Override
     public void findDurable(SubscriptionName name, Lookup<ConsumerOptions> answer) {
         post(new Request.FindDurable(name, answer));
+    }
+
+    @Override
+    public void listDurable(String clientId, Listing<ConsumerOptions> answer) {
+        post(new Request.ListDurable(clientId, answer, reply(Completion.IGNORED)));
     }
 
     @Override
@@ -132,51 +181,6 @@ final class SessionProxy implements Session, SessionHandle {
     @Override
     public void changeExpiry(Duration expiry) {
         post(new Request.ChangeExpiry(expiry));
-    }
-
-    @Override
-    public void send(Message message, Serial serial, Completion completion) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void forgetProducer(String producer) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Branch branch(Bytes id) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void listPrepared(Listing<Bytes> answer) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void create(Address address, Completion completion) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void list(AddressPattern pattern, @Nullable String after, int limit, Listing<Address> answer) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void watch(AddressPattern pattern, Watcher watcher, Completion completion) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void unwatch(Watcher watcher) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void listDurable(String clientId, Listing<ConsumerOptions> answer) {
-        throw new UnsupportedOperationException();
     }
 
     @Override
@@ -211,9 +215,8 @@ final class SessionProxy implements Session, SessionHandle {
         if (!closed) {
             unansweredBytes += weightBytes;
             courier.countUnanswered(weightBytes);
-            if (!inputHeld && (unansweredBytes > MAX_UNANSWERED_BYTES || courier.isOverloaded())) {
-                inputHeld = true;
-                wire.holdInput(true);
+            if (unansweredBytes > MAX_UNANSWERED_BYTES || courier.isOverloaded()) {
+                holdInput(true);
             }
         }
         return new Reply(this, completion, weightBytes);
@@ -222,6 +225,14 @@ final class SessionProxy implements Session, SessionHandle {
     void answered(int weightBytes) {
         unansweredBytes -= weightBytes;
         courier.countUnanswered(-weightBytes);
+    }
+
+    /** Counts the held-back sends that are past the allowance. While there is one, the input is not read. */
+    void countStoppers(int change) {
+        stoppers += change;
+        if (stoppers > 0) {
+            holdInput(true);
+        }
     }
 
     /** Hands one answer to the plugin, and says whether it is this session's first of the batch. */
@@ -249,9 +260,8 @@ final class SessionProxy implements Session, SessionHandle {
         if (!wire.congested()) {
             socketDrained();
         }
-        if (inputHeld && unansweredBytes <= (courier.isOverloaded() ? 0 : MAX_UNANSWERED_BYTES / 2)) {
-            inputHeld = false;
-            wire.holdInput(false);
+        if (stoppers == 0 && unansweredBytes <= (courier.isOverloaded() ? 0 : MAX_UNANSWERED_BYTES / 2)) {
+            holdInput(false);
         }
     }
 
@@ -261,6 +271,10 @@ final class SessionProxy implements Session, SessionHandle {
 
     void countDelivery(int bytes) {
         deliveriesSeen++;
+        countBytes(bytes);
+    }
+
+    void countBytes(int bytes) {
         deliveredBytes += bytes;
     }
 
@@ -271,5 +285,12 @@ final class SessionProxy implements Session, SessionHandle {
     void ended(Refusal why) {
         close();
         listener.ended(why);
+    }
+
+    private void holdInput(boolean hold) {
+        if (hold != inputHeld) {
+            inputHeld = hold;
+            wire.holdInput(hold);
+        }
     }
 }

@@ -6,7 +6,7 @@ import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
 import io.dragoman.kernel.codec.MessageCodec;
 import io.dragoman.kernel.destination.ClientName;
-import io.dragoman.kernel.destination.ItemKind;
+import io.dragoman.kernel.journal.ItemKind;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,17 +1,15 @@
 package io.dragoman.kernel.session;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.PartingMessage;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.kernel.destination.ClientName;
-import io.dragoman.kernel.destination.Quota;
-import io.dragoman.kernel.destination.Refused;
 import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.time.Timers;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The life of one session. Confined to the kernel's thread.
@@ -25,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * first. To a session that was connected, a restart is its connection going.
  */
 final class SessionState {
-    private static final Logger LOG = LoggerFactory.getLogger(SessionState.class);
+
     private static final int SESSION_BYTES = 1500;
 
     /** Passed on to whichever session takes this one's name. */
@@ -43,6 +41,11 @@ final class SessionState {
     private @Nullable PartingMessage parting;
     private Timers.@Nullable Timer timer;
     private int windowSize;
+    private @Nullable String instance;
+    private boolean leftInOrder;
+
+    // While it is away: its expiry, or less if a policy says so.
+    private long lifeMillis;
 
     // Made on first use: many sessions only send.
     private @Nullable SessionSubscriptions subscriptions;
@@ -66,7 +69,6 @@ final class SessionState {
             session.save();
         }
         session.charge();
-        session.setTimer();
         return session;
     }
 
@@ -134,11 +136,28 @@ final class SessionState {
         return keys;
     }
 
+    boolean isHeldBy(@Nullable String clientInstance) {
+        return instance != null && instance.equals(clientInstance);
+    }
+
+    /** Drops the subscriptions that name exactly this destination, and says whether it had any. */
+    boolean unsubscribeFrom(Address address) {
+        return subscriptions != null && subscriptions.removeAll(address);
+    }
+
+    /** For a session that has been recovered, with its subscriptions. */
+    void startCountdown() {
+        measureLife();
+        setTimer();
+    }
+
     void attach(Client connection, SessionOptions options) {
         cancelTimer();
         client = connection;
         leftAt = SessionRecord.CONNECTED;
         windowSize = options.window();
+        instance = options.instance();
+        leftInOrder = false;
         parting = options.partingMessage();
         changeExpiry(options.expiry());
         save();
@@ -159,7 +178,7 @@ final class SessionState {
         if (window != null) {
             window.disconnect();
         }
-        sessions.disconnected();
+        measureLife();
         if (expiryMillis > 0) {
             save();
         }
@@ -169,7 +188,7 @@ final class SessionState {
     /** For a session that is away, does what is due by now: that may end it. */
     void catchUp() {
         long now = timers().now();
-        if (now >= Timers.plus(leftAt, expiryMillis) || expiryMillis == 0) {
+        if (now >= Timers.plus(leftAt, lifeMillis) || lifeMillis == 0) {
             end();
             return;
         }
@@ -187,7 +206,7 @@ final class SessionState {
             window.end();
         }
         if (subscriptions != null) {
-            subscriptions.end();
+            subscriptions.end(!durable && !leftInOrder);
         }
         if (keys != null) {
             keys.clear();
@@ -201,6 +220,7 @@ final class SessionState {
     }
 
     void cancelParting() {
+        leftInOrder = true;
         if (parting != null) {
             parting = null;
             save();
@@ -224,11 +244,15 @@ final class SessionState {
                         .expiresAt(Timers.plus(timers().now(), timeToLive.toMillis()))
                         .build();
         parting = null;
-        try {
-            sessions.destinations().router().send(message, name, false);
-        } catch (Refused refused) {
-            LOG.warn("The parting message of {} was not sent: {}", name.id(), refused.getMessage());
-        }
+        sessions.destinations().router().insistOn(message, name);
+    }
+
+    private void measureLife() {
+        lifeMillis = subscriptions == null || expiryMillis == 0
+                ? expiryMillis
+                : Math.min(
+                        expiryMillis,
+                        subscriptions.expiryMillis(sessions.facilities().policies()));
     }
 
     private void save() {
@@ -255,7 +279,7 @@ final class SessionState {
 
     private void setTimer() {
         cancelTimer();
-        long dueAt = Math.min(partingDueAt(), Timers.plus(leftAt, expiryMillis));
+        long dueAt = Math.min(partingDueAt(), Timers.plus(leftAt, lifeMillis));
         if (dueAt != Timers.NEVER) {
             timer = timers().at(dueAt, this::catchUp);
         }

@@ -10,12 +10,16 @@ import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
 import io.dragoman.kernel.codec.NameCodec;
 import io.dragoman.kernel.destination.Destinations;
-import io.dragoman.kernel.destination.Feed;
 import io.dragoman.kernel.destination.Interest;
 import io.dragoman.kernel.destination.Interests;
-import io.dragoman.kernel.destination.ItemKind;
-import io.dragoman.kernel.destination.Refused;
+import io.dragoman.kernel.destination.VirtualTopics;
+import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.policy.Policies;
+import io.dragoman.kernel.policy.Setting;
+import io.dragoman.kernel.time.Timers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,10 +74,12 @@ final class SessionSubscriptions {
             item = catalog.add(encode(subscription));
         }
         Interest interest = register(key, subscription, new Standing(feed, item));
-        if (interest != null
-                && (replay == Subscription.Replay.ALWAYS || (replay == Subscription.Replay.IF_NEW && old == null))) {
-            destinations.retained().replay(interest);
+        if (interest != null) {
+            boolean replays =
+                    replay == Subscription.Replay.ALWAYS || (replay == Subscription.Replay.IF_NEW && old == null);
+            destinations.topics().subscribe(interest, replays && old == null, replays);
         }
+
         return Due.afterSyncIf(item != null);
     }
 
@@ -83,8 +89,25 @@ final class SessionSubscriptions {
         if (standing == null) {
             throw new Refused(Refusal.Reason.NOT_FOUND, "there is no subscription to " + pattern);
         }
-        leave(key, standing);
+        leave(key, standing, false);
         return Due.afterSyncIf(standing.item != null);
+    }
+
+    /** Removes those that name exactly this destination, and says whether there were any. */
+    boolean removeAll(Address address) {
+        List<Key> keys =
+                byKey.keySet().stream().filter(key -> key.names(address)).toList();
+        keys.forEach(key -> remove(key.pattern, key.group));
+        return !keys.isEmpty();
+    }
+
+    /** How long until the policies let the last of them expire. */
+    long expiryMillis(Policies policies) {
+        return byKey.keySet().stream()
+                .mapToLong(key -> policies.covering(key.pattern).millis(Setting.SUBSCRIPTION_EXPIRY))
+                .map(millis -> millis == 0 ? Timers.NEVER : millis)
+                .max()
+                .orElse(Timers.NEVER);
     }
 
     /** Reads the rest of a stored subscription, after the session's number. */
@@ -96,13 +119,16 @@ final class SessionSubscriptions {
                 in.getBoolean(),
                 in.getNumber());
         Key key = new Key(subscription.pattern(), subscription.group());
-        register(key, subscription, new Standing(join(key), item));
+        Interest interest = register(key, subscription, new Standing(join(key), item));
+        if (interest != null) {
+            destinations.interests().add(interest);
+        }
     }
 
     /** The session's own feed, made on first use with whatever was recovered for it. */
     Feed inbox() {
         if (inbox == null) {
-            inbox = destinations.feeds().subscription(session.name().id(), session.durableItem());
+            inbox = destinations.feeds().subscription(session.name().id(), null, session.durableItem());
         }
         return inbox;
     }
@@ -125,9 +151,9 @@ final class SessionSubscriptions {
         takers.clear();
     }
 
-    /** The session has ended while disconnected. */
-    void end() {
-        byKey.forEach(this::leave);
+    /** The session has ended while disconnected. It is lost if that was only because its connection broke. */
+    void end(boolean lost) {
+        byKey.forEach((key, standing) -> leave(key, standing, lost));
         byKey.clear();
         if (inbox != null) {
             inbox.delete(new Refusal(Refusal.Reason.DELETED, "the session has ended"));
@@ -167,7 +193,7 @@ final class SessionSubscriptions {
         return feed;
     }
 
-    /** Returns the new interest, if the subscription fills the inbox. */
+    /** Returns the interest to add, if the subscription fills the inbox. */
     private @Nullable Interest register(Key key, Subscription subscription, Standing standing) {
         byKey.put(key, standing);
         startReading(standing.feed);
@@ -175,7 +201,8 @@ final class SessionSubscriptions {
             bySharedFeed.put(standing.feed, List.of(subscription));
             return null;
         }
-        Interest interest = new Interest(
+        lastTopic = null;
+        return new Interest(
                 standing.feed,
                 key.pattern,
                 subscription.assurance(),
@@ -184,12 +211,9 @@ final class SessionSubscriptions {
                 subscription.noLocal(),
                 true,
                 subscription);
-        destinations.interests().add(interest);
-        lastTopic = null;
-        return interest;
     }
 
-    private void leave(Key key, Standing standing) {
+    private void leave(Key key, Standing standing, boolean lost) {
         if (standing.feed == inbox) {
             destinations.interests().remove(standing.feed, key.pattern);
             lastTopic = null;
@@ -201,7 +225,7 @@ final class SessionSubscriptions {
             }
         }
         if (key.group != null) {
-            destinations.groups().leave(key.group, key.pattern);
+            destinations.groups().leave(key.group, key.pattern, lost);
         }
         if (standing.item != null) {
             standing.item.delete();
@@ -225,6 +249,11 @@ final class SessionSubscriptions {
     }
 
     private record Key(AddressPattern pattern, @Nullable String group) {
+        boolean names(Address address) {
+            return pattern.kind() == address.kind()
+                    && address.equals(address.isQueue() ? VirtualTopics.queueFor(pattern) : pattern.exactAddress());
+        }
+
         long cost() {
             return SUBSCRIPTION_BYTES
                     + Interests.cost(pattern)

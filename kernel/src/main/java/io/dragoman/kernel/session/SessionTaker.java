@@ -2,11 +2,10 @@ package io.dragoman.kernel.session;
 
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Subscription;
 import io.dragoman.kernel.backlog.Entry;
-import io.dragoman.kernel.destination.Feed;
-import io.dragoman.kernel.destination.Taker;
+import io.dragoman.kernel.feed.Feed;
+import io.dragoman.kernel.feed.Taker;
 import java.util.List;
 
 /** Reads one feed for a session's subscriptions, for as long as one connection lasts. */
@@ -15,7 +14,7 @@ final class SessionTaker extends Taker implements WaitingRoom.Waiter {
     private final Outbox outbox;
 
     SessionTaker(Feed feed, SessionState session, Outbox outbox) {
-        super(feed, null, false);
+        super(feed);
         this.session = session;
         this.outbox = outbox;
     }
@@ -27,7 +26,7 @@ final class SessionTaker extends Taker implements WaitingRoom.Waiter {
 
     void stop() {
         session.window().leave(this);
-        outbox.leave(this);
+        outbox.forget(this);
         feed().detach(this);
     }
 
@@ -42,6 +41,39 @@ final class SessionTaker extends Taker implements WaitingRoom.Waiter {
     }
 
     @Override
+    public int importance() {
+        return feed().backlog().importance();
+    }
+
+    @Override
+    protected boolean hasRoomFor(Message message) {
+        return outbox.admits(message, this);
+    }
+
+    @Override
+    protected int prefetch() {
+        return session.window().size();
+    }
+
+    @Override
+    protected long credit() {
+        return session.window().freeTickets();
+    }
+
+    @Override
+    protected boolean competes() {
+        return !session.subscriptions().isInbox(feed());
+    }
+
+    @Override
+    protected void expel(Refusal why) {
+        Client client = session.client();
+        if (client != null) {
+            client.end(why);
+        }
+    }
+
+    @Override
     protected int readAheadBytes() {
         return outbox.readAheadBytes();
     }
@@ -50,7 +82,7 @@ final class SessionTaker extends Taker implements WaitingRoom.Waiter {
     protected void take(Entry entry, Message message) {
         List<Subscription> subscriptions = session.subscriptions().matching(feed(), entry, message);
         if (subscriptions.isEmpty()) {
-            feed().abandon(entry, Settlement.undeliverable("unsubscribed"));
+            feed().fates().disown(entry);
         } else {
             session.window().deliver(this, entry, message, subscriptions);
         }

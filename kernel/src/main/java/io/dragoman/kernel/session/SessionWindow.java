@@ -8,9 +8,9 @@ import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Subscription;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.backlog.Selection;
-import io.dragoman.kernel.destination.Facilities;
-import io.dragoman.kernel.destination.Feed;
-import io.dragoman.kernel.destination.Taker;
+import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.feed.Feed;
+import io.dragoman.kernel.feed.Taker;
 import io.dragoman.kernel.time.Agenda;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,9 +105,17 @@ final class SessionWindow extends WaitingRoom {
         }
     }
 
+    int size() {
+        return size;
+    }
+
+    int freeTickets() {
+        return size - sent.ticketed();
+    }
+
     @Override
     boolean hasRoom() {
-        return kept.first() == null && sent.ticketed() < size;
+        return kept.first() == null && freeTickets() > 0 && outbox != null && outbox.allowsUnsettled(sent.ticketed());
     }
 
     private boolean staysWithSession(Claim claim) {
@@ -149,6 +157,9 @@ final class SessionWindow extends WaitingRoom {
                 Message message = claim.entry.message();
                 if (message == null && !claim.entry.isGone()) {
                     load(outbox.readAheadBytes());
+                    return;
+                }
+                if (message != null && !outbox.admits(message, this)) {
                     return;
                 }
                 kept.remove(claim);

@@ -2,49 +2,57 @@ package io.dragoman.kernel.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.session.PartingMessage;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
-import io.dragoman.kernel.destination.Facilities;
-import io.dragoman.kernel.destination.Feed;
-import io.dragoman.kernel.destination.ItemKind;
-import io.dragoman.kernel.destination.Quota;
-import io.dragoman.kernel.destination.Refused;
+import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.limit.Quota;
+import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.link.Shuttle;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each connection its session, and each claimed client id one owner. Confined to the kernel's thread. */
 public final class Sessions {
-    private static final int MIN_SOCKET_WINDOW_BYTES = 16 << 10;
-    private static final int MAX_SOCKET_WINDOW_BYTES = 512 << 10;
-
     private final Facilities facilities;
     private final Destinations destinations;
     private final Quota transactionQuota;
+    private final Quota holdupQuota;
+    private final Branches branches;
+    private final Serials serials;
+    private final Transit transit;
     private final Map<ClientName, SessionState> byName = new HashMap<>();
+    private final Set<Client> connected = new LinkedHashSet<>();
     private final List<Courier> couriersWithAnswers = new ArrayList<>();
-    private int connections;
-    private int socketWindowBytes = MAX_SOCKET_WINDOW_BYTES;
 
     public Sessions(Facilities facilities, Destinations destinations) {
         this.facilities = facilities;
         this.destinations = destinations;
-        transactionQuota = facilities.quota("open transactions");
+        transactionQuota = facilities.budget().quota("open transactions");
+        holdupQuota = facilities.budget().quota("sends that wait for full queues");
+        branches = new Branches(facilities, destinations, transactionQuota);
+        serials = new Serials(facilities);
+        transit = new Transit(facilities, connected);
     }
 
     /** It may be called from any thread. */
     public Shuttle shuttle(Executor networkThread, Turns turns) {
-        return new Courier(networkThread, turns, this, facilities.memoryBytes() / 4);
+        return new Courier(networkThread, turns, this, facilities.budget().unitBytes() / 4);
     }
 
     /** Ends a turn, with one hand-off for each network thread that has answers. */
@@ -58,6 +66,7 @@ public final class Sessions {
         Map<Long, SessionState> byNumber = new HashMap<>();
         List<Feed> feeds = new ArrayList<>(destinations.queues().after(null));
         feeds.addAll(destinations.groups().feeds());
+        feeds.addAll(destinations.subscriptions().feeds());
         ItemKind.SESSION.forEach(items, (item, in) -> {
             SessionState session = SessionState.restore(this, item, SessionRecord.decode(in));
             byNumber.put(item.number(), session);
@@ -76,17 +85,43 @@ public final class Sessions {
                 items,
                 (item, in) ->
                         requireNonNull(byNumber.get(in.getNumber())).keys().restore(in.getFixedInt(), item));
-        restoreHeld(feeds, byNumber);
+        restoreHeld(feeds, byNumber, branches.recover(items));
+        serials.recover(items);
+        byNumber.values().forEach(SessionState::startCountdown);
         destinations.groups().dissolveEmpty();
     }
 
-    private static void restoreHeld(List<Feed> feeds, Map<Long, SessionState> sessions) {
+    /** Deletes a destination that is not temporary, and tells the clients. */
+    public void delete(Address address) {
+        destinations.requireRemovable(address);
+        Set<SessionState> all = new LinkedHashSet<>(byName.values());
+        connected.forEach(client -> all.add(client.session()));
+        // A subscription of a session's has no way to end by itself, so its client is told by losing its connection.
+        List<Client> subscribers = all.stream()
+                .filter(session -> session.unsubscribeFrom(address))
+                .map(SessionState::client)
+                .filter(Objects::nonNull)
+                .toList();
+        subscribers.forEach(client -> client.end(Destinations.deletion(address)));
+        destinations.remove(address);
+        for (Client client : connected) {
+            SessionProxy proxy = client.outbox().proxy();
+            client.outbox().notice(() -> proxy.listener().deleted(address));
+        }
+    }
+
+    private static void restoreHeld(List<Feed> feeds, Map<Long, SessionState> sessions, Map<Long, Work> prepared) {
         record Held(Feed feed, Entry entry) {}
         List<Held> held = new ArrayList<>();
-        feeds.forEach(feed -> feed.takeHeld().forEach(entry -> held.add(new Held(feed, entry))));
+        feeds.forEach(feed -> feed.fates().takeHeld().forEach(entry -> held.add(new Held(feed, entry))));
         held.sort(Comparator.comparingLong(each -> each.entry.sendOrder()));
         for (Held each : held) {
-            requireNonNull(sessions.get(each.entry.holder())).window().restore(each.feed, each.entry);
+            Work work = prepared.get(each.entry.holder());
+            if (work == null) {
+                requireNonNull(sessions.get(each.entry.holder())).window().restore(each.feed, each.entry);
+            } else {
+                work.restore(each.feed, each.entry);
+            }
         }
     }
 
@@ -102,9 +137,20 @@ public final class Sessions {
         return transactionQuota;
     }
 
-    /** How much may be on its way to one socket. It shrinks as clients come, so that stalled ones share one budget. */
-    int socketWindowBytes() {
-        return socketWindowBytes;
+    Quota holdupQuota() {
+        return holdupQuota;
+    }
+
+    Branches branches() {
+        return branches;
+    }
+
+    Serials serials() {
+        return serials;
+    }
+
+    Transit transit() {
+        return transit;
     }
 
     void sendAtEndOfTurn(Courier courier) {
@@ -115,7 +161,7 @@ public final class Sessions {
         ClientName name = new ClientName(options.namespace(), options.clientId());
         SessionState known = options.claim() == SessionOptions.Claim.NONE ? null : byName.get(name);
         Client holder = known == null ? null : known.client();
-        if (known == null || holder == null) {
+        if (known == null || holder == null || known.isHeldBy(options.instance())) {
             admit(client, name, options);
             return;
         }
@@ -134,8 +180,9 @@ public final class Sessions {
         }
     }
 
-    void disconnected() {
-        countConnections(-1);
+    void disconnected(Client client) {
+        connected.remove(client);
+        destinations.events().client(false, client.peer(), client.session().name());
     }
 
     void forget(SessionState session) {
@@ -162,7 +209,8 @@ public final class Sessions {
             byName.put(name, session);
         }
         session.attach(client, options);
-        countConnections(1);
+        connected.add(client);
+        destinations.events().client(true, client.peer(), name);
         if (session.isStored() || (earlier != null && earlier.isStored())) {
             client.outbox().awaitSync();
         }
@@ -172,7 +220,7 @@ public final class Sessions {
     private void checkAcceptable(ClientName name, SessionOptions options, long replacedBytes) {
         PartingMessage parting = options.partingMessage();
         if (parting != null) {
-            destinations.router().check(parting.message());
+            destinations.planner().check(parting.message());
         }
         long moreBytes = SessionState.cost(name, parting) - replacedBytes;
         if ((parting != null || !options.expiry().isZero()) && moreBytes > 0) {
@@ -195,11 +243,5 @@ public final class Sessions {
             session.end();
         }
         return resume ? session : null;
-    }
-
-    private void countConnections(int change) {
-        connections += change;
-        long share = facilities.memoryBytes() / Math.max(1, connections);
-        socketWindowBytes = (int) Math.max(MIN_SOCKET_WINDOW_BYTES, Math.min(share, MAX_SOCKET_WINDOW_BYTES));
     }
 }

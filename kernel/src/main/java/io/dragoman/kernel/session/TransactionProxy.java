@@ -1,18 +1,40 @@
 package io.dragoman.kernel.session;
 
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Transaction;
+import org.jspecify.annotations.Nullable;
 
-/** A transaction as its plugin holds it. Confined to the connection's thread. */
-final class TransactionProxy implements Transaction {
+/** A transaction or a branch as its plugin holds it. Confined to the connection's thread. */
+final class TransactionProxy implements Branch {
     private final SessionProxy session;
+    private final @Nullable Bytes branch;
     private boolean ended;
 
-    TransactionProxy(SessionProxy session) {
+    TransactionProxy(SessionProxy session, @Nullable Bytes branch) {
         this.session = session;
+        this.branch = branch;
+    }
+
+    /** Null for a transaction that is the connection's own. The kernel's thread may ask too. */
+    @Nullable
+    Bytes branch() {
+        return branch;
+    }
+
+    @Override
+    public void open(Completion completion) {
+        post(new Request.OpenBranch(requireNonNull(branch), session.reply(completion)));
+    }
+
+    @Override
+    public void prepare(Completion completion) {
+        post(new Request.Prepare(requireNonNull(branch), session.reply(completion)));
     }
 
     @Override
@@ -24,20 +46,29 @@ final class TransactionProxy implements Transaction {
     public void settle(Delivery delivery, Settlement settlement) {
         Claim claim = ((DeliveryProxy) delivery).takeClaim();
         if (claim != null) {
-            post(new Request.TransactionSettle(this, claim, settlement));
+            post(new Request.TransactionSettle(this, claim, settlement, null));
+        }
+    }
+
+    @Override
+    public void settle(Delivery delivery, Settlement settlement, Runnable returned) {
+        DeliveryProxy proxy = (DeliveryProxy) delivery;
+        Claim claim = proxy.takeClaim();
+        if (claim != null) {
+            post(new Request.TransactionSettle(this, claim, settlement, () -> proxy.restoreClaim(claim, returned)));
         }
     }
 
     @Override
     public void commit(Completion completion) {
         post(new Request.Commit(this, session.reply(completion)));
-        ended = true;
+        ended = branch == null;
     }
 
     @Override
     public void rollback(Completion completion) {
         post(new Request.Rollback(this, session.reply(completion)));
-        ended = true;
+        ended = branch == null;
     }
 
     private void post(Request request) {

@@ -47,7 +47,10 @@ public final class ConsumerOptions {
         return copy;
     }
 
-    /** For a queue: shows the waiting messages, and later ones, without taking them. */
+    /**
+     * For a queue: shows the waiting messages, and later ones, without taking them. For topics it matters only {@link
+     * #withRetained with the retained values}: it shows those alone, and makes no subscription.
+     */
     public ConsumerOptions withBrowse(boolean browsing) {
         ConsumerOptions copy = copy();
         copy.browse = browsing;

@@ -5,8 +5,9 @@ package io.dragoman.api.session;
  *
  * @param elsewhere for a message that returns: this consumer is not to get it again
  * @param reason for a message that is given up: why
+ * @param attempts for a failure: how many attempts it stands for
  */
-public record Settlement(Outcome outcome, boolean elsewhere, String reason) {
+public record Settlement(Outcome outcome, boolean elsewhere, String reason, int attempts) {
     public static final Settlement ACCEPT = new Settlement(Outcome.ACCEPT, false, "");
     public static final Settlement RELEASE = new Settlement(Outcome.RELEASE, false, "");
     public static final Settlement FAIL = new Settlement(Outcome.FAIL, false, "");
@@ -28,6 +29,16 @@ public record Settlement(Outcome outcome, boolean elsewhere, String reason) {
         EXPIRE
     }
 
+    /** A verdict that, if it is a failure, is one attempt. */
+    public Settlement(Outcome outcome, boolean elsewhere, String reason) {
+        this(outcome, elsewhere, reason, 1);
+    }
+
+    /** A failure after this many attempts, which the client made by itself. */
+    public static Settlement failed(int attempts) {
+        return new Settlement(Outcome.FAIL, false, "", Math.max(1, attempts));
+    }
+
     /** The client refuses the message for good. */
     public static Settlement reject(String reason) {
         return new Settlement(Outcome.REJECT, false, reason);
@@ -40,6 +51,6 @@ public record Settlement(Outcome outcome, boolean elsewhere, String reason) {
 
     /** This settlement, keeping the message from coming back to the same consumer. */
     public Settlement andNotHere() {
-        return new Settlement(outcome, true, reason);
+        return new Settlement(outcome, true, reason, attempts);
     }
 }

@@ -10,6 +10,12 @@ public interface Transaction {
     /** Adds a settlement. The delivery stays with the transaction even if its consumer closes. */
     void settle(Delivery delivery, Settlement settlement);
 
+    /**
+     * The same, for a client that keeps its messages after a rollback. If the transaction is rolled back while the
+     * consumer is open, the delivery is unsettled again instead of failing, and {@code returned} runs.
+     */
+    void settle(Delivery delivery, Settlement settlement, Runnable returned);
+
     /** Carries it all out. A commit that is refused has been rolled back, with its deliveries failed. */
     void commit(Completion completion);
 

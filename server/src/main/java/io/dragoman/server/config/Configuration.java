@@ -1,7 +1,7 @@
 package io.dragoman.server.config;
 
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.kernel.routing.Policy;
+import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.RouteTable;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

@@ -55,7 +55,7 @@ final class ConfigurationReader {
                 limits(file.table("limits")),
                 segmentBytes(file.table("store")),
                 RoutingReader.routes(file.tables("route")),
-                RoutingReader.policies(file.tables("policy")));
+                PolicyReader.policies(file.tables("policy")));
     }
 
     private void configurePlugins(Table tables) {

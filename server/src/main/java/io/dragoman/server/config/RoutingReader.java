@@ -1,8 +1,5 @@
 package io.dragoman.server.config;
 
-import io.dragoman.api.message.Address;
-import io.dragoman.api.message.AddressPattern;
-import io.dragoman.kernel.routing.Policy;
 import io.dragoman.kernel.routing.Route;
 import io.dragoman.kernel.routing.RouteCycleException;
 import io.dragoman.kernel.routing.RouteSource;
@@ -15,7 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** Reads the {@code [[route]]} and {@code [[policy]]} tables. */
+/** Reads the {@code [[route]]} tables. */
 final class RoutingReader {
     private static final Pattern FOREIGN_WILDCARD = Pattern.compile("[./][#+]($|[./])");
     private static final Pattern MEDIA_TYPE = Pattern.compile("[\\w.+-]+/[\\w.+-]+( *;[ -~]*)?");
@@ -29,10 +26,6 @@ final class RoutingReader {
         } catch (RouteCycleException cycle) {
             throw tables.get(cycle.routeIndex()).required("to").mistake(String.valueOf(cycle.getMessage()));
         }
-    }
-
-    static List<Policy> policies(List<Table> tables) {
-        return tables.stream().map(RoutingReader::policy).toList();
     }
 
     static Route route(Table route) {
@@ -75,31 +68,8 @@ final class RoutingReader {
         return text;
     }
 
-    private static Policy policy(Table policy) {
-        policy.allowOnly("match", "max_deliveries", "dead_letter");
-        Value match = policy.required("match");
-        AddressPattern pattern = address(match, AddressPattern::parse);
-        if (policy.values().size() == 1) {
-            throw match.mistake("this policy sets nothing. Add max_deliveries or dead_letter.");
-        }
-        return new Policy(
-                pattern,
-                policy.optional("max_deliveries")
-                        .map(count -> (int) count.integer(1, Integer.MAX_VALUE))
-                        .orElse(null),
-                policy.optional("dead_letter").map(RoutingReader::deadLetter).orElse(null));
-    }
-
-    private static Address deadLetter(Value value) {
-        Address address = address(value, AddressPattern::parse).exactAddress();
-        if (address == null || !address.isQueue() || address.isTemporary()) {
-            throw value.mistake("\"" + value.text() + "\" is not one lasting queue, such as \"queue://DLQ\"");
-        }
-        return address;
-    }
-
     /** Also refuses names that are legal but that nobody means: they would silently match nothing. */
-    private static <T> T address(Value value, Function<String, T> parser) {
+    static <T> T address(Value value, Function<String, T> parser) {
         String text = value.text();
         if (!text.equals(text.strip())) {
             throw value.mistake("\"" + text + "\" starts or ends with a space");

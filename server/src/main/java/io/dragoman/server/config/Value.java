@@ -1,5 +1,6 @@
 package io.dragoman.server.config;
 
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -80,6 +81,17 @@ final class Value {
         throw expected("a whole number from " + least + " to " + most + ", without quotes");
     }
 
+    double number(double least, double most) {
+        if (content instanceof Number number && number.doubleValue() >= least && number.doubleValue() <= most) {
+            return number.doubleValue();
+        }
+        throw expected("a number from " + plain(least) + " to " + plain(most) + ", without quotes");
+    }
+
+    boolean is(long number) {
+        return content.equals(number);
+    }
+
     /** The one of these words that was written, in whatever case. */
     String choice(Collection<String> words) {
         String written = text().strip();
@@ -118,6 +130,11 @@ final class Value {
             throw mistake("the list is empty");
         }
         return items(list);
+    }
+
+    /** The same, where the list may be empty. */
+    List<Value> anyNumber() {
+        return content instanceof TomlArray list ? items(list) : List.of(this);
     }
 
     Table table() {
@@ -160,6 +177,10 @@ final class Value {
 
     private ConfigurationException expected(String what) {
         return mistake("found " + found() + ", but expected " + what);
+    }
+
+    private static String plain(double number) {
+        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
 
     private String found() {

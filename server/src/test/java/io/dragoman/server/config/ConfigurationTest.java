@@ -11,7 +11,8 @@ import static org.junit.jupiter.api.Named.named;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.kernel.routing.Policy;
+import io.dragoman.kernel.policy.Policy;
+import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.routing.Route;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -89,7 +90,9 @@ class ConfigurationTest {
         assertThat(configuration.limits()).isEqualTo(new Limits(1000, Duration.ofMillis(250)));
         assertThat(configuration.segmentBytes()).isEqualTo(65_536);
         assertThat(configuration.policies())
-                .containsExactly(new Policy(AddressPattern.parse("queue://a.*"), 3, Address.queue("dead")));
+                .containsExactly(Policy.of(AddressPattern.parse("queue://a.*"))
+                        .with(Setting.MAX_DELIVERIES, 3L)
+                        .with(Setting.DEAD_LETTER, Address.queue("dead")));
     }
 
     @Test
@@ -149,7 +152,8 @@ class ConfigurationTest {
     @MethodSource("savedByEditors")
     void aFileReadsTheSameHoweverItWasSaved(byte[] bytes) throws IOException {
         assertThat(read(bytes).policies())
-                .containsExactly(new Policy(AddressPattern.parse("queue://größe.>"), 3, null));
+                .containsExactly(
+                        Policy.of(AddressPattern.parse("queue://größe.>")).with(Setting.MAX_DELIVERIES, 3L));
     }
 
     @Test

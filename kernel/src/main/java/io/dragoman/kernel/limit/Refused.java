@@ -1,4 +1,4 @@
-package io.dragoman.kernel.destination;
+package io.dragoman.kernel.limit;
 
 import io.dragoman.api.session.Refusal;
 

@@ -1,4 +1,4 @@
-package io.dragoman.kernel.destination;
+package io.dragoman.kernel.feed;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,7 +32,7 @@ final class Expirer extends Sweeper {
     private void expire(List<Entry> due) {
         for (Entry entry : due) {
             if (entry.isWaiting()) {
-                feed.expire(entry, requireNonNull(entry.message()));
+                feed.fates.expire(entry, requireNonNull(entry.message()));
             }
         }
         if (due.isEmpty()) {

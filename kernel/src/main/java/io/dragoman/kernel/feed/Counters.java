@@ -1,4 +1,4 @@
-package io.dragoman.kernel.destination;
+package io.dragoman.kernel.feed;
 
 /** What has passed through one feed since the broker started. */
 public final class Counters {

@@ -1,4 +1,4 @@
-package io.dragoman.kernel.destination;
+package io.dragoman.kernel.feed;
 
 import io.dragoman.kernel.backlog.Backlog;
 import io.dragoman.kernel.backlog.Entry;

@@ -1,4 +1,4 @@
-package io.dragoman.kernel.destination;
+package io.dragoman.kernel.feed;
 
 import io.dragoman.kernel.time.Timers;
 import org.jspecify.annotations.Nullable;

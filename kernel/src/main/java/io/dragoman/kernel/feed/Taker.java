@@ -1,6 +1,7 @@
-package io.dragoman.kernel.destination;
+package io.dragoman.kernel.feed;
 
 import io.dragoman.api.message.Message;
+import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.selector.Selector;
@@ -17,6 +18,12 @@ public abstract class Taker {
     boolean inRotation;
     boolean draining;
     boolean resting;
+    boolean opensGroup;
+    long turn;
+
+    final int priority;
+    final boolean exclusive;
+    final int pendingLimit;
 
     private final Feed feed;
     private final @Nullable Selector selector;
@@ -26,10 +33,24 @@ public abstract class Taker {
     private @Nullable Map<Long, Boolean> refused;
     private @Nullable Map<Long, Integer> releases;
 
-    protected Taker(Feed feed, @Nullable Selector selector, boolean browses) {
+    /** One that takes everything, on the usual terms. */
+    protected Taker(Feed feed) {
         this.feed = feed;
-        this.selector = selector;
-        this.browses = browses;
+        selector = null;
+        browses = false;
+        priority = 0;
+        exclusive = false;
+        pendingLimit = ConsumerOptions.NO_LIMIT;
+    }
+
+    /** A queue's taker applies the selector. A subscription has applied it on the way in. */
+    protected Taker(Feed feed, ConsumerOptions options, @Nullable Selector selector) {
+        this.feed = feed;
+        this.selector = feed.isQueue() ? selector : null;
+        browses = options.browse() && feed.isQueue();
+        priority = options.priority();
+        exclusive = options.exclusive();
+        pendingLimit = options.pendingLimit();
     }
 
     public final Feed feed() {
@@ -43,6 +64,28 @@ public abstract class Taker {
 
     /** Whether it can take a message now. After saying no it is left alone until {@link Feed#wake}. */
     protected abstract boolean hasRoom();
+
+    /** The same for one message in particular, which may be large. */
+    protected abstract boolean hasRoomFor(Message message);
+
+    /** The most credit that it has had at once. */
+    protected abstract int prefetch();
+
+    /** The credit that it has left. */
+    protected abstract long credit();
+
+    /** Whether others may read the same feed, so that groups matter. */
+    protected boolean competes() {
+        return !browses;
+    }
+
+    /** Ends its connection. */
+    protected abstract void expel(Refusal why);
+
+    /** During {@link #take}: whether the message's group has just been given to this taker. */
+    public final boolean opensGroup(Entry entry) {
+        return opensGroup && entry.group != null;
+    }
 
     /** How much to read from the disk for it at a time. */
     protected abstract int readAheadBytes();

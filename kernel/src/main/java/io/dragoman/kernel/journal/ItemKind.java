@@ -1,8 +1,7 @@
-package io.dragoman.kernel.destination;
+package io.dragoman.kernel.journal;
 
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
-import io.dragoman.kernel.journal.Catalog;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -17,7 +16,14 @@ public enum ItemKind {
     SESSION_SUBSCRIPTION(7),
     SESSION_KEY(8),
     DEAD_LETTER_BACKLOG(9),
-    DEAD_LETTER(10);
+    DEAD_LETTER(10),
+    TOPIC(11),
+    UNCLAIMED_BACKLOG(12),
+    ORPHAN_BACKLOG(13),
+    DEDUP_ID(14),
+    FAILURE_NOTICE(15),
+    PRODUCER(16),
+    PREPARED_BRANCH(17);
 
     private final int code;
 

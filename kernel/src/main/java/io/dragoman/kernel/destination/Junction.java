@@ -1,0 +1,43 @@
+package io.dragoman.kernel.destination;
+
+import io.dragoman.kernel.policy.Rules;
+import io.dragoman.kernel.policy.Setting;
+import io.dragoman.kernel.routing.Forward;
+import java.util.List;
+
+/** What matches one address. {@link Junctions} keeps it up to date. */
+final class Junction {
+    final Rules rules;
+    final List<Forward> forwards;
+    final boolean keepsHistory;
+    final boolean holds;
+
+    /** Whether the rules change a message. */
+    final boolean adjusts;
+
+    List<Interest> audience = List.of();
+
+    /** The copies that a virtual topic makes. */
+    List<Forward> virtualForwards = List.of();
+
+    long published;
+
+    /** Counts the choices made for messages that go to any one subscription. */
+    int turn;
+
+    long generation;
+    long bytes;
+
+    Junction(Rules rules, List<Forward> forwards) {
+        this.rules = rules;
+        this.forwards = forwards;
+        keepsHistory = rules.get(Setting.RECOVERY) != Setting.Recovery.NONE;
+        holds = rules.get(Setting.HOLD_UNTIL_SUBSCRIBED);
+        adjusts = !rules.get(Setting.TTL).isZero() || rules.get(Setting.UNTYPED_BODY) != Setting.UntypedBody.BYTES;
+    }
+
+    /** Whether a message to this topic could end up anywhere. */
+    boolean isHeard() {
+        return !audience.isEmpty() || !forwards.isEmpty() || keepsHistory || holds;
+    }
+}

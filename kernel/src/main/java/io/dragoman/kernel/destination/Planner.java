@@ -1,0 +1,170 @@
+package io.dragoman.kernel.destination;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Body;
+import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.feed.Feed;
+import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.policy.Rules;
+import io.dragoman.kernel.policy.Setting;
+import io.dragoman.kernel.routing.Forward;
+import io.dragoman.kernel.time.Timers;
+import java.util.List;
+
+/**
+ * Works out where a message goes: its address, and wherever routes lead. Planning may refuse, and adds no message, though
+ * the destinations that it meets appear.
+ */
+public final class Planner {
+    private final Facilities facilities;
+    private final Destinations destinations;
+
+    Planner(Facilities facilities, Destinations destinations) {
+        this.facilities = facilities;
+        this.destinations = destinations;
+    }
+
+    /** Makes a destination appear before its first message, or throws {@link Refused}. */
+    public void declare(Address address) {
+        requireOpenToClients(address);
+        destinations.temporaries().requireExisting(address);
+        destinations.junctions().at(address);
+        if (address.isQueue()) {
+            destinations.queues().obtain(address);
+        }
+    }
+
+    /** Throws {@link Refused} for a message that would be refused whenever it was sent. */
+    public void check(Message message) {
+        requireOpenToClients(message.address());
+        Controls.of(message);
+    }
+
+    /** Plans a client's message, or throws {@link Refused}. The limits of single queues are the caller's to heed. */
+    public Plan plan(Message message) {
+        requireOpenToClients(message.address());
+        Plan plan = planUnchecked(message, Controls.of(message));
+        if (plan.controls.notifyFailure() != null) {
+            destinations.failureNotices().requireRoom(plan);
+        }
+        destinations.retained().requireRoom(plan.retainedBytes);
+        if (facilities.budget().isFilledTo(100)) {
+            plan.stops.forEach(Plan.Stop::requireRoom);
+        }
+        return plan;
+    }
+
+    /** Plans messages that are to be delivered all or none. */
+    public List<Plan> planTogether(List<Message> messages) {
+        List<Plan> plans = messages.stream().map(this::plan).toList();
+        destinations
+                .retained()
+                .requireRoom(
+                        plans.stream().mapToLong(plan -> plan.retainedBytes).sum());
+        return plans;
+    }
+
+    /** Plans with no regard for how full the broker is. It still refuses what has nowhere to go. */
+    Plan planUnchecked(Message message, Controls controls) {
+        destinations.temporaries().requireExisting(message.address());
+        Plan plan = new Plan(message, controls);
+        if (controls.dedupId() == null || !destinations.dedupIds().contains(message.address(), controls.dedupId())) {
+            visit(controls.delayMillis() < 0 ? message : delayed(message, controls.delayMillis()), plan);
+        }
+        return plan;
+    }
+
+    /** Plans a message for its queue alone, which is made past the limit if need be. */
+    Plan planUnrouted(Message message) {
+        Feed queue = destinations.queues().insistOn(message.address());
+        Plan plan = new Plan(message, Controls.NONE);
+        plan.add(new Plan.Stop(message, new Junction(queue.rules(), List.of()), queue));
+        return plan;
+    }
+
+    private void visit(Message message, Plan plan) {
+        Address address = message.address();
+        Junction junction = destinations.junctions().at(address);
+        Message typed = junction.adjusts ? typed(message, junction.rules) : message;
+        if (follow(junction.forwards, typed, plan)) {
+            return;
+        }
+        follow(junction.virtualForwards, typed, plan);
+        Feed feed = null;
+        if (address.isQueue()) {
+            feed = destinations.queues().obtain(address);
+        } else if (junction.holds && (junction.audience.isEmpty() || plan.controls.toAny())) {
+            feed = destinations.unclaimed().obtain(address);
+        }
+        Plan.Stop stop = new Plan.Stop(junction.adjusts ? withTtl(typed, junction.rules) : typed, junction, feed);
+        if (stop.retains()) {
+            plan.retainedBytes += destinations.retained().growthFrom(message);
+        }
+        plan.add(stop);
+    }
+
+    /** Says whether one of them moved the message. */
+    private boolean follow(List<Forward> forwards, Message message, Plan plan) {
+        boolean moved = false;
+        for (int i = 0; i < forwards.size(); i++) {
+            Forward forward = forwards.get(i);
+            if (forward.selects(message)) {
+                moved |= forward.moves();
+                for (Address target : forward.targets()) {
+                    if (plan.reachesFirst(target)) {
+                        destinations.temporaries().requireExisting(target);
+                        visit(forward.apply(message, target), plan);
+                    }
+                }
+            }
+        }
+        return moved;
+    }
+
+    private Message delayed(Message message, long delayMillis) {
+        long dueAt = Timers.plus(facilities.timers().now(), delayMillis);
+        return message.toBuilder()
+                .notBefore(Math.max(message.notBefore(), dueAt))
+                .build();
+    }
+
+    /** A delayed message's time to live starts when its delay ends. */
+    private Message withTtl(Message message, Rules rules) {
+        long ttlMillis = rules.millis(Setting.TTL);
+        if (ttlMillis == 0 || message.expiresAt() != 0) {
+            return message;
+        }
+        long start = Math.max(facilities.timers().now(), message.notBefore());
+        return message.toBuilder().expiresAt(Timers.plus(start, ttlMillis)).build();
+    }
+
+    private static Message typed(Message message, Rules rules) {
+        Body body = message.body();
+        boolean text = body.isUntyped()
+                && switch (rules.get(Setting.UNTYPED_BODY)) {
+                    case BYTES -> false;
+                    case TEXT -> true;
+                    case DETECT -> hasNoControlCharacters(body.content());
+                };
+        return text ? message.toBuilder().body(Body.text(body.content())).build() : message;
+    }
+
+    private static boolean hasNoControlCharacters(Bytes bytes) {
+        for (int i = bytes.offset(); i < bytes.offset() + bytes.length(); i++) {
+            byte next = bytes.array()[i];
+            if (next == 0x7F || (next >= 0 && next < ' ' && next != '\t' && next != '\n' && next != '\r')) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static void requireOpenToClients(Address address) {
+        if (Events.isEventTopic(address)) {
+            throw new Refused(Refusal.Reason.NOT_ALLOWED, "only the broker sends to " + address);
+        }
+    }
+}

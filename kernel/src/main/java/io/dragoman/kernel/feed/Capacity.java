@@ -1,0 +1,113 @@
+package io.dragoman.kernel.feed;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.backlog.Backlog;
+import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.policy.Rules;
+import io.dragoman.kernel.policy.Setting;
+import io.dragoman.kernel.time.Agenda;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** The limits of one queue, and the senders that wait for room in it, oldest first. */
+public final class Capacity extends Agenda.Job {
+    /** A send that did not fit. */
+    public interface Waiter {
+        /** Tries again, and says whether it has stopped waiting here. */
+        boolean retry(Capacity here);
+    }
+
+    private final Feed queue;
+    private final long maxMessages;
+    private final long maxBytes;
+    private final Setting.WhenFull whenFull;
+    private final Set<Waiter> waiters = new LinkedHashSet<>();
+
+    Capacity(Feed queue) {
+        this.queue = queue;
+        maxMessages = limit(queue.rules(), Setting.MAX_MESSAGES);
+        maxBytes = limit(queue.rules(), Setting.MAX_SIZE);
+        whenFull = queue.rules().get(Setting.WHEN_FULL);
+    }
+
+    static boolean isLimited(Rules rules) {
+        return Math.min(limit(rules, Setting.MAX_MESSAGES), limit(rules, Setting.MAX_SIZE)) < Long.MAX_VALUE;
+    }
+
+    /**
+     * Says whether the queue may grow by this much now. If not, the sender is to wait.
+     *
+     * @param hasWaited whether it has had its turn in some line, and so need not let others go first
+     * @throws Refused if the policy rejects it, or if it could never fit
+     */
+    public boolean admits(long messages, long bytes, boolean hasWaited) {
+        if (messages > maxMessages || bytes > maxBytes) {
+            throw new Refused(
+                    Refusal.Reason.LIMIT, "this would not fit even if " + queue.queue() + " were empty: " + limits());
+        }
+        Backlog backlog = queue.backlog();
+        boolean fits = (messages <= 0 || backlog.size() + messages <= maxMessages)
+                && (bytes <= 0 || backlog.bytes() + bytes <= maxBytes);
+        return switch (whenFull) {
+            case DROP_OLDEST -> true;
+            case BLOCK -> fits && (hasWaited || messages <= 0 || waiters.isEmpty());
+            case REJECT -> {
+                if (!fits) {
+                    throw new Refused(Refusal.Reason.LIMIT, queue.queue() + " is full: " + limits());
+                }
+                yield true;
+            }
+        };
+    }
+
+    public void await(Waiter waiter) {
+        waiters.add(waiter);
+        roomMayBeFree();
+    }
+
+    public void leave(Waiter waiter) {
+        waiters.remove(waiter);
+        roomMayBeFree();
+    }
+
+    void roomMayBeFree() {
+        if (!waiters.isEmpty()) {
+            queue.facilities.agenda().add(this);
+        }
+    }
+
+    /** Where the policy says so, discards the oldest waiting messages until the rest fit. */
+    void dropExcess() {
+        Backlog backlog = queue.backlog();
+        while (whenFull == Setting.WhenFull.DROP_OLDEST
+                && backlog.waiting() > 0
+                && (backlog.size() > maxMessages || backlog.bytes() > maxBytes)) {
+            queue.fates.discard(requireNonNull(backlog.leastWorthKeeping(lane -> true)));
+            queue.facilities.storage().trimMemory();
+        }
+    }
+
+    // One at a time, so that the turn can pause to write between them.
+    @Override
+    protected void run() {
+        if (!waiters.isEmpty()) {
+            Waiter first = waiters.iterator().next();
+            if (first.retry(this)) {
+                leave(first);
+            }
+        }
+    }
+
+    private String limits() {
+        return "it holds at most "
+                + (maxMessages == Long.MAX_VALUE ? "" : maxMessages + " messages (max_messages)")
+                + (maxMessages == Long.MAX_VALUE || maxBytes == Long.MAX_VALUE ? "" : " and ")
+                + (maxBytes == Long.MAX_VALUE ? "" : maxBytes + " bytes (max_size)");
+    }
+
+    private static long limit(Rules rules, Setting<Long> setting) {
+        return rules.get(setting) == Setting.UNLIMITED ? Long.MAX_VALUE : rules.get(setting);
+    }
+}

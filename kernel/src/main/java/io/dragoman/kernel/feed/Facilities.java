@@ -1,0 +1,38 @@
+package io.dragoman.kernel.feed;
+
+import io.dragoman.kernel.backlog.Storage;
+import io.dragoman.kernel.journal.Journal;
+import io.dragoman.kernel.limit.Budget;
+import io.dragoman.kernel.limit.Quota;
+import io.dragoman.kernel.policy.Policies;
+import io.dragoman.kernel.time.Agenda;
+import io.dragoman.kernel.time.Timers;
+
+/**
+ * What every part of one kernel works with.
+ *
+ * @param unsettled counts the deliveries that are out with consumers
+ * @param indexes counts what feeds remember of message groups and of unique properties
+ */
+public record Facilities(
+        Journal journal,
+        Storage storage,
+        Timers timers,
+        Agenda agenda,
+        Policies policies,
+        Budget budget,
+        Quota unsettled,
+        Quota indexes) {
+
+    public static Facilities of(Journal journal, Timers timers, Policies policies, Budget budget) {
+        return new Facilities(
+                journal,
+                new Storage(journal, timers, budget),
+                timers,
+                new Agenda(),
+                policies,
+                budget,
+                budget.quota("unsettled deliveries"),
+                budget.quota("indexes"));
+    }
+}

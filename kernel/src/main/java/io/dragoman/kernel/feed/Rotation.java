@@ -1,0 +1,111 @@
+package io.dragoman.kernel.feed;
+
+import io.dragoman.kernel.policy.Rules;
+import io.dragoman.kernel.policy.Setting;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whose turn it is among one feed's takers that may have room: the highest priority, and within it the one that has
+ * waited longest, or under strict order the oldest. While there is an exclusive taker, the others are shut out.
+ */
+final class Rotation {
+    private static final Comparator<Taker> ORDER = (first, second) -> first.priority == second.priority
+            ? Long.compare(first.turn, second.turn)
+            : Integer.compare(second.priority, first.priority);
+
+    private final boolean strict;
+    private final boolean allExclusive;
+    private final List<Taker> takers = new ArrayList<>(1);
+    private final Queue<Taker> ready = new PriorityQueue<>(1, ORDER);
+    private final List<Taker> skipped = new ArrayList<>(0);
+    private @Nullable Taker sole;
+    private long lastTurn;
+
+    Rotation(Rules rules) {
+        strict = rules.get(Setting.DISPATCH) == Setting.Dispatch.STRICT_ORDER;
+        allExclusive = rules.get(Setting.EXCLUSIVE);
+    }
+
+    List<Taker> takers() {
+        return takers;
+    }
+
+    void attach(Taker taker) {
+        takers.add(taker);
+        taker.turn = ++lastTurn;
+        if (sole == null && isExclusive(taker)) {
+            sole = taker;
+        }
+    }
+
+    void detach(Taker taker) {
+        takers.remove(taker);
+        if (taker.inRotation) {
+            taker.inRotation = false;
+            ready.remove(taker);
+            skipped.remove(taker);
+        }
+        if (taker == sole) {
+            sole = null;
+            for (Taker next : takers) {
+                if (isExclusive(next) && (sole == null || next.priority > sole.priority)) {
+                    sole = next;
+                }
+            }
+        }
+    }
+
+    boolean isShutOut(Taker taker) {
+        return sole != null && taker != sole && !taker.browses();
+    }
+
+    void enter(Taker taker) {
+        if (!taker.inRotation) {
+            taker.inRotation = true;
+            ready.add(taker);
+        }
+    }
+
+    /** The next taker of this round. The caller gives it back with one of the three calls below. */
+    @Nullable
+    Taker next() {
+        return ready.poll();
+    }
+
+    void served(Taker taker) {
+        if (!strict) {
+            taker.turn = ++lastTurn;
+        }
+        if (taker.inRotation) {
+            ready.add(taker);
+        }
+    }
+
+    /** It keeps its place, but has no further turn in this round. */
+    void skip(Taker taker) {
+        if (taker.inRotation) {
+            skipped.add(taker);
+        }
+    }
+
+    /** It has no turn until it enters again. */
+    void leave(Taker taker) {
+        taker.inRotation = false;
+    }
+
+    void endRound() {
+        if (!skipped.isEmpty()) {
+            ready.addAll(skipped);
+            skipped.clear();
+        }
+    }
+
+    private boolean isExclusive(Taker taker) {
+        return (allExclusive || taker.exclusive) && !taker.browses();
+    }
+}

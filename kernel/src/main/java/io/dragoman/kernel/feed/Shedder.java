@@ -1,0 +1,241 @@
+package io.dragoman.kernel.feed;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.ConsumerOptions;
+import io.dragoman.kernel.backlog.Backlog;
+import io.dragoman.kernel.backlog.Entry;
+import io.dragoman.kernel.backlog.Lane;
+import io.dragoman.kernel.backlog.Marks;
+import io.dragoman.kernel.backlog.Parcel;
+import io.dragoman.kernel.policy.Rules;
+import io.dragoman.kernel.policy.Setting;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one subscription's backlog within its limits, by discarding.
+ *
+ * <p>A subscription may cover topics with different policies, and one topic's limit must never cost another's messages.
+ * So each policy that sets a pending limit has its own {@link Lane#share share} of the backlog.
+ */
+final class Shedder {
+    /** The share of messages from before the subscription began. */
+    static final int EARLIER_SHARE = 1;
+
+    private static final int UNLIMITED_SHARE = 0;
+
+    // Stands for the prefetch of a consumer whose credit is larger, or endless.
+    private static final int MAX_PREFETCH = 32_768;
+    private static final int USUAL_PREFETCH = 1000;
+
+    // How full the pool must be before a long backlog loses messages, by importance. Senders are refused at 100.
+    private static final int[] CROWDED_PERCENT = {60, 75, 90};
+
+    private final Feed feed;
+    private final Backlog backlog;
+    private final List<Share> shares = new ArrayList<>(1);
+    private @Nullable Share latest;
+    private @Nullable Address latestTopic;
+    private @Nullable Lag lag;
+    private boolean arrivals;
+    private int crowdingArrivals;
+    private int prefetch = USUAL_PREFETCH;
+    private int ownLimit = ConsumerOptions.NO_LIMIT;
+
+    Shedder(Feed feed) {
+        this.feed = feed;
+        backlog = feed.backlog();
+    }
+
+    Entry add(long id, Parcel parcel, Rules rules, int flags, Marks marks) {
+        Message message = parcel.message();
+        Share share = latest != null && latest.rules == rules ? latest : shareFor(rules);
+        latestTopic = message.address();
+        arrivals = true;
+        // What a durable subscription has stored is never shed for room: its senders are refused instead.
+        boolean stored = (flags & (Entry.DURABLE | Entry.BEQUEATHED)) == Entry.DURABLE;
+        int lane = share.eviction == Setting.Eviction.LOWEST_PRIORITY
+                ? Lane.withTier(share.lane, message.priority())
+                : share.lane;
+        Newest newest = share.eviction == Setting.Eviction.UNIQUE_PROPERTY ? share.newest() : null;
+        Marks labelled =
+                newest == null ? marks : marks.withLabel(Newest.labelOf(message, rules.get(Setting.EVICTION_PROPERTY)));
+        Entry entry = backlog.add(id, parcel, lane, flags | share.flags, labelled);
+        if (newest != null) {
+            newest.add(entry);
+        }
+        if (!stored && feed.isCrowding(CROWDED_PERCENT[Lane.importance(lane)])) {
+            if (backlog.isDurable()) {
+                feed.fates.discard(entry);
+            } else {
+                crowdingArrivals++;
+            }
+        }
+        return entry;
+    }
+
+    void takersChanged() {
+        List<Taker> takers = feed.dispatcher.takers();
+        if (!takers.isEmpty()) {
+            ownLimit = takers.stream()
+                    .mapToInt(taker -> taker.pendingLimit)
+                    .filter(limit -> limit >= 0)
+                    .min()
+                    .orElse(ConsumerOptions.NO_LIMIT);
+        }
+        if (lag != null) {
+            lag.end();
+        }
+    }
+
+    /** Discards what the arrivals since the last call have pushed past a limit. */
+    void shed(boolean keepingUp) {
+        long discardedBefore = feed.counters().discarded;
+        if (arrivals) {
+            arrivals = false;
+            for (int i = 0; i < shares.size(); i++) {
+                shares.get(i).enforcePendingLimit();
+            }
+            makeRoom();
+        }
+        boolean discarded = feed.counters().discarded > discardedBefore;
+        if (latest != null && latestTopic != null && feed.takerCount() > 0 && (discarded || !keepingUp)) {
+            if (lag == null) {
+                lag = new Lag(feed);
+            }
+            lag.behind(latestTopic, latest.rules, discarded);
+        } else if (lag != null) {
+            lag.end();
+        }
+    }
+
+    boolean isSlow() {
+        return lag != null && lag.isSlow();
+    }
+
+    void deleted() {
+        shares.forEach(Share::forgetNewest);
+        shares.clear();
+        latest = null;
+        arrivals = false;
+    }
+
+    private void makeRoom() {
+        if (latest == null || backlog.isDurable()) {
+            return;
+        }
+        long spoolBytes = latest.rules.get(Setting.SPOOL_LIMIT);
+        // One message that is larger than the limit may still be on its way to a consumer that keeps up.
+        while (backlog.waiting() > 1 && (crowdingArrivals-- > 0 || backlog.bytes() > spoolBytes)) {
+            Entry least = requireNonNull(backlog.leastWorthKeeping(lane -> true));
+            Share share = find(Lane.share(least.lane()));
+            discard(share == null ? least : share.supersededOr(least));
+        }
+        crowdingArrivals = 0;
+    }
+
+    private void discard(Entry entry) {
+        feed.fates.discard(entry);
+        feed.facilities.storage().trimMemory();
+    }
+
+    /** What the takers could still take, were their sockets and the disk quick enough. */
+    private long spareCredit() {
+        long spare = 0;
+        int largest = 0;
+        for (Taker taker : feed.dispatcher.takers()) {
+            int own = taker.prefetch() >= MAX_PREFETCH ? USUAL_PREFETCH : taker.prefetch();
+            largest = Math.max(largest, own);
+            spare += Math.max(0, Math.min(taker.credit(), own));
+        }
+        prefetch = largest == 0 ? prefetch : largest;
+        return spare;
+    }
+
+    private Share shareFor(Rules rules) {
+        AddressPattern limitedBy = rules.limitedBy();
+        // Named by the pattern, so that stored entries keep their share when other policies come and go.
+        int number = limitedBy == null
+                ? UNLIMITED_SHARE
+                : 2
+                        + Math.floorMod(
+                                limitedBy.segments().hashCode() + (limitedBy.openEnded() ? 1 : 0), Lane.MAX_SHARE - 1);
+        Share share = find(number);
+        if (share == null) {
+            share = new Share(number, rules);
+            shares.add(share);
+        }
+        share.follow(rules);
+        latest = share;
+        return share;
+    }
+
+    private @Nullable Share find(int number) {
+        for (Share share : shares) {
+            if (share.number == number) {
+                return share;
+            }
+        }
+        return null;
+    }
+
+    /** The messages that count towards one pending limit, with the rules of the last to arrive. */
+    private final class Share {
+        final int number;
+        Rules rules;
+        Setting.Eviction eviction = Setting.Eviction.OLDEST;
+        int lane;
+        int flags;
+        private @Nullable Newest newest;
+
+        Share(int number, Rules rules) {
+            this.number = number;
+            this.rules = rules;
+        }
+
+        void follow(Rules newRules) {
+            rules = newRules;
+            eviction = rules.get(Setting.EVICTION);
+            lane = Lane.of(rules.get(Setting.PRIORITY).level(), number);
+            flags = rules.get(Setting.EVENTS).isEmpty() ? 0 : Entry.REPORTED;
+        }
+
+        Newest newest() {
+            if (newest == null) {
+                newest = new Newest(backlog, number, feed.facilities.indexes());
+            }
+            return newest;
+        }
+
+        void enforcePendingLimit() {
+            if (newest != null) {
+                newest.prune();
+            }
+            if (backlog.waiting() == 0 || (number == UNLIMITED_SHARE && ownLimit < 0)) {
+                return;
+            }
+            long spare = spareCredit();
+            long limit = number == UNLIMITED_SHARE ? ownLimit : rules.pendingLimit(prefetch);
+            long kept = spare + (ownLimit < 0 ? limit : Math.min(limit, ownLimit));
+            for (long excess = backlog.waitingIn(number) - kept; excess > 0; excess--) {
+                discard(supersededOr(requireNonNull(backlog.leastWorthKeeping(each -> Lane.share(each) == number))));
+            }
+        }
+
+        Entry supersededOr(Entry fallback) {
+            Entry superseded = newest == null ? null : newest.takeSuperseded();
+            return superseded == null ? fallback : superseded;
+        }
+
+        void forgetNewest() {
+            if (newest != null) {
+                newest.clear();
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package io.dragoman.kernel.limit;
+
+/**
+ * The kernel's share of the heap, and how it is divided. All follows from one unit, an eighth of the heap:
+ *
+ * <pre>
+ * 1    messages in memory; the rest are left to the disk
+ * 3    the pool: the index of waiting messages, and every {@link Quota}
+ * 1/2  what addresses match
+ * 1/4  for each network thread, requests that are not answered yet
+ * </pre>
+ *
+ * Deliveries that sockets have not taken are copies outside the heap, and have two units there.
+ */
+public final class Budget {
+    private static final int MIN_RESERVE_BYTES = 64 << 10;
+
+    private final long unitBytes;
+    private long pooledBytes;
+
+    public Budget(long unitBytes) {
+        this.unitBytes = unitBytes;
+    }
+
+    public long unitBytes() {
+        return unitBytes;
+    }
+
+    /** A limit for one kind of thing that clients can make, named in the plural. */
+    public Quota quota(String things) {
+        return new Quota(this, things, reserveBytes(), 2 * unitBytes);
+    }
+
+    /** A smaller limit, for what is forgotten instead of refused, and so would otherwise always fill its quota. */
+    public Quota smallQuota(String things) {
+        return new Quota(this, things, reserveBytes(), unitBytes / 4);
+    }
+
+    /** Counts bytes of the pool as used, or as free again if they are negative. */
+    public void charge(long bytes) {
+        pooledBytes += bytes;
+    }
+
+    /** Whether at least this much of the pool is used. */
+    public boolean isFilledTo(int percent) {
+        return 100 * pooledBytes >= 3 * unitBytes * percent;
+    }
+
+    boolean hasRoomFor(long bytes) {
+        return pooledBytes + bytes <= 3 * unitBytes;
+    }
+
+    private long reserveBytes() {
+        return Math.max(MIN_RESERVE_BYTES, unitBytes / 16);
+    }
+}

@@ -1,0 +1,5 @@
+/** The memory budget, and refusals. */
+@NullMarked
+package io.dragoman.kernel.limit;
+
+import org.jspecify.annotations.NullMarked;

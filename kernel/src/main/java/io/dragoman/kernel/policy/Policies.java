@@ -1,0 +1,91 @@
+package io.dragoman.kernel.policy;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Finds the rules for an address or a pattern. Confined to one thread. */
+public final class Policies {
+    private static final int MAX_COMBINATIONS = 4096;
+
+    private final List<Policy> leastSpecificFirst;
+    private final Map<BitSet, Rules> byCombination = new HashMap<>();
+
+    /** Of two equally specific policies, the later wins. */
+    public Policies(List<Policy> policies) {
+        leastSpecificFirst = policies.stream()
+                .sorted(Comparator.comparing(policy -> specificity(policy.match())))
+                .toList();
+    }
+
+    /** The rules where no policy matches. */
+    public Rules defaults() {
+        return combine(new BitSet());
+    }
+
+    public Rules at(Address address) {
+        return leastSpecificFirst.isEmpty() ? defaults() : covering(AddressPattern.exactly(address));
+    }
+
+    /** The rules of those policies that match every address that this pattern does. */
+    public Rules covering(AddressPattern pattern) {
+        BitSet matching = new BitSet();
+        for (int i = 0; i < leastSpecificFirst.size(); i++) {
+            matching.set(i, covers(leastSpecificFirst.get(i).match(), pattern));
+        }
+        return combine(matching);
+    }
+
+    /** Whether some address could match both. */
+    public static boolean overlap(AddressPattern first, AddressPattern second) {
+        int common = Math.min(first.segments().size(), second.segments().size());
+        return first.kind() == second.kind()
+                && (first.segments().size() == common || second.openEnded())
+                && (second.segments().size() == common || first.openEnded())
+                && IntStream.range(0, common)
+                        .allMatch(i -> admits(first, i, second.segments().get(i))
+                                || admits(second, i, first.segments().get(i)));
+    }
+
+    private Rules combine(BitSet matching) {
+        if (byCombination.size() > MAX_COMBINATIONS) {
+            byCombination.clear();
+        }
+        return byCombination.computeIfAbsent(
+                matching,
+                unused -> new Rules(
+                        matching.stream().mapToObj(leastSpecificFirst::get).toList()));
+    }
+
+    private static boolean covers(AddressPattern wide, AddressPattern narrow) {
+        List<String> segments = narrow.segments();
+        int fixed = wide.segments().size();
+        boolean fits = wide.openEnded() ? segments.size() >= fixed : segments.size() == fixed && !narrow.openEnded();
+        if (wide.kind() != narrow.kind() || !fits) {
+            return false;
+        }
+        for (int i = 0; i < segments.size(); i++) {
+            if (!admits(wide, i, segments.get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean admits(AddressPattern pattern, int index, String segment) {
+        String wanted = index < pattern.segments().size() ? pattern.segments().get(index) : AddressPattern.ANY;
+        return wanted.equals(AddressPattern.ANY) ? index > 0 || !segment.startsWith("$") : wanted.equals(segment);
+    }
+
+    /** Sorts as specificity does: at the first segment that differs, a literal beats {@code *}, which beats {@code >}. */
+    private static String specificity(AddressPattern pattern) {
+        StringBuilder ranks = new StringBuilder();
+        pattern.segments().forEach(segment -> ranks.append(segment.equals(AddressPattern.ANY) ? '1' : '2'));
+        return ranks.append(pattern.openEnded() ? '0' : '3').toString();
+    }
+}

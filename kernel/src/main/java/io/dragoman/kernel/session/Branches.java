@@ -1,0 +1,223 @@
+package io.dragoman.kernel.session;
+
+import io.dragoman.api.message.Bytes;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.backlog.Entry;
+import io.dragoman.kernel.destination.Destinations;
+import io.dragoman.kernel.destination.Plan;
+import io.dragoman.kernel.feed.Capacity;
+import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.limit.Quota;
+import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.time.Timers;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The transactions that someone else coordinates, by their ids.
+ *
+ * <pre>
+ * open --prepare--> ending --room in the queues--> prepared --commit, rollback--> gone
+ * </pre>
+ *
+ * An open branch is aborted when one of its connections closes, and then kept a while: another connection that joined
+ * late must not commit half of it. A prepared one's catalog item is its id and its {@link Work}.
+ */
+final class Branches {
+    private static final int MAX_ID_BYTES = 512;
+    private static final int BRANCH_BYTES = 1000;
+    private static final long ABORTED_MILLIS = 10 * 60_000;
+
+    private final Facilities facilities;
+    private final Destinations destinations;
+    private final Quota quota;
+    private final Map<Bytes, State> byId = new LinkedHashMap<>();
+
+    Branches(Facilities facilities, Destinations destinations, Quota quota) {
+        this.facilities = facilities;
+        this.destinations = destinations;
+        this.quota = quota;
+    }
+
+    Due open(Bytes id, Client client) {
+        if (id.length() > MAX_ID_BYTES) {
+            throw new Refused(Refusal.Reason.INVALID, "a branch's id has at most " + MAX_ID_BYTES + " bytes");
+        }
+        if (!byId.containsKey(id)) {
+            quota.require(BRANCH_BYTES);
+            add(Bytes.wrap(id.toArray()));
+        }
+        State branch = requireOpen(id);
+        branch.members.add(client);
+        client.transactions().joined(branch);
+        return Due.NOW;
+    }
+
+    Work work(Bytes id) {
+        return requireOpen(id).work;
+    }
+
+    Due prepare(Bytes id, ClientSends sends, Reply reply) {
+        if (find(id).item != null) {
+            return Due.AFTER_SYNC;
+        }
+        return sends.post(new Ending(requireOpen(id), true), reply);
+    }
+
+    Due commit(Bytes id, ClientSends sends, Reply reply) {
+        State branch = find(id);
+        if (branch.item == null) {
+            return sends.post(new Ending(requireOpen(id), false), reply);
+        }
+        remove(branch);
+        return branch.work.commitPrepared();
+    }
+
+    Due rollback(Bytes id) {
+        State branch = find(id);
+        remove(branch);
+        branch.work.abort("the branch was rolled back");
+        return Due.AFTER_SYNC;
+    }
+
+    List<Bytes> prepared() {
+        return byId.values().stream()
+                .filter(branch -> branch.item != null)
+                .map(branch -> branch.id)
+                .toList();
+    }
+
+    /** Rebuilds the prepared branches, and gives their work by catalog number, for the entries that they hold. */
+    Map<Long, Work> recover(List<Catalog.Item> items) {
+        Map<Long, Work> byNumber = new HashMap<>();
+        ItemKind.PREPARED_BRANCH.forEach(items, (item, in) -> {
+            State branch = add(Bytes.wrap(in.getBytes().toArray()));
+            branch.item = item;
+            branch.work.restore(in);
+            byNumber.put(item.number(), branch.work);
+        });
+        return byNumber;
+    }
+
+    private State find(Bytes id) {
+        State branch = byId.get(id);
+        if (branch == null) {
+            throw new Refused(Refusal.Reason.NOT_FOUND, "there is no transaction branch with this id");
+        }
+        return branch;
+    }
+
+    private State requireOpen(Bytes id) {
+        State branch = find(id);
+        if (branch.ending || branch.item != null) {
+            throw new Refused(Refusal.Reason.IN_USE, "the transaction branch has been prepared, or is ending");
+        }
+        return branch;
+    }
+
+    private State add(Bytes id) {
+        State branch = new State(id);
+        byId.put(id, branch);
+        quota.take(BRANCH_BYTES);
+        return branch;
+    }
+
+    private void remove(State branch) {
+        if (byId.remove(branch.id, branch)) {
+            quota.give(BRANCH_BYTES);
+            branch.dismissMembers();
+            if (branch.timer != null) {
+                branch.timer.cancel();
+            }
+            if (branch.item != null) {
+                branch.item.delete();
+            }
+        }
+    }
+
+    /** One branch. */
+    final class State {
+        private final Bytes id;
+        private final Work work = new Work(destinations, quota);
+        private final Set<Client> members = new LinkedHashSet<>(2);
+        private boolean ending;
+        private Catalog.@Nullable Item item;
+        private Timers.@Nullable Timer timer;
+
+        private State(Bytes id) {
+            this.id = id;
+        }
+
+        /** One of the connections that opened it has closed. */
+        void memberLost() {
+            String cause = "a connection that worked in the transaction branch has closed";
+            dismissMembers();
+            work.abort(cause);
+            if (timer == null) {
+                timer = facilities.timers().after(ABORTED_MILLIS, () -> {
+                    remove(this);
+                    work.abort(cause);
+                });
+            }
+        }
+
+        private void dismissMembers() {
+            members.forEach(member -> member.transactions().left(this));
+            members.clear();
+        }
+    }
+
+    /** The preparing of an open branch, or its commit in one phase. */
+    private final class Ending implements Posting {
+        private final State branch;
+        private final boolean onlyPrepare;
+
+        Ending(State branch, boolean onlyPrepare) {
+            this.branch = branch;
+            this.onlyPrepare = onlyPrepare;
+            branch.ending = true;
+        }
+
+        @Override
+        public List<Plan> plan() {
+            return branch.work.plan();
+        }
+
+        @Override
+        public Due carryOut(List<Plan> plans) {
+            if (!onlyPrepare) {
+                remove(branch);
+                return branch.work.carryOut(plans);
+            }
+            branch.dismissMembers();
+            branch.item = branch.work.prepare(
+                    facilities.journal().catalog(),
+                    ItemKind.PREPARED_BRANCH.begin().putBytes(branch.id));
+            return Due.AFTER_SYNC;
+        }
+
+        @Override
+        public long bytes() {
+            return 0;
+        }
+
+        @Override
+        public void forEachFreed(BiConsumer<Capacity, Entry> visitor) {
+            branch.work.forEachFreed(visitor);
+        }
+
+        @Override
+        public void cancel() {
+            remove(branch);
+            branch.work.cancel();
+        }
+    }
+}

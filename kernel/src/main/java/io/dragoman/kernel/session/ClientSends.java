@@ -1,0 +1,135 @@
+package io.dragoman.kernel.session;
+
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Serial;
+import io.dragoman.kernel.destination.ClientName;
+import io.dragoman.kernel.destination.Destinations;
+import io.dragoman.kernel.destination.Plan;
+import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.limit.Refused;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's sends. */
+final class ClientSends {
+    private final Sessions sessions;
+    private final Destinations destinations;
+    private final SessionState session;
+    private final Outbox outbox;
+    private @Nullable Holdups holdups;
+
+    ClientSends(Sessions sessions, SessionState session, Outbox outbox) {
+        this.sessions = sessions;
+        this.destinations = sessions.destinations();
+        this.session = session;
+        this.outbox = outbox;
+    }
+
+    Due send(Message message, Reply reply) {
+        Plan plan = destinations.planner().plan(message);
+        return needsNoRoom(plan)
+                ? deliver(plan, false)
+                : post(new Sending(message, again -> deliver(again, false)), reply);
+    }
+
+    Due send(Message message, Serial serial, Reply reply) {
+        Serials serials = sessions.serials();
+        ClientName producer = new ClientName(session.name().namespace(), serial.producer());
+        if (serials.contains(producer, serial.number())) {
+            return Due.AFTER_SYNC;
+        }
+        return sendWith(message, reply, plan -> {
+            if (serials.contains(producer, serial.number())) {
+                return Due.AFTER_SYNC;
+            }
+            boolean stored = destinations.router().deliver(plan, session.name(), message.persistent());
+            serials.add(producer, serial.number(), stored);
+            return dueAfter(stored);
+        });
+    }
+
+    Due sendOnce(int key, Message message, Reply reply) {
+        SendKeys keys = session.keys();
+        if (keys.contains(key)) {
+            return Due.AFTER_SYNC;
+        }
+        keys.requireRoom();
+        return sendWith(message, reply, plan -> {
+            if (!keys.contains(key)) {
+                deliver(plan, true);
+                keys.add(key);
+            }
+            return Due.AFTER_SYNC;
+        });
+    }
+
+    // Were this confirmed before the sync, a crash could bring the key back and swallow the next message that uses it.
+    Due forget(int key) {
+        if (!session.keys().remove(key)) {
+            outbox.awaitSync();
+            throw new Refused(Refusal.Reason.NOT_FOUND, "no message was sent under the key " + key);
+        }
+        return Due.afterSyncIf(session.isDurable());
+    }
+
+    /** Carries the posting out, now or once there is room. */
+    Due post(Posting posting, Reply reply) {
+        if (holdups == null) {
+            holdups = new Holdups(sessions.facilities(), outbox, sessions.holdupQuota());
+        }
+        return holdups.submit(posting, reply);
+    }
+
+    void close() {
+        if (holdups != null) {
+            holdups.cancelAll();
+        }
+    }
+
+    private Due sendWith(Message message, Reply reply, Function<Plan, Due> delivery) {
+        Plan plan = destinations.planner().plan(message);
+        return needsNoRoom(plan) ? delivery.apply(plan) : post(new Sending(message, delivery), reply);
+    }
+
+    private boolean needsNoRoom(Plan plan) {
+        return !plan.isLimited() && (holdups == null || holdups.isEmpty());
+    }
+
+    private Due deliver(Plan plan, boolean guarded) {
+        return dueAfter(destinations.router().deliver(plan, session.name(), guarded));
+    }
+
+    // Even a message that is not persistent may end up on disk, so its sender too must not outrun the disk.
+    private Due dueAfter(boolean stored) {
+        Facilities facilities = sessions.facilities();
+        return Due.afterSyncIf(stored
+                || facilities.journal().unsyncedBytes() > facilities.budget().unitBytes() / 4);
+    }
+
+    private final class Sending implements Posting {
+        private final Message message;
+        private final Function<Plan, Due> delivery;
+
+        Sending(Message message, Function<Plan, Due> delivery) {
+            this.message = message;
+            this.delivery = delivery;
+        }
+
+        @Override
+        public List<Plan> plan() {
+            return List.of(destinations.planner().plan(message));
+        }
+
+        @Override
+        public Due carryOut(List<Plan> plans) {
+            return delivery.apply(plans.get(0));
+        }
+
+        @Override
+        public long bytes() {
+            return message.footprint();
+        }
+    }
+}

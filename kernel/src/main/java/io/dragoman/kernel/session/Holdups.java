@@ -1,0 +1,204 @@
+package io.dragoman.kernel.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.message.Address;
+import io.dragoman.kernel.destination.Plan;
+import io.dragoman.kernel.feed.Capacity;
+import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.limit.Quota;
+import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.time.Agenda;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's postings that wait for room in a queue.
+ *
+ * <p>A posting stands in one line for each address that it reaches, so that the connection's order holds everywhere
+ * while a full queue holds up nothing that goes elsewhere. Once it is first in all its lines, it waits with other
+ * connections' at the {@link Capacity} that lacks room.
+ *
+ * <p>The connection is still read meanwhile, for its acknowledgements may be what makes the room. Only a sender that
+ * goes on past an allowance is stopped.
+ */
+final class Holdups extends Agenda.Job {
+    private static final int SMALL_ALLOWANCE_BYTES = 64 << 10;
+    private static final int HELD_BYTES = 400;
+
+    private final Facilities facilities;
+    private final Outbox outbox;
+    private final Quota quota;
+    private final Map<Address, Deque<Held>> lines = new HashMap<>();
+    private final Set<Held> oldestFirst = new LinkedHashSet<>();
+    private final Set<Held> toTry = new LinkedHashSet<>();
+    private long heldBytes;
+
+    Holdups(Facilities facilities, Outbox outbox, Quota quota) {
+        this.facilities = facilities;
+        this.outbox = outbox;
+        this.quota = quota;
+    }
+
+    boolean isEmpty() {
+        return oldestFirst.isEmpty();
+    }
+
+    Due submit(Posting posting, Reply reply) {
+        try {
+            List<Plan> plans = posting.plan();
+            Set<Address> places = new LinkedHashSet<>();
+            plans.forEach(plan -> plan.forEachPlace(places::add));
+            boolean behind = places.stream().anyMatch(lines::containsKey);
+            Capacity full = behind ? null : firstFull(posting, plans, false);
+            if (!behind && full == null) {
+                return posting.carryOut(plans);
+            }
+            hold(new Held(posting, reply, List.copyOf(places)), full);
+            return Due.LATER;
+        } catch (Refused refused) {
+            posting.cancel();
+            throw refused;
+        }
+    }
+
+    /** The connection has closed. */
+    void cancelAll() {
+        for (Held held : List.copyOf(oldestFirst)) {
+            if (held.waitingAt != null) {
+                held.waitingAt.leave(held);
+            }
+            quota.give(held.bytes);
+            held.posting.cancel();
+        }
+        oldestFirst.clear();
+        toTry.clear();
+        lines.clear();
+    }
+
+    // One at a time, so that the turn can pause to write between them.
+    @Override
+    protected void run() {
+        if (!toTry.isEmpty()) {
+            Held next = toTry.iterator().next();
+            toTry.remove(next);
+            next.attempt(null);
+            facilities.agenda().add(this);
+        }
+    }
+
+    private void hold(Held held, @Nullable Capacity full) {
+        quota.require(held.bytes);
+        long unitBytes = facilities.budget().unitBytes();
+        long allowance =
+                quota.hasRoomFor(unitBytes) ? Math.max(SMALL_ALLOWANCE_BYTES, unitBytes / 2) : SMALL_ALLOWANCE_BYTES;
+        boolean stopsInput = heldBytes > 0 && heldBytes + held.bytes > allowance;
+        quota.take(held.bytes);
+        heldBytes += held.bytes;
+        oldestFirst.add(held);
+        held.places.forEach(place ->
+                lines.computeIfAbsent(place, unused -> new ArrayDeque<>(2)).add(held));
+        if (full != null) {
+            held.waitAt(full);
+        }
+        outbox.notice(() -> held.reply.heldBack(stopsInput));
+    }
+
+    private void release(Held held) {
+        quota.give(held.bytes);
+        heldBytes -= held.bytes;
+        oldestFirst.remove(held);
+        held.places.forEach(place -> lineAt(place).remove());
+        for (Address place : held.places) {
+            Held next = lineAt(place).peek();
+            if (next == null) {
+                lines.remove(place);
+            } else if (next.places.stream().allMatch(each -> lineAt(each).peek() == next)) {
+                toTry.add(next);
+                facilities.agenda().add(this);
+            }
+        }
+    }
+
+    private Deque<Held> lineAt(Address place) {
+        return requireNonNull(lines.get(place));
+    }
+
+    /** Throws {@link Refused} if any queue rejects it, whether or not another would make it wait. */
+    private static @Nullable Capacity firstFull(Posting posting, List<Plan> plans, boolean hasWaited) {
+        Map<Capacity, Growth> growths = new LinkedHashMap<>();
+        for (Plan plan : plans) {
+            plan.forEachLimited(
+                    (queue, message) -> growths.merge(queue, new Growth(1, message.footprint()), Growth::plus));
+        }
+        posting.forEachFreed((queue, entry) ->
+                growths.computeIfPresent(queue, (unused, growth) -> growth.plus(new Growth(-1, -entry.sizeBytes()))));
+        Capacity first = null;
+        for (Map.Entry<Capacity, Growth> each : growths.entrySet()) {
+            if (!each.getKey().admits(each.getValue().messages, each.getValue().bytes, hasWaited) && first == null) {
+                first = each.getKey();
+            }
+        }
+        return first;
+    }
+
+    private record Growth(long messages, long bytes) {
+        Growth plus(Growth other) {
+            return new Growth(messages + other.messages, bytes + other.bytes);
+        }
+    }
+
+    private final class Held implements Capacity.Waiter {
+        final Posting posting;
+        final Reply reply;
+        final List<Address> places;
+        final long bytes;
+
+        @Nullable
+        Capacity waitingAt;
+
+        Held(Posting posting, Reply reply, List<Address> places) {
+            this.posting = posting;
+            this.reply = reply;
+            this.places = places;
+            bytes = HELD_BYTES + posting.bytes();
+        }
+
+        @Override
+        public boolean retry(Capacity here) {
+            return attempt(here);
+        }
+
+        /** Says whether it has stopped waiting where it did. */
+        boolean attempt(@Nullable Capacity here) {
+            try {
+                List<Plan> plans = posting.plan();
+                Capacity full = firstFull(posting, plans, here != null);
+                if (full != null) {
+                    if (full != here) {
+                        waitAt(full);
+                    }
+                    return full != here;
+                }
+                outbox.post(reply, posting.carryOut(plans));
+            } catch (Refused refused) {
+                posting.cancel();
+                outbox.post(reply.refuse(refused.refusal()));
+            }
+            release(this);
+            return true;
+        }
+
+        void waitAt(Capacity full) {
+            waitingAt = full;
+            full.await(this);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package io.dragoman.kernel.session;
+
+import io.dragoman.api.message.Assurance;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Settlement;
+import io.dragoman.kernel.backlog.Entry;
+import io.dragoman.kernel.codec.ByteReader;
+import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.codec.MessageCodec;
+import io.dragoman.kernel.destination.ClientName;
+import io.dragoman.kernel.destination.Destinations;
+import io.dragoman.kernel.destination.Plan;
+import io.dragoman.kernel.feed.Capacity;
+import io.dragoman.kernel.feed.Feed;
+import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.limit.Quota;
+import io.dragoman.kernel.limit.Refused;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sends and verdicts of one transaction. They are held in memory, and committed in one step, which is one atomic
+ * write.
+ *
+ * <p>Prepared, its sends are in a catalog item, each as its sender and the message. Its verdicts are stored with their
+ * entries, which name that item as their holder and have the outcome for a ticket.
+ */
+final class Work implements Posting {
+    // With a full segment and one more message, a batch must fit a 31-bit offset.
+    private static final long MAX_BYTES = 256L << 20;
+    private static final int VERDICT_BYTES = 200;
+
+    // Stored by index.
+    private static final List<Settlement.Outcome> OUTCOMES = List.of(
+            Settlement.Outcome.ACCEPT,
+            Settlement.Outcome.RELEASE,
+            Settlement.Outcome.FAIL,
+            Settlement.Outcome.REJECT,
+            Settlement.Outcome.UNDELIVERABLE,
+            Settlement.Outcome.EXPIRE);
+
+    private final Destinations destinations;
+    private final Quota quota;
+    private final List<Send> sends = new ArrayList<>();
+    private final List<Verdict> verdicts = new ArrayList<>();
+    private long bytes;
+    private @Nullable Refused doom;
+
+    Work(Destinations destinations, Quota quota) {
+        this.destinations = destinations;
+        this.quota = quota;
+    }
+
+    Due send(Message message, ClientName sender) {
+        try {
+            destinations.planner().plan(message);
+            reserve(message.footprint());
+        } catch (Refused refused) {
+            doom = refused;
+            throw refused;
+        }
+        sends.add(new Send(message, sender));
+        return Due.NOW;
+    }
+
+    /**
+     * If the client no longer held the claim, the message may be with another by now, so the commit must fail.
+     *
+     * @param returned null unless a rollback is to give the delivery back to its consumer
+     */
+    void settle(Claim claim, Settlement settlement, boolean wasHeld, @Nullable Runnable returned) {
+        if (!wasHeld) {
+            doom = new Refused(Refusal.Reason.INVALID, "a delivery was settled after its consumer had closed");
+            return;
+        }
+        Verdict verdict = new Verdict(claim, settlement, returned);
+        try {
+            reserve(VERDICT_BYTES);
+            verdicts.add(verdict);
+        } catch (Refused refused) {
+            doom = refused;
+            verdict.undo(Settlement.RELEASE);
+        }
+    }
+
+    @Override
+    public List<Plan> plan() {
+        if (doom != null) {
+            throw doom;
+        }
+        return destinations
+                .planner()
+                .planTogether(sends.stream().map(Send::message).toList());
+    }
+
+    @Override
+    public Due carryOut(List<Plan> plans) {
+        for (int i = 0; i < plans.size(); i++) {
+            destinations.router().deliver(plans.get(i), sends.get(i).sender, true);
+        }
+        return finish();
+    }
+
+    @Override
+    public long bytes() {
+        return 0;
+    }
+
+    @Override
+    public void forEachFreed(BiConsumer<Capacity, Entry> visitor) {
+        for (Verdict verdict : verdicts) {
+            Capacity capacity = verdict.claim.feed.capacity();
+            if (capacity != null && verdict.settlement.outcome() == Settlement.Outcome.ACCEPT) {
+                visitor.accept(capacity, verdict.claim.entry);
+            }
+        }
+    }
+
+    @Override
+    public void cancel() {
+        rollback();
+    }
+
+    Due rollback() {
+        Due due = Due.afterSyncIf(!verdicts.isEmpty());
+        verdicts.forEach(verdict -> verdict.undo(Settlement.FAIL));
+        clear();
+        return due;
+    }
+
+    /** Rolls back what it has, and refuses any later commit. */
+    void abort(String cause) {
+        rollback();
+        doom = new Refused(Refusal.Reason.INVALID, cause);
+    }
+
+    /** Stores it, in an item whose value has been begun. */
+    Catalog.Item prepare(Catalog catalog, ByteWriter out) {
+        sends.forEach(send -> MessageCodec.write(send.sender.write(out), List.of(send.message)));
+        Catalog.Item item = catalog.add(out);
+        // The catalog keeps a copy in memory.
+        take(out.size());
+        for (Verdict verdict : verdicts) {
+            Entry entry = verdict.claim.entry;
+            if (!entry.isGone()) {
+                entry.holdFor(item.number(), OUTCOMES.indexOf(verdict.settlement.outcome()), 0, false);
+                verdict.claim.feed.backlog().save(entry);
+            }
+        }
+        return item;
+    }
+
+    /** Reads the rest of what {@link #prepare} stored. */
+    void restore(ByteReader in) {
+        while (in.hasMore()) {
+            ClientName sender = ClientName.read(in);
+            Message message = MessageCodec.read(in).get(0);
+            sends.add(new Send(message, sender));
+            take(2L * message.footprint());
+        }
+    }
+
+    void restore(Feed feed, Entry entry) {
+        Claim claim = new Claim(feed, entry, null, Assurance.AT_LEAST_ONCE, 0);
+        verdicts.add(new Verdict(claim, new Settlement(OUTCOMES.get(entry.ticket()), false, ""), null));
+        take(VERDICT_BYTES);
+    }
+
+    Due commitPrepared() {
+        sends.forEach(send -> destinations.router().insistOn(send.message, send.sender));
+        return finish();
+    }
+
+    private Due finish() {
+        verdicts.forEach(verdict -> verdict.claim.settle(verdict.settlement));
+        clear();
+        return Due.AFTER_SYNC;
+    }
+
+    private void clear() {
+        sends.clear();
+        verdicts.clear();
+        take(-bytes);
+    }
+
+    private void reserve(int moreBytes) {
+        if (bytes + moreBytes > MAX_BYTES) {
+            throw new Refused(Refusal.Reason.LIMIT, "a transaction holds at most " + (MAX_BYTES >> 20) + " MB");
+        }
+        quota.require(moreBytes);
+        take(moreBytes);
+    }
+
+    private void take(long moreBytes) {
+        quota.take(moreBytes);
+        bytes += moreBytes;
+    }
+
+    private record Send(Message message, ClientName sender) {}
+
+    private record Verdict(
+            Claim claim, Settlement settlement, @Nullable Runnable returned) {
+        void undo(Settlement otherwise) {
+            if (returned == null
+                    || !(claim.taker instanceof ClientConsumer.Tap tap)
+                    || !tap.takeBack(claim, returned)) {
+                claim.settle(otherwise);
+            } else if (claim.entry.holder() != 0 && !claim.entry.isGone()) {
+                claim.entry.clearHolder();
+                claim.feed.backlog().save(claim.entry);
+            }
+        }
+    }
+}
