@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The messages that a connection has yet to acknowledge, and what ACK and NACK do to them.
  *
- * <p>An ACK that comes late is ignored: workers finish out of order, and go on after an UNSUBSCRIBE. One for a message
- * that was never delivered is a {@link Fault}.
+ * <p>An ACK that comes late is ignored: workers finish out of order, and go on after an UNSUBSCRIBE.
  *
  * <p>Threading: confined to the connection's thread.
  */
@@ -55,26 +54,29 @@ final class Acknowledgements {
         }
     }
 
-    /** Carries out an ACK or NACK. */
-    void settle(Frame frame, Settlement verdict, @Nullable OpenTransaction transaction) {
-        Unacknowledged named = find(frame);
-        if (named == null || named.isInTransaction()) {
-            return;
+    /** Carries out an ACK or NACK. Returns false if it names no message that ever awaited one. */
+    boolean settle(Frame frame, Settlement verdict, @Nullable OpenTransaction transaction) {
+        Object key = keyIn(frame);
+        Unacknowledged named = awaited.get(key);
+        if (named == null) {
+            return key instanceof Long number
+                    ? number > 0 && number <= lastNumber
+                    : settledLately.contains(key.hashCode());
         }
-        Unacknowledged next;
-        do {
-            next = named.subscriber().takeNextCoveredBy(named);
-            if (transaction == null) {
-                next.delivery().settle(verdict);
-                forget(next);
-            } else {
-                next.joinTransaction(transaction, verdict);
-            }
-            // Also within a transaction, which could otherwise hold no more messages than the prefetch.
-            if (next.returnCredit() && next.subscriber().earnCredit()) {
-                owedCredit.add(next.subscriber());
-            }
-        } while (next != named);
+        if (!named.isInTransaction()) {
+            settleUpTo(named, verdict, transaction);
+        }
+        return true;
+    }
+
+    /** The error for a frame that {@link #settle} could make nothing of. */
+    Fault unknown(Frame frame) {
+        if (keyIn(frame) instanceof Name name) {
+            String subscription = name.subscription();
+            return new Fault("no message " + Fault.quoted(name.messageId()) + " awaits an acknowledgement"
+                    + (subscription == null ? "" : " on the subscription " + Fault.quoted(subscription)));
+        }
+        return new Fault("no MESSAGE had the ack header " + Fault.quoted(frame.required(Header.ID)));
     }
 
     void grantCredit() {
@@ -113,23 +115,29 @@ final class Acknowledgements {
         }
     }
 
-    /** Null if it has been settled. */
-    private @Nullable Unacknowledged find(Frame frame) {
-        if (version == Version.V1_2) {
-            long number = frame.digits(Header.ID);
-            if (number < 1 || number > lastNumber) {
-                throw new Fault("no MESSAGE had the ack header " + Fault.quoted(frame.required(Header.ID)));
+    private void settleUpTo(Unacknowledged named, Settlement verdict, @Nullable OpenTransaction transaction) {
+        Unacknowledged next;
+        do {
+            next = named.subscriber().takeNextCoveredBy(named);
+            if (transaction == null) {
+                next.delivery().settle(verdict);
+                forget(next);
+            } else {
+                next.joinTransaction(transaction, verdict);
             }
-            return awaited.get(number);
+            // Also within a transaction, which could otherwise hold no more messages than the prefetch.
+            if (next.returnCredit() && next.subscriber().earnCredit()) {
+                owedCredit.add(next.subscriber());
+            }
+        } while (next != named);
+    }
+
+    private Object keyIn(Frame frame) {
+        if (version == Version.V1_2) {
+            return frame.digits(Header.ID);
         }
         String subscription = version == Version.V1_1 ? frame.required(Header.SUBSCRIPTION) : null;
-        Name name = new Name(subscription, frame.required(Header.MESSAGE_ID));
-        Unacknowledged message = awaited.get(name);
-        if (message == null && !settledLately.contains(name.hashCode())) {
-            throw new Fault("no message " + Fault.quoted(name.messageId()) + " awaits an acknowledgement"
-                    + (subscription == null ? "" : " on the subscription " + Fault.quoted(subscription)));
-        }
-        return message;
+        return new Name(subscription, frame.required(Header.MESSAGE_ID));
     }
 
     /** Senders choose ids, so one may be in use already, or may not survive the way to the client and back. */

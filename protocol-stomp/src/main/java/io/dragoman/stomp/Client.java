@@ -102,7 +102,11 @@ final class Client {
     }
 
     private void settle(Frame frame, Settlement verdict, @Nullable String receipt) {
-        acknowledgements.settle(frame, verdict, transactions.namedBy(frame));
+        boolean known = acknowledgements.settle(frame, verdict, transactions.namedBy(frame));
+        // An ACK that was not needed has had its wish. A NACK has not, and its sender must learn that.
+        if (!known && !(frame.command() == Command.ACK && subscribers.mayHaveAcknowledgedAlready(frame))) {
+            throw acknowledgements.unknown(frame);
+        }
         confirm(receipt);
     }
 

@@ -67,6 +67,15 @@ final class Destinations {
         return address(text, Address.Kind.QUEUE);
     }
 
+    /** Whether this is not how {@link #spell} would put it, and yet means the same one address to every client. */
+    static boolean isUnusualSpelling(String text) {
+        return !text.startsWith(QUEUE)
+                && !text.startsWith(TOPIC)
+                && !text.startsWith(TEMPORARY_QUEUE)
+                && !text.startsWith(TEMPORARY_TOPIC)
+                && text.indexOf(',') < 0;
+    }
+
     String spell(Address address) {
         String own = address.isTemporary() ? temporaryNames.get(address) : null;
         if (own != null) {
@@ -107,9 +116,6 @@ final class Destinations {
             }
             if (text.startsWith(TEMPORARY_TOPIC)) {
                 return temporary(text, Address.Kind.TOPIC);
-            }
-            if (text.startsWith("/")) {
-                throw bad(text, "it must start with /queue/, /topic/, /temp-queue/ or /temp-topic/");
             }
             return Address.Kind.of(text) == null ? new Address(kindIfBare, text) : Address.parse(text);
         } catch (IllegalArgumentException invalid) {

@@ -28,7 +28,7 @@ final class MessageReader {
     Message read(Frame frame, Address address, Bytes content) {
         String contentType = frame.text(Header.CONTENT_TYPE);
         Body body = body(frame, content, contentType);
-        long timestamp = Math.max(frame.digits(Header.TIMESTAMP), 0);
+        long timestamp = frame.has(Header.TIMESTAMP) ? Math.max(frame.digits(Header.TIMESTAMP), 0) : clock.now();
         Message.Builder message = Message.to(address)
                 .body(body)
                 .contentType(contentType)
@@ -41,19 +41,18 @@ final class MessageReader {
                 .subject(frame.text(Header.TYPE))
                 .group(frame.text(Header.GROUP));
         String replyTo = frame.text(Header.REPLY_TO);
+        String unusualReplyTo = null;
         if (replyTo != null && !replyTo.isEmpty()) {
             message.replyTo(destinations.address(replyTo));
+            unusualReplyTo = Destinations.isUnusualSpelling(replyTo) ? replyTo : null;
         }
         String correlation = frame.text(Header.CORRELATION_ID);
         if (correlation != null) {
             message.correlation(Identifier.fromText(correlation));
         }
-        boolean statedLength = frame.has(Header.CONTENT_LENGTH);
-        boolean statedKind = frame.has(Header.BODY_KIND);
-        if (statedKind || (statedLength && body.kind() == Body.Kind.TEXT)) {
-            message.original(Framing.of(statedLength, statedKind));
-        }
-        return message.build();
+        boolean statedLength = body.kind() == Body.Kind.TEXT && frame.has(Header.CONTENT_LENGTH);
+        AsSent asSent = new AsSent(statedLength, frame.has(Header.BODY_KIND), unusualReplyTo);
+        return message.original(asSent.toOriginal()).build();
     }
 
     private static Body body(Frame frame, Bytes content, @Nullable String contentType) {

@@ -63,7 +63,8 @@ final class MessageWriter {
         if (delivery.opensGroup()) {
             frames.header(Header.OPENS_GROUP, TRUE);
         }
-        writeFields(message);
+        AsSent asSent = AsSent.of(message);
+        writeFields(message, asSent);
         writeProperties(message.properties());
         // ActiveMQ always sends these two, and programs read them without looking first.
         if (!frames.has(Header.PRIORITY)) {
@@ -72,7 +73,7 @@ final class MessageWriter {
         if (!frames.has(Header.EXPIRES)) {
             frames.header(Header.EXPIRES, 0);
         }
-        writeBody(message);
+        writeBody(message, asSent);
     }
 
     /** Tells a browser that it has seen all that the queue held. */
@@ -96,7 +97,7 @@ final class MessageWriter {
         frames.header(Header.MESSAGE_ID, messageId);
     }
 
-    private void writeFields(Message message) {
+    private void writeFields(Message message, AsSent asSent) {
         if (message.persistent()) {
             frames.header(Header.PERSISTENT, TRUE);
         }
@@ -110,8 +111,11 @@ final class MessageWriter {
             frames.header(Header.TIMESTAMP, message.createdAt());
         }
         Address replyTo = message.replyTo();
+        if (replyTo != null) {
+            String spelling = asSent.replyTo();
+            frames.header(Header.REPLY_TO, spelling == null ? destinations.spell(replyTo) : spelling);
+        }
         Identifier correlation = message.correlation();
-        writeIfSet(Header.REPLY_TO, replyTo == null ? null : destinations.spell(replyTo));
         writeIfSet(Header.CORRELATION_ID, correlation == null ? null : correlation.asText());
         writeIfSet(Header.CONTENT_TYPE, message.contentType());
         writeIfSet(Header.TYPE, message.subject());
@@ -134,16 +138,16 @@ final class MessageWriter {
     }
 
     /** Text goes without a length where it can. The kind is stated where the usual rule would mislead the client. */
-    private void writeBody(Message message) {
+    private void writeBody(Message message, AsSent asSent) {
         Bytes content = message.body().content();
         boolean text = message.body().kind() != Body.Kind.BYTES;
-        boolean withLength = !text || Framing.statedLength(message) || holdsNul(content);
+        boolean withLength = !text || asSent.statedLength() || holdsNul(content);
         if (withLength) {
             frames.header(Header.CONTENT_LENGTH, content.length());
         }
         String contentType = message.contentType();
         boolean looksLikeText = !withLength || (contentType != null && Body.isTextual(contentType));
-        if (looksLikeText != text || Framing.statedKind(message)) {
+        if (looksLikeText != text || asSent.statedKind()) {
             frames.header(Header.BODY_KIND, text ? MessageReader.TEXT : MessageReader.BYTES);
         }
         frames.finish(content, text);

@@ -33,6 +33,7 @@ final class Subscriber implements Receiver {
     private @Nullable Consumer consumer;
     private long allowed;
     private int earned;
+    private boolean hasDelivered;
 
     Subscriber(Terms terms, Conversation conversation, MessageWriter messages, Acknowledgements acknowledgements) {
         this.terms = terms;
@@ -48,6 +49,10 @@ final class Subscriber implements Receiver {
 
     Terms terms() {
         return terms;
+    }
+
+    boolean hasAcknowledgedAutomatically() {
+        return hasDelivered && terms.ackMode() == AckMode.AUTO;
     }
 
     void open(Session session, Completion completion) {
@@ -71,6 +76,7 @@ final class Subscriber implements Receiver {
 
     @Override
     public void deliver(Delivery delivery) {
+        hasDelivered = true;
         Unacknowledged awaited = terms.ackMode() == AckMode.AUTO ? null : acknowledgements.await(this, delivery);
         try {
             messages.write(delivery, awaited);

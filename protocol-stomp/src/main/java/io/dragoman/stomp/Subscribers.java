@@ -67,6 +67,16 @@ final class Subscribers {
         }
     }
 
+    /** Whether an ACK may be for a message of a subscription with {@code ack:auto}. */
+    boolean mayHaveAcknowledgedAlready(Frame ack) {
+        String id = ack.text(Header.SUBSCRIPTION);
+        if (id == null) {
+            return open.values().stream().anyMatch(Subscriber::hasAcknowledgedAutomatically);
+        }
+        Subscriber named = open.get(id);
+        return named != null && named.hasAcknowledgedAutomatically();
+    }
+
     void closeAll() {
         open.values().forEach(subscriber -> subscriber.close(Completion.IGNORED));
         open.clear();

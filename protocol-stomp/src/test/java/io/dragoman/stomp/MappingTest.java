@@ -77,7 +77,8 @@ class MappingTest {
     }
 
     @Test
-    void aTimestampThatIsNoTimeStaysAProperty() {
+    void aTimestampIsTheSendersOrNowAndOneThatIsNoTimeStaysAProperty() {
+        assertThat(read("").createdAt()).isEqualTo(FakeHost.NOW);
         assertThat(read("timestamp:1700000000000\n").createdAt()).isEqualTo(1_700_000_000_000L);
         assertThat(written("1.2", read("timestamp:noon\n"))).contains("\ntimestamp:noon\n");
     }
@@ -144,6 +145,15 @@ class MappingTest {
 
         assertThat(host.written()).isEmpty();
         assertThat(host.requests).containsExactly("consume", "allow 1", "UNDELIVERABLE 1", "allow 2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"replies, queue://replies", "/user/r, queue:///user/r", "topic://r, topic://r", "/topic/r, topic://r"})
+    void aReplyAddressKeepsItsSpelling(String spelling, String address) {
+        Message message = read("reply-to:" + spelling + "\n");
+
+        assertThat(message.replyTo()).hasToString(address);
+        assertThat(written("1.0", message)).contains("\nreply-to:" + spelling + "\n");
     }
 
     @Test

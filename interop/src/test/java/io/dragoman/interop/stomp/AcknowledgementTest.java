@@ -43,6 +43,16 @@ class AcknowledgementTest {
         assertThat(peers.drain(queue)).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"1.0", "1.1", "1.2"})
+    void afterAutomaticAcknowledgementAnAckIsHarmlessAndANackIsAnError(String version) {
+        Peer peer = peers.connectAs(version).send(queue, "a").subscribe(queue);
+        String id = peer.message().header("message-id");
+        String[] naming = {"id:" + id, "message-id:" + id, "subscription:s"};
+
+        peer.request("ACK", naming).write("NACK", "", naming).error();
+    }
+
     @Test
     void whatIsBeyondThePrefetchGoesToOthers() {
         Peer slow = peers.connect().sendEach(queue, "a", "b", "c", "d");

@@ -33,7 +33,6 @@ class BadInputTest {
                 mistake("CONNECT\n\n\0", "already connected"),
                 mistake("SEND\n\nx\0", "SEND needs the header destination"),
                 mistake("SEND\ndestination:/queue/\n\n\0", "an address needs a name"),
-                mistake("SEND\ndestination:/queues/q\n\n\0", "must start with /queue/"),
                 mistake("SEND\ndestination:" + "q,".repeat(256) + "q\n\n\0", "at most 256 parts"),
                 mistake(SEND + "\0", "before the blank line"),
                 mistake(SEND + "no colon\n\n\0", "\"no colon\" is not name:value"),
