@@ -44,6 +44,11 @@ class ArchitectureTest {
     private static final JavaClasses INTEROP = read("interop/target/test-classes");
 
     private static final DescribedPredicate<JavaClass> PLATFORM = resideInAnyPackage("java..", "org.jspecify..");
+    private static final DescribedPredicate<JavaClass> JDK_JAVAX = describe(
+            "are in the JDK's javax packages",
+            type -> type.getPackageName().startsWith("javax.")
+                    && ModuleLayer.boot().modules().stream()
+                            .anyMatch(module -> module.getPackages().contains(type.getPackageName())));
     private static final DescribedPredicate<JavaClass> LOGGING = resideInAnyPackage("org.slf4j");
     private static final DescribedPredicate<JavaClass> NETTY = resideInAnyPackage("io.netty..");
     private static final DescribedPredicate<JavaClass> HOSTS_NETTY =
@@ -130,7 +135,7 @@ class ArchitectureTest {
     @MethodSource("plugins")
     void aProtocolUsesOnlyTheApiAndWhatItBundles(Plugin plugin) {
         DescribedPredicate<JavaClass> fromTheHost =
-                in(API).or(HOSTS_NETTY).or(LOGGING).or(PF4J);
+                in(API).or(HOSTS_NETTY).or(LOGGING).or(PF4J).or(JDK_JAVAX);
 
         holds(usesOnly(fromTheHost.or(plugin.inItsJar())), plugin.classes(), SERVER);
     }
