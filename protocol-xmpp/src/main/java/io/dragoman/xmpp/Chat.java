@@ -29,7 +29,8 @@ final class Chat {
         } else if (stanza.isPresence()) {
             presence(stanza);
         } else if (!stanza.isQuery()) {
-            Resource.Query query = new Resource.Query(stanza.to(), stanza.reply().id());
+            Resource.Query query =
+                    new Resource.Query(stanza.to(), stanza.reply().id());
             directory.answer(self, query, Letter.of(stanza.element()));
         } else if (stanza.to().isBare()) {
             queryToServer(stanza);

@@ -151,9 +151,14 @@ final class Client {
     /** The client has closed its half of the stream. It gets no more messages, but the answers that it is owed. */
     void leave() {
         leaving = true;
-        List.copyOf(taps).forEach(Tap::close);
+        List.copyOf(taps).forEach(Tap::closeUnlessBrowsing);
         depart();
-        intake.whenIdle(() -> session.sync(refusal -> stream.close()));
+        pubsub.whenIdle(() -> intake.whenIdle(() -> session.sync(refusal -> {
+            if (output.isEnabled()) {
+                intake.acknowledgementRequested();
+            }
+            stream.close();
+        })));
     }
 
     private void handleStanza(Element element) {
@@ -164,7 +169,8 @@ final class Client {
         String type = element.get("type", "");
         String toText = element.get("to");
         Jid to = toText == null ? null : parseAddress(toText);
-        boolean answerable = !type.equals("error") && !(type.equals("result") && element.name().equals("iq"));
+        boolean answerable = !type.equals("error")
+                && !(type.equals("result") && element.name().equals("iq"));
         Reply reply = new Reply(output, element.name(), id, to, jid, answerable);
         try {
             if (toText != null && to == null) {
@@ -194,7 +200,9 @@ final class Client {
             seats.handle(stanza);
         } else if (to.domain().equals(server.domain().domain())) {
             chat.handle(stanza);
-            if (stanza.isPresence() && stanza.type().equals("unavailable") && stanza.reply().from() == null) {
+            if (stanza.isPresence()
+                    && stanza.type().equals("unavailable")
+                    && stanza.reply().from() == null) {
                 seats.leaveAll();
             }
         } else if (to.domain().equals(server.pubsub().domain())) {

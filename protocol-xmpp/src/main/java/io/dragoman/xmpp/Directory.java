@@ -96,11 +96,11 @@ final class Directory {
         }
     }
 
-    /** Passes on an answer. One that nobody awaits is dropped, as its receiver would do. */
+    /** Passes on an answer. If there is no room for it, an asker that still waits gets an error instead. */
     synchronized void answer(Resource from, Resource.Query query, Letter answer) {
         Reply awaited = from.openQueries.remove(query);
         Resource asker = find(query.asker());
-        if (awaited != null && asker != null && !asker.mailbox.offer(answer, asker.jid)) {
+        if (asker != null && !asker.mailbox.offer(answer, asker.jid) && awaited != null) {
             bounce(awaited, full(asker.jid));
         }
     }

@@ -138,7 +138,9 @@ final class Discovery {
         Jid room = RoomNames.roomOf(topic, server.roomService());
         return room == null
                 ? null
-                : new Element("item", Namespaces.DISCO_ITEMS).set("jid", room).set("name", XmlText.toLabel(topic.name()));
+                : new Element("item", Namespaces.DISCO_ITEMS)
+                        .set("jid", room)
+                        .set("name", XmlText.toLabel(topic.name()));
     }
 
     /** One answer's worth of destinations, of one kind after another. */

@@ -133,7 +133,8 @@ final class Envelope {
 
     private static Bytes decode(String text) {
         try {
-            return Bytes.wrap(Base64.getDecoder().decode(WHITESPACE.matcher(text).replaceAll("")));
+            return Bytes.wrap(
+                    Base64.getDecoder().decode(WHITESPACE.matcher(text).replaceAll("")));
         } catch (IllegalArgumentException bad) {
             throw BAD_REQUEST.because("the text is not Base64: " + bad.getMessage());
         }

@@ -27,9 +27,12 @@ record Jid(String local, String domain, String resource) {
         String bare = slash < 0 ? text : text.substring(0, slash);
         int at = bare.indexOf('@');
         try {
-            String local = at < 0 ? "" : Localpart.from(bare.substring(0, at), RULES).toString();
+            String local =
+                    at < 0 ? "" : Localpart.from(bare.substring(0, at), RULES).toString();
             String domain = Domainpart.from(bare.substring(at + 1), RULES).toString();
-            String resource = slash < 0 ? "" : Resourcepart.from(text.substring(slash + 1), RULES).toString();
+            String resource = slash < 0
+                    ? ""
+                    : Resourcepart.from(text.substring(slash + 1), RULES).toString();
             // The library looks for these before it maps their full-width forms to them.
             return FORBIDDEN_SIGN.matcher(local + domain).find() ? null : new Jid(local, domain, resource);
         } catch (XmppStringprepException | IllegalArgumentException malformed) {

@@ -29,7 +29,10 @@ final class Limits {
     /** What may wait for a client from other clients before they are refused. */
     static final int MAILBOX_BYTES = 4 << 20;
 
-    /** Requests from other clients that one client may leave unanswered. */
+    /** What a client's own requests may add to a full socket. A small request can have a large answer. */
+    static final int UNREAD_ANSWER_BYTES = 32 << 20;
+
+    /** Requests from other clients that one client may leave unanswered, and its own for items that may wait. */
     static final int OPEN_QUERIES = 1024;
 
     /** Stanzas from other clients that are written and await a client's acknowledgement. */
@@ -51,7 +54,7 @@ final class Limits {
     /** Small, because what one subscriber holds is kept from its competitors. */
     static final int QUEUE_PREFETCH = 100;
 
-    /** A room's history, or a node's items, for one request. */
+    /** What is collected to pick the newest from: a node's items, or a room's history if the client limits it. */
     static final int HISTORY_BYTES = 4 << 20;
 
     /** Nodes or rooms in one answer. */

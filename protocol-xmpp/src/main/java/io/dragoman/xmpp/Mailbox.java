@@ -82,6 +82,10 @@ final class Mailbox {
 
     /** Writes a letter at once. */
     void write(Letter letter, Jid to) {
+        if (!stream.admit(letter.footprint())) {
+            letter.whenLost().run();
+            return;
+        }
         stream.write(letter.start(), new XmlWriter().attribute("to", to).toBytes(), letter.rest());
         unacknowledged++;
         output.endStanza(new LetterReceipt(letter.whenLost()));

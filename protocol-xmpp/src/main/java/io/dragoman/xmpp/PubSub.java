@@ -2,10 +2,13 @@ package io.dragoman.xmpp;
 
 import static io.dragoman.xmpp.StanzaError.Condition.BAD_REQUEST;
 import static io.dragoman.xmpp.StanzaError.Condition.FEATURE_NOT_IMPLEMENTED;
+import static io.dragoman.xmpp.StanzaError.Condition.RESOURCE_CONSTRAINT;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -39,6 +42,10 @@ final class PubSub {
             "subscriptions", "manage-subscriptions");
 
     private final Client client;
+    // Each collects its answer in memory, so only the first runs.
+    private final Deque<Retrieval> retrievals = new ArrayDeque<>(0);
+
+    private Runnable whenIdle = () -> {};
     private @Nullable String itemIdPrefix;
     private long itemIds;
 
@@ -53,6 +60,14 @@ final class PubSub {
     /** The payload of a result. */
     static Element answer(Element content) {
         return new Element("pubsub", Namespaces.PUBSUB).add(content);
+    }
+
+    /** For a client that will ask no more: runs the task once its requests for items are answered. */
+    void whenIdle(Runnable task) {
+        whenIdle = task;
+        if (retrievals.isEmpty()) {
+            task.run();
+        }
     }
 
     void handle(Stanza stanza) {
@@ -127,7 +142,9 @@ final class PubSub {
         List<Message> messages = new ArrayList<>(items.size());
         for (Element item : items) {
             List<Element> payloads = item.children();
-            if (!item.is("item", Namespaces.PUBSUB) || payloads.size() > 1 || !item.text().isBlank()) {
+            if (!item.is("item", Namespaces.PUBSUB)
+                    || payloads.size() > 1
+                    || !item.text().isBlank()) {
                 throw BAD_REQUEST.because("an <item> holds one element, and no text", detail("invalid-payload"));
             }
             String id = item.get("id", "").isEmpty() ? nextItemId() : item.get("id", "");
@@ -145,7 +162,8 @@ final class PubSub {
     }
 
     private void create(Element request, Reply reply) {
-        Node node = request.get("node", "").isEmpty() ? Node.parse("instant." + UUID.randomUUID()) : Node.namedBy(request);
+        Node node =
+                request.get("node", "").isEmpty() ? Node.parse("instant." + UUID.randomUUID()) : Node.namedBy(request);
         Element created = new Element("create", Namespaces.PUBSUB).set("node", node.text());
         client.session().create(node.address(), reply.unlessRefused(() -> reply.result(answer(created))));
     }
@@ -155,6 +173,21 @@ final class PubSub {
         if (node.isQueue()) {
             throw unsupported("retrieve-items", "a queue's messages go to its subscribers alone");
         }
-        new Retrieval(client, node, request, reply).start();
+        if (retrievals.size() == Limits.OPEN_QUERIES) {
+            throw RESOURCE_CONSTRAINT.because(Limits.OPEN_QUERIES + " requests for items are waiting already");
+        }
+        retrievals.add(new Retrieval(client, node, request, reply, this::retrieved));
+        if (retrievals.size() == 1) {
+            retrievals.element().start();
+        }
+    }
+
+    private void retrieved() {
+        retrievals.remove();
+        if (retrievals.isEmpty()) {
+            whenIdle.run();
+        } else {
+            retrievals.element().start();
+        }
     }
 }

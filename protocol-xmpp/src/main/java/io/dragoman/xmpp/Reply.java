@@ -41,7 +41,8 @@ record Reply(
     /** Any thread may call this one. */
     Element errorStanza(StanzaError error) {
         // Chat clients tell a failure to join a room by this element.
-        boolean aboutRoom = kind.equals("presence") && from != null && !from.domain().equals(to.domain());
+        boolean aboutRoom =
+                kind.equals("presence") && from != null && !from.domain().equals(to.domain());
         return start("error")
                 .add(aboutRoom ? new Element("x", Namespaces.MUC) : null)
                 .add(error.toElement());

@@ -1,5 +1,6 @@
 package io.dragoman.xmpp;
 
+import static io.dragoman.xmpp.StanzaError.Condition.BAD_REQUEST;
 import static java.util.stream.Collectors.toSet;
 
 import io.dragoman.api.session.ConsumerOptions;
@@ -8,30 +9,40 @@ import io.dragoman.api.session.Refusal;
 import java.util.Set;
 
 /**
- * Answers one request for a node's items with what a new subscriber would start with: the retained value, and whatever
- * the recovery policy keeps. Confined to the connection's thread.
+ * Answers one request for a node's items with the retained values of its topics. Confined to the connection's thread.
  */
 final class Retrieval implements Tap.Outlet, Tap.Past {
+    private static final int MAX_ID_CHARACTERS = 4096;
+
     private final Client client;
     private final Node node;
     private final Reply reply;
     private final Set<String> wantedIds;
     private final Latest items;
     private final Tap tap;
+    private final Runnable whenAnswered;
 
     /** Throws {@link StanzaError}. */
-    Retrieval(Client client, Node node, Element request, Reply reply) {
+    Retrieval(Client client, Node node, Element request, Reply reply, Runnable whenAnswered) {
+        this.whenAnswered = whenAnswered;
         this.client = client;
         this.node = node;
         this.reply = reply;
         wantedIds = request.children().stream().map(item -> item.get("id", "")).collect(toSet());
+        if (wantedIds.stream().mapToInt(id -> id.length() + 1).sum() > MAX_ID_CHARACTERS) {
+            throw BAD_REQUEST.because("the ids in one request may have " + MAX_ID_CHARACTERS + " characters in all");
+        }
         items = new Latest(request.getCount("max_items", Long.MAX_VALUE), Long.MAX_VALUE);
         tap = new Tap(client, this, false);
     }
 
     void start() {
         ConsumerOptions options = ConsumerOptions.of(node.pattern()).withRetained(true);
-        tap.open(options.withBrowse(true), this, reply.unlessRefused(() -> {}));
+        tap.open(options.withBrowse(true), this, refusal -> {
+            if (refusal != null) {
+                ended(refusal);
+            }
+        });
     }
 
     @Override
@@ -47,6 +58,7 @@ final class Retrieval implements Tap.Outlet, Tap.Past {
         Element found = new Element("items", Namespaces.PUBSUB).set("node", node.text());
         items.drainTo(found::addMarkup);
         reply.result(PubSub.answer(found));
+        whenAnswered.run();
     }
 
     @Override
@@ -57,5 +69,6 @@ final class Retrieval implements Tap.Outlet, Tap.Past {
     @Override
     public void ended(Refusal why) {
         reply.refuse(StanzaError.of(why));
+        whenAnswered.run();
     }
 }

@@ -180,9 +180,11 @@ final class Seat implements Tap.Outlet {
     private final class Arrival implements Tap.Past {
         private final long notBefore;
         private final Latest kept;
+        private final boolean wantsAll;
 
         Arrival(History history) {
             notBefore = history.notBefore();
+            wantsAll = history.maxStanzas() == Long.MAX_VALUE && history.maxBytes() == Long.MAX_VALUE;
             kept = new Latest(history.maxStanzas(), history.maxBytes());
         }
 
@@ -197,14 +199,19 @@ final class Seat implements Tap.Outlet {
                         .markup(END_OF_MESSAGE)
                         .toCompactBytes());
             }
+            if (wantsAll) {
+                kept.drainTo(this::send);
+            }
+        }
+
+        private void send(Bytes stanza) {
+            client.stream().write(stanza);
+            client.output().endStanza(null);
         }
 
         @Override
         public void complete() {
-            kept.drainTo(stanza -> {
-                client.stream().write(stanza);
-                client.output().endStanza(null);
-            });
+            kept.drainTo(this::send);
             Element subject = Element.stanza("message", "groupchat", nickname.bare());
             subject.set("to", client.jid()).addChild("subject").addText(Node.spell(topic));
             client.output().send(subject);

@@ -111,7 +111,8 @@ final class Seats {
     private void whisper(Stanza stanza, Seat seat) {
         Rooms.Occupant receiver = client.server().rooms().find(stanza.to());
         if (receiver == null) {
-            throw ITEM_NOT_FOUND.because("nobody in the room is called " + stanza.to().resource());
+            throw ITEM_NOT_FOUND.because(
+                    "nobody in the room is called " + stanza.to().resource());
         }
         stanza.element().set("from", seat.nickname()).add(new Element("x", Namespaces.MUC_USER));
         client.chat().post(stanza, List.of(receiver.mailbox()), receiver.client());
@@ -135,7 +136,8 @@ final class Seats {
 
     private static Seat require(@Nullable Seat seat, Stanza stanza) {
         if (seat == null) {
-            throw NOT_ACCEPTABLE.because("only an occupant may do that: join " + stanza.to().bare() + " first");
+            throw NOT_ACCEPTABLE.because(
+                    "only an occupant may do that: join " + stanza.to().bare() + " first");
         }
         return seat;
     }

@@ -51,16 +51,15 @@ final class StanzaError extends RuntimeException {
     }
 
     static StanzaError of(Refusal refusal) {
-        Condition condition =
-                switch (refusal.reason()) {
-                    case INVALID -> Condition.BAD_REQUEST;
-                    case UNSUPPORTED -> Condition.FEATURE_NOT_IMPLEMENTED;
-                    case NOT_FOUND, DELETED -> Condition.ITEM_NOT_FOUND;
-                    case IN_USE -> Condition.CONFLICT;
-                    case NOT_AUTHENTICATED, NOT_ALLOWED -> Condition.FORBIDDEN;
-                    case LIMIT, TOO_SLOW -> Condition.RESOURCE_CONSTRAINT;
-                    default -> Condition.INTERNAL_SERVER_ERROR;
-                };
+        Condition condition = switch (refusal.reason()) {
+            case INVALID -> Condition.BAD_REQUEST;
+            case UNSUPPORTED -> Condition.FEATURE_NOT_IMPLEMENTED;
+            case NOT_FOUND, DELETED -> Condition.ITEM_NOT_FOUND;
+            case IN_USE -> Condition.CONFLICT;
+            case NOT_AUTHENTICATED, NOT_ALLOWED -> Condition.FORBIDDEN;
+            case LIMIT, TOO_SLOW -> Condition.RESOURCE_CONSTRAINT;
+            default -> Condition.INTERNAL_SERVER_ERROR;
+        };
         return condition.because(refusal.description());
     }
 

@@ -97,8 +97,10 @@ final class StanzaReader {
             } catch (StreamError refused) {
                 throw refused;
             } catch (XMLStreamException | RuntimeException malformed) { // The parser reports some faults unchecked.
-                throw NOT_WELL_FORMED.because(
-                        String.valueOf(malformed.getMessage()).lines().findFirst().orElse(""));
+                throw NOT_WELL_FORMED.because(String.valueOf(malformed.getMessage())
+                        .lines()
+                        .findFirst()
+                        .orElse(""));
             }
         }
         return null;
@@ -121,7 +123,8 @@ final class StanzaReader {
         for (int event = events.next(); event != AsyncXMLStreamReader.EVENT_INCOMPLETE; event = events.next()) {
             if (event == XMLStreamConstants.START_ELEMENT && header == null) {
                 header = bytes;
-                complete = startOf(events).set("xmlns", events.getNamespaceContext().getNamespaceURI(""));
+                complete = startOf(events)
+                        .set("xmlns", events.getNamespaceContext().getNamespaceURI(""));
             } else if (event == XMLStreamConstants.START_ELEMENT) {
                 endText();
                 open.push(startOf(events));

@@ -37,14 +37,13 @@ final class StreamError extends RuntimeException {
     }
 
     static StreamError of(Refusal refusal) {
-        Condition condition =
-                switch (refusal.reason()) {
-                    case TAKEN_OVER, IN_USE -> Condition.CONFLICT;
-                    case SHUTTING_DOWN -> Condition.SYSTEM_SHUTDOWN;
-                    case NOT_AUTHENTICATED, NOT_ALLOWED -> Condition.NOT_AUTHORIZED;
-                    case LIMIT, TOO_SLOW -> Condition.RESOURCE_CONSTRAINT;
-                    default -> Condition.UNDEFINED_CONDITION;
-                };
+        Condition condition = switch (refusal.reason()) {
+            case TAKEN_OVER, IN_USE -> Condition.CONFLICT;
+            case SHUTTING_DOWN -> Condition.SYSTEM_SHUTDOWN;
+            case NOT_AUTHENTICATED, NOT_ALLOWED -> Condition.NOT_AUTHORIZED;
+            case LIMIT, TOO_SLOW -> Condition.RESOURCE_CONSTRAINT;
+            default -> Condition.UNDEFINED_CONDITION;
+        };
         return condition.because(refusal.description());
     }
 

@@ -89,7 +89,8 @@ final class Subscription implements Tap.Outlet {
         Message message = delivery.message();
         String scheme = node.schemeFor(message.address());
         boolean redelivered = delivery.failures() > 0;
-        Element delay = delivery.replayed() ? Items.delay(message, client.server().pubsub(), client.now()) : null;
+        Element delay =
+                delivery.replayed() ? Items.delay(message, client.server().pubsub(), client.now()) : null;
         client.stream()
                 .write(
                         scheme.equals(node.scheme()) ? head : head(scheme),

@@ -82,7 +82,8 @@ final class Subscriptions {
         Subscription earlier = known.get(key);
         if (earlier == null && known.size() >= Limits.INTERESTS) {
             reply.refuse(RESOURCE_CONSTRAINT.because(
-                    "a client may have " + Limits.INTERESTS + " subscriptions", PubSub.detail("too-many-subscriptions")));
+                    "a client may have " + Limits.INTERESTS + " subscriptions",
+                    PubSub.detail("too-many-subscriptions")));
             return;
         }
         boolean durable = jid.isBare() && !anonymous && !isTemporary(node);

@@ -38,6 +38,7 @@ final class Tap implements Receiver {
 
     private @Nullable Consumer consumer;
     private @Nullable Past past;
+    private boolean browsing;
     private boolean stopping;
     private long allowed;
     private long received;
@@ -51,7 +52,8 @@ final class Tap implements Receiver {
 
     /** The completion runs before the first delivery. */
     void open(ConsumerOptions options, @Nullable Past earlier, Completion completion) {
-        if (client.isLeaving()) {
+        browsing = options.browse();
+        if (client.isLeaving() && !browsing) {
             completion.done(new Refusal(Refusal.Reason.SHUTTING_DOWN, "the client has closed its stream"));
             return;
         }
@@ -88,6 +90,13 @@ final class Tap implements Receiver {
         if (consumer != null) {
             consumer.close(Settlement.RELEASE, Completion.IGNORED);
             forget();
+        }
+    }
+
+    /** One that browses is answering a request, and closes by itself. */
+    void closeUnlessBrowsing() {
+        if (!browsing) {
+            close();
         }
     }
 

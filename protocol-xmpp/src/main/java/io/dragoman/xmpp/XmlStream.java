@@ -22,6 +22,7 @@ final class XmlStream {
     private final boolean framed;
 
     private Runnable whenEnded = () -> {};
+    private long unreadAnswerBytes;
     private boolean opened;
     private boolean ended;
 
@@ -56,7 +57,9 @@ final class XmlStream {
                         .attribute("xmlns", Namespaces.CLIENT)
                         .attribute("xmlns:stream", Namespaces.STREAMS);
         header.attribute("id", UUID.randomUUID()).attribute("from", domain).attribute("to", client);
-        write(header.markup(" version='1.0' xml:lang='en'").markup(framed ? "/>" : ">").toBytes());
+        write(header.markup(" version='1.0' xml:lang='en'")
+                .markup(framed ? "/>" : ">")
+                .toBytes());
         endElement();
         opened = true;
     }
@@ -67,8 +70,26 @@ final class XmlStream {
     }
 
     void write(Element element) {
-        write(new XmlWriter().element(element, framed ? Scope.NONE : Scope.STREAM).toBytes());
-        endElement();
+        Bytes xml = new XmlWriter()
+                .element(element, framed ? Scope.NONE : Scope.STREAM)
+                .toBytes();
+        if (admit(xml.length())) {
+            write(xml);
+            endElement();
+        }
+    }
+
+    /** Counts output that no flow control holds back. If too much of it is unread, it ends the stream and says no. */
+    boolean admit(int bytes) {
+        if (isWritable()) {
+            unreadAnswerBytes = 0;
+        } else if (unreadAnswerBytes > Limits.UNREAD_ANSWER_BYTES) {
+            fail(StreamError.Condition.RESOURCE_CONSTRAINT.because(
+                    "the client does not read the answers that it asks for"));
+        } else {
+            unreadAnswerBytes += bytes;
+        }
+        return !ended;
     }
 
     /** Writes a part of an element. */
@@ -115,6 +136,7 @@ final class XmlStream {
         if (ended) {
             return;
         }
+        unreadAnswerBytes = 0; // The last words are always admitted.
         if (!opened) {
             open(null);
         }

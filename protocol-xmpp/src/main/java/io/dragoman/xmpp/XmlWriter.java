@@ -59,7 +59,11 @@ final class XmlWriter {
     XmlWriter attribute(String name, @Nullable Object value) {
         return value == null
                 ? this
-                : put(' ').markup(name).put('=').put('\'').value(value.toString()).put('\'');
+                : put(' ').markup(name)
+                        .put('=')
+                        .put('\'')
+                        .value(value.toString())
+                        .put('\'');
     }
 
     XmlWriter element(Element element, Scope outer) {

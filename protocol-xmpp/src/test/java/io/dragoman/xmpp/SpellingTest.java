@@ -31,7 +31,9 @@ class SpellingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "@a", "a@", "a@b/", "/r", "a b@c", "a<@c", "a@b@c", "a@b c", "a@b/\n", "a＠b@c", "a／b@c", "."})
+    @ValueSource(
+            strings = {"", "@a", "a@", "a@b/", "/r", "a b@c", "a<@c", "a@b@c", "a@b c", "a@b/\n", "a＠b@c", "a／b@c", "."
+            })
     void aMalformedAddressIsRefused(String written) {
         assertThat(Jid.parse(written)).isNull();
     }
@@ -45,8 +47,29 @@ class SpellingTest {
     @Provide
     Arbitrary<String> awkwardText() {
         return Arbitraries.of(
-                        "a", "Z", "é", "🌡", ".", "\\", "5c", " ", "@", "/", "<", "&", "'", "]]>", "\r", "\n", "\t", "\0",
-                        "\uffff", "base64:", "base64:AA==", "base64:YQ==", "queue://")
+                        "a",
+                        "Z",
+                        "é",
+                        "🌡",
+                        ".",
+                        "\\",
+                        "5c",
+                        " ",
+                        "@",
+                        "/",
+                        "<",
+                        "&",
+                        "'",
+                        "]]>",
+                        "\r",
+                        "\n",
+                        "\t",
+                        "\0",
+                        "\uffff",
+                        "base64:",
+                        "base64:AA==",
+                        "base64:YQ==",
+                        "queue://")
                 .list()
                 .ofMinSize(1)
                 .ofMaxSize(5)
@@ -67,7 +90,8 @@ class SpellingTest {
         assertThat(XmlText.holds(Bytes.utf8(text))).isEqualTo(XmlText.holds(text));
         String held = XmlText.excerpt(text);
 
-        var read = Xml.parseWithTheJdk(XmlWriter.serialise(new Element("a", "").set("b", held).addText(held)));
+        var read = Xml.parseWithTheJdk(
+                XmlWriter.serialise(new Element("a", "").set("b", held).addText(held)));
 
         assertThat(read.getAttribute("b")).isEqualTo(held);
         assertThat(read.getTextContent()).isEqualTo(held);

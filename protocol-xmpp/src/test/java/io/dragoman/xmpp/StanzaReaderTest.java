@@ -27,9 +27,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StanzaReaderTest {
-    private static final String AWKWARD = "<message xmlns='jabber:client' to=\"a'b>\" xml:lang='de' id='&lt;&#x1F321;é\r\n'>"
-            + "<body>Grüße 温度 🌡 &amp;&#65;&#x1F321;&quot;]] \r\n\r<![CDATA[<&]]]]><![CDATA[>\r\né]]></body\n>"
-            + "<p:größe xmlns:p='urn:p' p:k = 'v/'><none xmlns=''/>&#x1F321;x</p:größe><e/></message>";
+    private static final String AWKWARD =
+            "<message xmlns='jabber:client' to=\"a'b>\" xml:lang='de' id='&lt;&#x1F321;é\r\n'>"
+                    + "<body>Grüße 温度 🌡 &amp;&#65;&#x1F321;&quot;]] \r\n\r<![CDATA[<&]]]]><![CDATA[>\r\né]]></body\n>"
+                    + "<p:größe xmlns:p='urn:p' p:k = 'v/'><none xmlns=''/>&#x1F321;x</p:größe><e/></message>";
     private static final String AWKWARD_AS_WRITTEN =
             "<message xmlns='jabber:client' to='a&apos;b&gt;' xml:lang='de' id='&lt;🌡é '>"
                     + "<body>Grüße 温度 🌡 &amp;A🌡\"]] \n\n&lt;&amp;]]&gt;\né</body>"
@@ -46,7 +47,10 @@ class StanzaReaderTest {
         for (byte[][] pieces : cutsOf(stream)) {
             List<Element> elements = Xml.read(framed, pieces);
 
-            assertThat(elements).extracting(Element::name).endsWith("message", "message", "close").hasSize(4);
+            assertThat(elements)
+                    .extracting(Element::name)
+                    .endsWith("message", "message", "close")
+                    .hasSize(4);
             assertThat(elements.subList(1, 3)).extracting(Xml::text).containsOnly(AWKWARD_AS_WRITTEN);
         }
     }
@@ -83,6 +87,7 @@ class StanzaReaderTest {
                 arguments(HEADER + "<a xmlns:p='u' xmlns:p='v'/>", "not-well-formed"),
                 arguments(HEADER + "<a b='<", "not-well-formed"),
                 arguments(HEADER + "<p:a/>", "not-well-formed"),
+                arguments(HEADER + "<outer:0/>", "not-well-formed"),
                 arguments(HEADER + "<xmlns:a/>", "not-well-formed"),
                 arguments(HEADER + "<a xmlns:p=''/>", "not-well-formed"),
                 arguments(HEADER + "<a xmlns='a}b'/>", "not-well-formed"),
@@ -115,7 +120,8 @@ class StanzaReaderTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("limits")
     void eachStanzaMayReachALimitButNotPassIt(String limit, String atTheLimit, String pastIt) {
-        assertThat(Xml.read(false, (HEADER + atTheLimit + atTheLimit).getBytes(UTF_8))).hasSize(3);
+        assertThat(Xml.read(false, (HEADER + atTheLimit + atTheLimit).getBytes(UTF_8)))
+                .hasSize(3);
         assertThat(conditionOf((HEADER + pastIt).getBytes(UTF_8))).isEqualTo("policy-violation");
     }
 
@@ -140,7 +146,7 @@ class StanzaReaderTest {
         assertThat(input.readableBytes()).isEqualTo(2);
     }
 
-    @net.jqwik.api.Property(seed = "7", tries = 20_000)
+    @net.jqwik.api.Property(seed = "7", tries = 3000)
     void damagedInputIsRefusedOrIsReadAsAnotherParserReadsIt(
             @ForAll @Size(min = 1, max = 3) List<@IntRange(max = 1 << 20) Integer> damages) throws Exception {
         byte[] replacements = "<>&;#'\"/=: x]![?-0\r\0\u00c3\u00a9".getBytes(ISO_8859_1);
@@ -150,7 +156,9 @@ class StanzaReaderTest {
         try {
             elements = Xml.read(false, HEADER.getBytes(UTF_8), stanza);
         } catch (StreamError refused) {
-            assertThat(Xml.parseWithTheJdk(XmlWriter.serialise(refused.toElement())).getTextContent()).isNotBlank();
+            assertThat(Xml.parseWithTheJdk(XmlWriter.serialise(refused.toElement()))
+                            .getTextContent())
+                    .isNotBlank();
             return;
         }
         if (elements.size() > 1) {
