@@ -12,6 +12,7 @@ enum Kind {
     MQTT_5(Mqtt5Client::new, FIELDS, PERSISTENCE),
     AMQP(AmqpClient::new, FIELDS, PERSISTENCE, MAPS),
     STOMP(StompClient::new, FIELDS, PERSISTENCE),
+    XMPP(XmppClient::new, FIELDS),
     ;
 
     /** What a protocol can say besides a body's bytes. */
