@@ -73,16 +73,23 @@ final class FrameWriter {
     /** Adds a number that is not negative to the value of the last header. */
     FrameWriter endValueWith(long number) {
         makeRoom(MAX_DIGITS);
-        int digits = 1;
-        for (long bound = 10; digits < MAX_DIGITS && number >= bound; bound *= 10) {
-            digits++;
-        }
+        byte[] bytes = head;
+        int end = length + MAX_DIGITS;
+        int first = end;
         long rest = number;
-        for (int at = length + digits - 1; at >= length; at--) {
-            head[at] = (byte) ('0' + rest % 10);
-            rest /= 10;
+        // Each division waits for the last, and a message number has 19 digits, so one division serves three.
+        for (; rest >= 1000; rest /= 1000) {
+            int three = (int) (rest % 1000);
+            bytes[--first] = (byte) ('0' + three % 10);
+            bytes[--first] = (byte) ('0' + three / 10 % 10);
+            bytes[--first] = (byte) ('0' + three / 100);
         }
-        length += digits;
+        do {
+            bytes[--first] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        } while (rest > 0);
+        System.arraycopy(bytes, first, bytes, length, end - first);
+        length += end - first;
         return this;
     }
 

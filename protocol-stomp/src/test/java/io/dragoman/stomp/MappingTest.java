@@ -15,6 +15,7 @@ import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.LongRange;
 import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +82,11 @@ class MappingTest {
         assertThat(read("").createdAt()).isEqualTo(FakeHost.NOW);
         assertThat(read("timestamp:1700000000000\n").createdAt()).isEqualTo(1_700_000_000_000L);
         assertThat(written("1.2", read("timestamp:noon\n"))).contains("\ntimestamp:noon\n");
+    }
+
+    @Property(seed = "61613")
+    void anyTimeIsWrittenInDecimal(@ForAll @LongRange(min = 0) long time) {
+        assertThat(written("1.2", message().expiresAt(time).build())).contains("\nexpires:" + time + "\n");
     }
 
     @Test
