@@ -26,6 +26,7 @@
     <module>protocol-mqtt</module>
     <module>protocol-amqp</module>
     <module>protocol-stomp</module>
+    <module>protocol-openwire</module>
     <module>protocol-xmpp</module>
     <module>plugins</module>
     <module>interop</module>
@@ -70,6 +71,11 @@
       <dependency>
         <groupId>io.dragoman</groupId>
         <artifactId>protocol-amqp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dragoman</groupId>
+        <artifactId>protocol-openwire</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

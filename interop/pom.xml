@@ -148,6 +148,42 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- ActiveMQ's 5.x clients have the class names of the 6.x one, so they cannot share its class path. -->
+          <execution>
+            <id>copy-older-clients</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.activemq</groupId>
+                  <artifactId>activemq-client-jakarta</artifactId>
+                  <version>5.19.9</version>
+                  <outputDirectory>${project.build.directory}/activemq-5-jakarta</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.activemq</groupId>
+                  <artifactId>activemq-client</artifactId>
+                  <version>5.19.9</version>
+                  <outputDirectory>${project.build.directory}/activemq-5-javax</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.jms</groupId>
+                  <artifactId>jakarta.jms-api</artifactId>
+                  <version>2.0.3</version>
+                  <outputDirectory>${project.build.directory}/activemq-5-javax</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>

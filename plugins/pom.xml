@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
+      <artifactId>protocol-openwire</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
       <artifactId>protocol-stomp</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -53,6 +58,7 @@
               <includes>
                 <include>protocol-amqp-*.jar</include>
                 <include>protocol-mqtt-*.jar</include>
+                <include>protocol-openwire-*.jar</include>
                 <include>protocol-stomp-*.jar</include>
                 <include>protocol-xmpp-*.jar</include>
               </includes>

@@ -13,6 +13,7 @@ enum Kind {
     AMQP(AmqpClient::new, FIELDS, PERSISTENCE, MAPS),
     STOMP(StompClient::new, FIELDS, PERSISTENCE),
     XMPP(XmppClient::new, FIELDS),
+    OPENWIRE(OpenWireClient::new, FIELDS, PERSISTENCE, MAPS),
     ;
 
     /** What a protocol can say besides a body's bytes. */

@@ -1,0 +1,123 @@
+package io.dragoman.openwire;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.dragoman.api.message.Body;
+import io.dragoman.api.message.Bytes;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.DataFormatException;
+import java.util.zip.Inflater;
+import org.apache.activemq.command.ActiveMQBlobMessage;
+import org.apache.activemq.command.ActiveMQBytesMessage;
+import org.apache.activemq.command.ActiveMQMapMessage;
+import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.ActiveMQStreamMessage;
+import org.apache.activemq.command.ActiveMQTextMessage;
+import org.apache.activemq.command.CommandTypes;
+
+/** Converts between a message's content, as each type of message encodes it, and a neutral body. */
+final class Bodies {
+    private static final int FIRST_INFLATION_BYTES = 4096;
+
+    private Bodies() {}
+
+    /**
+     * Reads the content of a message. The body is a slice of it where it can be, and an object stays serialised.
+     *
+     * @param maxInflatedBytes the most that compressed content may turn into
+     */
+    static Body read(ActiveMQMessage sent, Bytes content, int maxInflatedBytes) {
+        if (sent instanceof ActiveMQBlobMessage blob) {
+            return Body.text(requireNonNullElse(blob.getRemoteBlobUrl(), ""));
+        }
+        Bytes plain = content;
+        if (sent.isCompressed() && content.length() > 0) {
+            // Only this type puts a length first. It is the sender's claim, so nothing is sized by it.
+            plain = inflate(sent instanceof ActiveMQBytesMessage ? afterLength(content) : content, maxInflatedBytes);
+        }
+        return switch (sent.getDataStructureType()) {
+            case CommandTypes.ACTIVEMQ_TEXT_MESSAGE -> text(plain);
+            case CommandTypes.ACTIVEMQ_MAP_MESSAGE -> Body.map(PrimitiveReader.map(plain));
+            case CommandTypes.ACTIVEMQ_STREAM_MESSAGE -> Body.list(PrimitiveReader.stream(plain));
+            default -> Body.bytes(plain);
+        };
+    }
+
+    /** A message of the type that suits this body, holding it. */
+    static ActiveMQMessage write(Body body) {
+        return switch (body.kind()) {
+            case BYTES -> holding(new ActiveMQBytesMessage(), body.content());
+            case TEXT -> holding(new ActiveMQTextMessage(), withLength(JavaText.fromUtf8(body.content())));
+            case MAP ->
+                holding(new ActiveMQMapMessage(), PrimitiveWriter.map((Map<?, ?>) requireNonNull(body.structure())));
+            case LIST ->
+                holding(new ActiveMQStreamMessage(), PrimitiveWriter.stream((List<?>)
+                        requireNonNull(body.structure())));
+        };
+    }
+
+    private static ActiveMQMessage holding(ActiveMQMessage message, Bytes content) {
+        message.setContent(Sequences.of(content));
+        return message;
+    }
+
+    private static Body text(Bytes content) {
+        if (content.length() == 0) {
+            return Body.text(Bytes.EMPTY);
+        }
+        Bytes rest = afterLength(content);
+        int length = Math.max(ByteBuffer.wrap(content.array()).getInt(content.offset()), 0);
+        if (length > rest.length()) {
+            throw Fault.badMessage("a text of " + length + " bytes runs past the end of its message");
+        }
+        Body body = Body.text(rest.slice(0, length));
+        String modified = body.kind() == Body.Kind.TEXT ? null : JavaText.decode(body.content());
+        return modified == null ? body : Body.text(modified);
+    }
+
+    private static Bytes afterLength(Bytes content) {
+        if (content.length() < Integer.BYTES) {
+            throw Fault.badMessage("the content is too short to hold its own length");
+        }
+        return content.slice(Integer.BYTES, content.length() - Integer.BYTES);
+    }
+
+    private static Bytes withLength(Bytes text) {
+        return Bytes.wrap(ByteBuffer.allocate(Integer.BYTES + text.length())
+                .putInt(text.length())
+                .put(text.array(), text.offset(), text.length())
+                .array());
+    }
+
+    private static Bytes inflate(Bytes deflated, int maxBytes) {
+        Inflater inflater = new Inflater();
+        try {
+            inflater.setInput(deflated.array(), deflated.offset(), deflated.length());
+            byte[] plain = new byte[0];
+            int length = 0;
+            while (!inflater.finished() && length <= maxBytes) {
+                if (length == plain.length) {
+                    plain = Arrays.copyOf(
+                            plain, (int) Math.min(Math.max(2L * length, FIRST_INFLATION_BYTES), maxBytes + 1L));
+                }
+                int more = inflater.inflate(plain, length, plain.length - length);
+                if (more == 0 && !inflater.finished()) {
+                    throw Fault.badMessage("the compressed content is cut short");
+                }
+                length += more;
+            }
+            if (length > maxBytes) {
+                throw Fault.limit("the compressed content inflates to more than " + maxBytes + " bytes");
+            }
+            return Bytes.wrap(Arrays.copyOf(plain, length));
+        } catch (DataFormatException malformed) {
+            throw Fault.badMessage("the compressed content is malformed: " + malformed.getMessage());
+        } finally {
+            inflater.end();
+        }
+    }
+}

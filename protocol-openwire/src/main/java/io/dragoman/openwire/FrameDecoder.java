@@ -1,0 +1,50 @@
+package io.dragoman.openwire;
+
+import io.dragoman.api.protocol.ProtocolViolation;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.util.List;
+
+/** Cuts a connection's input into frames, on the connection's thread. A frame is read in place, and none of it is kept. */
+final class FrameDecoder extends ByteToMessageDecoder {
+    private final Conversation conversation;
+
+    FrameDecoder(Conversation conversation) {
+        this.conversation = conversation;
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+        try {
+            while (conversation.isListening() && hasFrame(in)) {
+                conversation.onFrame(in.readSlice(in.readInt()));
+            }
+        } catch (ProtocolViolation violation) {
+            conversation.abort(String.valueOf(violation.getMessage()));
+        }
+        if (conversation.isClosed()) {
+            in.skipBytes(in.readableBytes());
+        }
+    }
+
+    @Override
+    protected void decodeLast(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+        if (in.isReadable() && conversation.isListening()) {
+            conversation.abort("the stream ended " + in.readableBytes() + " bytes into a frame");
+        }
+    }
+
+    private boolean hasFrame(ByteBuf in) {
+        if (in.readableBytes() < Integer.BYTES) {
+            return false;
+        }
+        int size = in.getInt(in.readerIndex());
+        int limit = conversation.maxFrameBytes();
+        if (size < 1 || size > limit) {
+            throw new ProtocolViolation(
+                    "a frame has from 1 to " + limit + " bytes, not " + Integer.toUnsignedLong(size));
+        }
+        return in.readableBytes() - Integer.BYTES >= size;
+    }
+}

@@ -1,0 +1,73 @@
+package io.dragoman.openwire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.Collectors;
+import org.apache.activemq.command.MessageAck;
+import org.apache.activemq.command.MessageId;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UnacknowledgedTest {
+    private final Unacknowledged held = new Unacknowledged();
+
+    @BeforeEach
+    void sendFive() {
+        for (int number = 1; number <= 5; number++) {
+            held.add(id(number, number), null);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "a range, 2, 4, 3, 2 3 4",
+        "from the oldest, , 3, 3, 1 2 3",
+        "a first that is gone, 9, 2, 3, 1 2",
+        "read backwards, 3, 1, 3, 1 2 3",
+        "with unread ones between, 1, 5, 2, 1 5",
+        "one of many with no first, , 4, 1, 4",
+        "a last that is gone, 1, 9, 2, ''"
+    })
+    void anAcknowledgementNeverCoversMoreThanItCounts(String what, Integer first, int last, int count, String covered) {
+        MessageAck ack = ack(id(last, last), count);
+        ack.setFirstMessageId(first == null ? null : id(first, first));
+        assertThat(held.coveredBy(ack).stream()
+                        .map(entry -> Long.toString(entry.number()))
+                        .collect(Collectors.joining(" ")))
+                .as(what)
+                .isEqualTo(covered);
+    }
+
+    @Test
+    void aNumberFromAnotherConnectionDoesNotMislead() {
+        assertThat(held.coveredBy(ack(id(4, 2), 1)))
+                .extracting(Unacknowledged.Entry::number)
+                .containsExactly(4L);
+    }
+
+    @Test
+    void whatWasSeenTakesNoRoomEvenAfterARollback() {
+        Unacknowledged.Entry third = held.coveredBy(ack(id(3, 3), 1)).get(0);
+        held.markSeenThrough(third);
+        held.remove(third);
+        held.restore(third);
+        assertThat(held.prefetched()).isEqualTo(2);
+        assertThat(held.seen(1)).extracting(Unacknowledged.Entry::number).containsExactly(1L, 2L, 3L);
+    }
+
+    private static MessageAck ack(MessageId last, int count) {
+        MessageAck ack = new MessageAck();
+        ack.setAckType(MessageAck.STANDARD_ACK_TYPE);
+        ack.setLastMessageId(last);
+        ack.setMessageCount(count);
+        return ack;
+    }
+
+    private static MessageId id(int sequence, long dispatchNumber) {
+        MessageId id = new MessageId("ID:host:1:1", sequence);
+        id.setBrokerSequenceId(dispatchNumber);
+        return id;
+    }
+}
