@@ -13,6 +13,7 @@ import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +44,12 @@ final class TlsLayer extends ChannelDuplexHandler {
 
     /** A failure in words for the log. Netty's own for plain text may quote it, password and all. */
     static String describe(SSLException failure) {
-        return failure instanceof NotSslRecordException
-                ? "it sent plain text where TLS was due"
+        if (failure instanceof NotSslRecordException) {
+            return "it sent plain text where TLS was due";
+        }
+        // The engine's own words for the commonest case can be as far off as BAD_PACKET_LENGTH.
+        return failure instanceof SSLHandshakeException
+                ? "TLS failed: " + failure.getMessage() + ". The client may not trust the certificate."
                 : "TLS failed: " + failure.getMessage();
     }
 

@@ -130,7 +130,7 @@ class TlsOnSocketTest extends SocketContract {
         assertThat(log.lines())
                 .singleElement()
                 .asString()
-                .contains(": TLS failed: ")
+                .contains(": TLS failed: ", "may not trust the certificate")
                 .doesNotContain("[trace");
     }
 
