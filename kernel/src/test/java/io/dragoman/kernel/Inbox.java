@@ -17,6 +17,7 @@ final class Inbox implements Receiver {
     Consumer consumer;
     TestClient.Result started;
     Refusal ending;
+    java.util.function.Consumer<Got> onDelivery = got -> {};
 
     private final TestKernel kernel;
 
@@ -27,6 +28,7 @@ final class Inbox implements Receiver {
     @Override
     public void deliver(Delivery delivery) {
         waiting.add(new Got(delivery, delivery.message()));
+        onDelivery.accept(waiting.getLast());
     }
 
     @Override
@@ -62,6 +64,12 @@ final class Inbox implements Receiver {
             waiting.clear();
         }
         return texts;
+    }
+
+    /** Lifts the credit, and accepts until nothing more comes. */
+    List<String> catchUp() {
+        consumer.allow(Long.MAX_VALUE);
+        return acceptAll();
     }
 
     void close() {

@@ -6,9 +6,13 @@ import static io.dragoman.kernel.TestKernel.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Assurance;
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
+import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.Serial;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Transaction;
 import io.dragoman.kernel.journal.StoreException;
@@ -30,6 +34,8 @@ import java.util.Set;
 final class PowerCutSimulation {
     private static final List<String> QUEUES = List.of("queue://a", "queue://b");
     private static final String DEVICE = "device";
+    private static final String PREPARED = "queue://prepared";
+    private static final String ONCE = "queue://once";
 
     private final TestKernel kernel;
     private final Random random;
@@ -44,6 +50,8 @@ final class PowerCutSimulation {
     private final Map<String, Set<Integer>> seen = new HashMap<>();
     private final List<List<Integer>> transactions = new ArrayList<>();
     private final Map<String, Reader> readers = new LinkedHashMap<>();
+    private final Set<Integer> promised = new HashSet<>();
+    private final Set<String> sentOnce = new HashSet<>();
     private TestClient sender;
     private int lastNumber;
     private int retainedAtLeast;
@@ -102,8 +110,12 @@ final class PowerCutSimulation {
 
     private void act() {
         int choice = random.nextInt(100);
-        if (choice < 35) {
+        if (choice < 33) {
             send();
+        } else if (choice < 35) {
+            repeat();
+        } else if (choice < 37) {
+            prepare();
         } else if (choice < 40) {
             commit();
         } else if (choice < 41) {
@@ -139,6 +151,51 @@ final class PowerCutSimulation {
         transactions.add(numbers);
     }
 
+    /** A branch that is committed once it is prepared; if a crash comes between, at the end of the run. */
+    private void prepare() {
+        List<Integer> numbers = List.of(++lastNumber, ++lastNumber, ++lastNumber);
+        Branch branch = sender.session.branch(Bytes.utf8("" + lastNumber));
+        branch.open(Completion.IGNORED);
+        numbers.forEach(number -> branch.send(numbered(PREPARED, number).build(), Completion.IGNORED));
+        branch.prepare(refusal -> {
+            if (refusal == null) {
+                promised.addAll(numbers);
+                branch.commit(Completion.IGNORED);
+            }
+        });
+    }
+
+    /** Sends a message that may have been sent before, in this life or an earlier one. */
+    private void repeat() {
+        int number = random.nextInt(40);
+        Message.Builder message = message(ONCE, "" + number);
+        Completion note = refusal -> sentOnce.addAll(isConfirmed(refusal) ? List.of("" + number) : List.of());
+        if (number < 15) {
+            sender.session.send(message.build(), new Serial("producer", number), note);
+        } else {
+            sender.session.send(
+                    message.properties(List.of(Property.typed(Property.DEDUP_ID, number)))
+                            .build(),
+                    note);
+        }
+    }
+
+    private void settlePromises() {
+        TestClient coordinator = kernel.connect();
+        coordinator.session.listPrepared(
+                ids -> ids.forEach(id -> coordinator.session.branch(id).commit(Completion.IGNORED)));
+        kernel.runUntilIdle();
+        List<Integer> committed = kernel.drain(PREPARED).stream()
+                .map(text -> Integer.parseInt(text.substring(0, text.indexOf(' '))))
+                .toList();
+        assertThat(committed).as("what branches sent").doesNotHaveDuplicates().containsAll(promised);
+        assertThat(committed.size() % 3).as("messages of half a branch").isZero();
+        assertThat(kernel.drain(ONCE))
+                .as("what was repeated")
+                .doesNotHaveDuplicates()
+                .containsAll(sentOnce);
+    }
+
     /** With the smallest of these heaps the broker fills up. Nothing else may be refused. */
     private static boolean isConfirmed(Refusal refusal) {
         assertThat(refusal == null || refusal.reason() == Refusal.Reason.LIMIT)
@@ -163,6 +220,7 @@ final class PowerCutSimulation {
     }
 
     private void settleAccounts() {
+        settlePromises();
         for (String name : owed.keySet()) {
             List<String> texts =
                     name.equals(DEVICE) ? kernel.resume(DEVICE).inbox.acceptAll() : kernel.drain(name);

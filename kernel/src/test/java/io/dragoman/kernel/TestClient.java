@@ -2,9 +2,11 @@ package io.dragoman.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Delivery;
@@ -16,6 +18,8 @@ import io.dragoman.api.session.Subscription;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.link.Wire;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** A connection that uses the plugin API as a plugin would. Each call that has an answer runs the kernel until idle. */
@@ -23,6 +27,7 @@ final class TestClient implements SessionListener, Wire {
     /** What its subscriptions delivered. */
     final Inbox inbox;
 
+    final List<Address> deletions = new ArrayList<>();
     Session session;
     boolean resumed;
     Refusal ending;
@@ -49,6 +54,12 @@ final class TestClient implements SessionListener, Wire {
         for (String text : texts) {
             assertThat(send(TestKernel.message(address, text)).succeeded()).isTrue();
         }
+    }
+
+    void sendWith(String address, String text, String property, Object value) {
+        assertThat(send(TestKernel.message(address, text).properties(List.of(Property.typed(property, value))))
+                        .succeeded())
+                .isTrue();
     }
 
     Result send(Message.Builder message) {
@@ -107,6 +118,11 @@ final class TestClient implements SessionListener, Wire {
     @Override
     public void deliver(Delivery delivery) {
         inbox.deliver(delivery);
+    }
+
+    @Override
+    public void deleted(Address address) {
+        deletions.add(address);
     }
 
     @Override

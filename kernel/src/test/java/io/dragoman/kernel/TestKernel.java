@@ -149,6 +149,10 @@ final class TestKernel {
         return await(inspector().queue(name)).orElseThrow();
     }
 
+    Inspector.TopicStatus topic(String name) {
+        return await(inspector().topic(name)).orElseThrow();
+    }
+
     <T> T await(CompletableFuture<T> answer) {
         runUntilIdle();
         assertThat(answer).isDone();

@@ -109,10 +109,10 @@ class TransactionTest {
     void retainedValuesThatEachFitButTogetherDoNotFailTheCommit() {
         kernel.memoryBytes = 4 << 10;
         TestClient small = kernel.cutPowerAndRestart().connect();
-        IntStream.range(0, 20)
+        IntStream.range(0, 180)
                 .forEach(i -> small.send(message("topic://kept" + i, "x").retain(true)));
         Transaction more = small.session.begin();
-        IntStream.range(0, 10)
+        IntStream.range(0, 50)
                 .forEach(i ->
                         more.send(message("topic://more" + i, "x").retain(true).build(), Completion.IGNORED));
 

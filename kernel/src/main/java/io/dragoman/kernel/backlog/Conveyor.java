@@ -41,6 +41,12 @@ public final class Conveyor {
         return copy;
     }
 
+    /** Adds a message that must not overtake those that are here. */
+    public void add(long id, Parcel parcel, int flags, Marks marks) {
+        backlog.add(id, parcel, Lane.PLAIN, flags, marks);
+        keepMoving();
+    }
+
     private void keepMoving() {
         if (!moving && backlog.size() > 0) {
             moving = true;

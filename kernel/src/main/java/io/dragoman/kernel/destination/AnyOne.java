@@ -48,6 +48,24 @@ final class AnyOne {
      * @param holding takes it if no subscription will
      */
     boolean deliver(Arrival arrival, Junction junction, @Nullable Feed holding) {
+        Message message = arrival.message();
+        if (message.group() == null
+                || orphans == null
+                || orphans.size() == 0
+                || facilities.budget().isFilledTo(100)) {
+            return assign(arrival, junction, holding);
+        }
+        // Older messages of its group may be among the orphans.
+        orphans.add(
+                arrival.id(),
+                arrival.parcel(),
+                arrival.flags() | (message.persistent() ? Entry.DURABLE : 0),
+                arrival.marks());
+        return message.persistent();
+    }
+
+    /** The same for an orphan whose turn has come. */
+    boolean assign(Arrival arrival, Junction junction, @Nullable Feed holding) {
         Interest chosen = choose(arrival, junction);
         if (chosen == null) {
             return holding != null && arrival.enter(holding, Entry.SOLE_COPY);

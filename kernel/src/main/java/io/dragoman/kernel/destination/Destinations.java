@@ -8,7 +8,9 @@ import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.routing.RouteTable;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Wires together one kernel's queues and topics, and creates and deletes them. */
@@ -125,8 +127,17 @@ public final class Destinations {
                     .map(queue -> Address.queue(queue.name()))
                     .toList();
         }
-        return topics.first(
-                topic -> (after == null || topic.name().compareTo(after) > 0) && pattern.matches(topic), limit);
+        Predicate<Address> wanted =
+                topic -> (after == null || topic.name().compareTo(after) > 0) && pattern.matches(topic);
+        if (Temporaries.isTemporary(pattern)) {
+            // Clients ask for these as they connect, which must not cost a look at every topic.
+            return temporaries.addresses().stream()
+                    .filter(wanted)
+                    .sorted(Comparator.comparing(Address::name))
+                    .limit(limit)
+                    .toList();
+        }
+        return topics.first(wanted, limit);
     }
 
     public Interests interests() {

@@ -7,7 +7,6 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.kernel.backlog.Backlog;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.backlog.Lane;
-import io.dragoman.kernel.backlog.Marks;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.policy.Rules;
@@ -109,7 +108,7 @@ final class Histories {
                     arrival.parcel(),
                     lane,
                     arrival.flags(),
-                    new Marks(facilities.timers().now(), 0));
+                    arrival.marks().withLabel(facilities.timers().now()));
             trim();
             if (sweep == null && maxAgeMillis != Timers.NEVER) {
                 sweepLater();

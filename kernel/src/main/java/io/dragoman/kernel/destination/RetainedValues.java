@@ -8,7 +8,6 @@ import io.dragoman.api.message.Message;
 import io.dragoman.kernel.backlog.Backlog;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.backlog.Lane;
-import io.dragoman.kernel.backlog.Marks;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
 import io.dragoman.kernel.feed.Facilities;
@@ -81,7 +80,7 @@ final class RetainedValues {
         if (backlog == null) {
             backlog = facilities.storage().durableBacklog(catalog().add(ItemKind.RETAINED_BACKLOG.begin()));
         }
-        backlog.add(id, arrival.parcel(), Lane.PLAIN, arrival.flags() | Entry.DURABLE, Marks.NONE);
+        backlog.add(id, arrival.parcel(), Lane.PLAIN, arrival.flags() | Entry.DURABLE, arrival.marks());
         ByteWriter out =
                 ItemKind.RETAINED_VALUE.begin().putText(message.address().name());
         out.putNumber(id).putBoolean(message.persistent()).putNumber(message.expiresAt());

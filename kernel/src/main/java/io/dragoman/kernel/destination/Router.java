@@ -132,7 +132,7 @@ public final class Router {
         Parcel parcel = new Shipment(List.of(message), false).parcel(0);
         Arrival arrival =
                 new Arrival(facilities.storage().nextId(), parcel, junction.rules, Entry.GUARDED, orphan.marks(), null);
-        destinations.anyOne().deliver(arrival, junction, holding);
+        destinations.anyOne().assign(arrival, junction, holding);
     }
 
     private boolean arrive(Plan.Stop stop, Arrival arrival, boolean toAny) {

@@ -24,6 +24,7 @@ public final class Capacity extends Agenda.Job {
     private final long maxBytes;
     private final Setting.WhenFull whenFull;
     private final Set<Waiter> waiters = new LinkedHashSet<>();
+    private boolean mayDrop;
 
     Capacity(Feed queue) {
         this.queue = queue;
@@ -78,15 +79,18 @@ public final class Capacity extends Agenda.Job {
         }
     }
 
-    /** Where the policy says so, discards the oldest waiting messages until the rest fit. */
+    void arrived() {
+        mayDrop = whenFull == Setting.WhenFull.DROP_OLDEST;
+    }
+
+    /** Discards the oldest waiting messages until the rest fit. Only a new message does that, never one that returns. */
     void dropExcess() {
         Backlog backlog = queue.backlog();
-        while (whenFull == Setting.WhenFull.DROP_OLDEST
-                && backlog.waiting() > 0
-                && (backlog.size() > maxMessages || backlog.bytes() > maxBytes)) {
+        while (mayDrop && backlog.waiting() > 0 && (backlog.size() > maxMessages || backlog.bytes() > maxBytes)) {
             queue.fates.discard(requireNonNull(backlog.leastWorthKeeping(lane -> true)));
             queue.facilities.storage().trimMemory();
         }
+        mayDrop = false;
     }
 
     // One at a time, so that the turn can pause to write between them.

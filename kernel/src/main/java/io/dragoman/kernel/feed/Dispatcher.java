@@ -25,6 +25,7 @@ final class Dispatcher extends Agenda.Job {
         SERVED,
         NOTHING_FOR_IT,
         NOT_NOW,
+        LOADING,
         NO_ROOM
     }
 
@@ -85,6 +86,13 @@ final class Dispatcher extends Agenda.Job {
         }
     }
 
+    /** Those that rank above it may have been waiting for the same room, so they have their turn first. */
+    void serveNow(Taker taker) {
+        wake(taker);
+        rotation.enterAllAbove(taker);
+        run();
+    }
+
     /** Serves the taker nothing for a while. */
     void rest(Taker taker, long millis) {
         if (!taker.resting) {
@@ -142,6 +150,7 @@ final class Dispatcher extends Agenda.Job {
             switch (outcome) {
                 case SERVED -> rotation.served(taker);
                 case NOTHING_FOR_IT, NOT_NOW -> rotation.skip(taker);
+                case LOADING -> rotation.keepTurn(taker);
                 case NO_ROOM -> rotation.leave(taker);
             }
         }
@@ -193,7 +202,7 @@ final class Dispatcher extends Agenda.Job {
             Message message = entry.message();
             if (message == null) {
                 readAhead(reader, taker.readAheadBytes());
-                return Outcome.NOT_NOW;
+                return taker.browses() ? Outcome.NOT_NOW : Outcome.LOADING;
             }
             if (!taker.hasRoomFor(message)) {
                 return Outcome.NO_ROOM;

@@ -22,7 +22,8 @@ public record Facilities(
         Policies policies,
         Budget budget,
         Quota unsettled,
-        Quota indexes) {
+        Quota indexes,
+        Crowd crowd) {
 
     public static Facilities of(Journal journal, Timers timers, Policies policies, Budget budget) {
         return new Facilities(
@@ -33,6 +34,7 @@ public record Facilities(
                 policies,
                 budget,
                 budget.quota("unsettled deliveries"),
-                budget.quota("indexes"));
+                budget.quota("indexes"),
+                new Crowd());
     }
 }

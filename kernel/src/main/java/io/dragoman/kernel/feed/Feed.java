@@ -147,6 +147,9 @@ public final class Feed {
 
     /** What the taker has taken can still be settled. */
     public void detach(Taker taker) {
+        if (shedder != null) {
+            shedder.notePrefetch();
+        }
         dispatcher.detach(taker);
         if (shedder != null) {
             shedder.takersChanged();
@@ -160,8 +163,7 @@ public final class Feed {
 
     /** Like {@link #wake}, but serves it before returning. Call it only from a job of the agenda. */
     public void serveNow(Taker taker) {
-        dispatcher.wake(taker);
-        dispatcher.run();
+        dispatcher.serveNow(taker);
     }
 
     /** While a taker drains, it is told when there is nothing for it. */
@@ -244,11 +246,14 @@ public final class Feed {
         return filter == null || filter.matches(message);
     }
 
+    boolean isLong() {
+        return backlog.size() > SHORT_BACKLOG;
+    }
+
     /** Whether the pool is this full, and this backlog is long enough to be one of the reasons. */
     boolean isCrowding(int percent) {
         Budget budget = facilities.budget();
-        return backlog.size() > TINY_BACKLOG
-                && budget.isFilledTo(backlog.size() > SHORT_BACKLOG ? percent : percent + 20);
+        return backlog.size() > TINY_BACKLOG && budget.isFilledTo(isLong() ? percent : percent + 20);
     }
 
     /**
@@ -282,6 +287,9 @@ public final class Feed {
 
     private void added(Entry entry) {
         counters.enqueued++;
+        if (capacity != null) {
+            capacity.arrived();
+        }
         hasSoleCopies |= entry.has(Entry.SOLE_COPY);
         watchTimes(entry.expiresAt(), entry.notBefore());
         dispatcher.schedule();

@@ -24,6 +24,8 @@ final class Rotation {
     private final Queue<Taker> ready = new PriorityQueue<>(1, ORDER);
     private final List<Taker> skipped = new ArrayList<>(0);
     private @Nullable Taker sole;
+    private @Nullable Taker awaited;
+    private boolean hasPriorities;
     private long lastTurn;
 
     Rotation(Rules rules) {
@@ -37,6 +39,7 @@ final class Rotation {
 
     void attach(Taker taker) {
         takers.add(taker);
+        hasPriorities |= taker.priority != 0;
         taker.turn = ++lastTurn;
         if (sole == null && isExclusive(taker)) {
             sole = taker;
@@ -71,10 +74,19 @@ final class Rotation {
         }
     }
 
-    /** The next taker of this round. The caller gives it back with one of the three calls below. */
+    void enterAllAbove(Taker taker) {
+        for (int i = 0; (strict || hasPriorities) && i < takers.size(); i++) {
+            if (outranks(takers.get(i), taker)) {
+                enter(takers.get(i));
+            }
+        }
+    }
+
+    /** The next taker of this round. The caller gives it back with one of the four calls below. */
     @Nullable
     Taker next() {
-        return ready.poll();
+        Taker next = ready.peek();
+        return next != null && awaited != null && outranks(awaited, next) ? null : ready.poll();
     }
 
     void served(Taker taker) {
@@ -93,16 +105,27 @@ final class Rotation {
         }
     }
 
+    /** Like {@link #skip}, and those that rank below it have no turn either: it only waits for the disk. */
+    void keepTurn(Taker taker) {
+        skip(taker);
+        awaited = taker;
+    }
+
     /** It has no turn until it enters again. */
     void leave(Taker taker) {
         taker.inRotation = false;
     }
 
     void endRound() {
+        awaited = null;
         if (!skipped.isEmpty()) {
             ready.addAll(skipped);
             skipped.clear();
         }
+    }
+
+    private boolean outranks(Taker first, Taker second) {
+        return strict ? ORDER.compare(first, second) < 0 : first.priority > second.priority;
     }
 
     private boolean isExclusive(Taker taker) {

@@ -43,7 +43,10 @@ final class Shedder {
     private @Nullable Address latestTopic;
     private @Nullable Lag lag;
     private boolean arrivals;
-    private int crowdingArrivals;
+    private long spoolBytes;
+
+    // The messages that it must give up because the broker is full.
+    private int owed;
     private int prefetch = USUAL_PREFETCH;
     private int ownLimit = ConsumerOptions.NO_LIMIT;
 
@@ -69,14 +72,24 @@ final class Shedder {
         if (newest != null) {
             newest.add(entry);
         }
-        if (!stored && feed.isCrowding(CROWDED_PERCENT[Lane.importance(lane)])) {
-            if (backlog.isDurable()) {
-                feed.fates.discard(entry);
-            } else {
-                crowdingArrivals++;
-            }
+        if (!stored) {
+            relieveCrowding(entry);
         }
         return entry;
+    }
+
+    /** Whether it is far behind, and has a waiting message of at most this importance. */
+    boolean canSpare(int importance) {
+        return feed.isLong() && backlog.leastWorthKeeping(lane -> Lane.importance(lane) <= importance) != null;
+    }
+
+    /** Remembers the largest prefetch, which goes on counting while there is no consumer. */
+    void notePrefetch() {
+        int largest = 0;
+        for (Taker taker : feed.dispatcher.takers()) {
+            largest = Math.max(largest, prefetchOf(taker));
+        }
+        prefetch = largest == 0 ? prefetch : largest;
     }
 
     void takersChanged() {
@@ -119,24 +132,47 @@ final class Shedder {
     }
 
     void deleted() {
+        feed.facilities.crowd().leave(this);
         shares.forEach(Share::forgetNewest);
         shares.clear();
         latest = null;
         arrivals = false;
     }
 
+    /** In a full broker, a backlog grows only at the cost of a less important one. */
+    private void relieveCrowding(Entry arrival) {
+        int importance = Lane.importance(arrival.lane());
+        Crowd crowd = feed.facilities.crowd();
+        if (feed.isLong() && !backlog.isDurable()) {
+            crowd.join(this, importance);
+        }
+        if (!feed.isCrowding(CROWDED_PERCENT[importance])) {
+            return;
+        }
+        Shedder lesser = crowd.lessImportantThan(importance);
+        if (lesser != null) {
+            lesser.owed++;
+            lesser.arrivals = true;
+            lesser.feed.dispatcher.schedule();
+        } else if (backlog.isDurable()) {
+            feed.fates.discard(arrival);
+        } else {
+            owed++;
+        }
+    }
+
     private void makeRoom() {
         if (latest == null || backlog.isDurable()) {
             return;
         }
-        long spoolBytes = latest.rules.get(Setting.SPOOL_LIMIT);
+
         // One message that is larger than the limit may still be on its way to a consumer that keeps up.
-        while (backlog.waiting() > 1 && (crowdingArrivals-- > 0 || backlog.bytes() > spoolBytes)) {
+        while (backlog.waiting() > 1 && (owed-- > 0 || backlog.bytes() > spoolBytes)) {
             Entry least = requireNonNull(backlog.leastWorthKeeping(lane -> true));
             Share share = find(Lane.share(least.lane()));
             discard(share == null ? least : share.supersededOr(least));
         }
-        crowdingArrivals = 0;
+        owed = 0;
     }
 
     private void discard(Entry entry) {
@@ -147,14 +183,14 @@ final class Shedder {
     /** What the takers could still take, were their sockets and the disk quick enough. */
     private long spareCredit() {
         long spare = 0;
-        int largest = 0;
         for (Taker taker : feed.dispatcher.takers()) {
-            int own = taker.prefetch() >= MAX_PREFETCH ? USUAL_PREFETCH : taker.prefetch();
-            largest = Math.max(largest, own);
-            spare += Math.max(0, Math.min(taker.credit(), own));
+            spare += Math.max(0, Math.min(taker.credit(), prefetchOf(taker)));
         }
-        prefetch = largest == 0 ? prefetch : largest;
         return spare;
+    }
+
+    private static int prefetchOf(Taker taker) {
+        return taker.prefetch() >= MAX_PREFETCH ? USUAL_PREFETCH : taker.prefetch();
     }
 
     private Share shareFor(Rules rules) {
@@ -171,6 +207,8 @@ final class Shedder {
             shares.add(share);
         }
         share.follow(rules);
+        // The largest of its topics, for the same reason as the shares.
+        spoolBytes = Math.max(spoolBytes, rules.get(Setting.SPOOL_LIMIT));
         latest = share;
         return share;
     }
@@ -219,6 +257,7 @@ final class Shedder {
             if (backlog.waiting() == 0 || (number == UNLIMITED_SHARE && ownLimit < 0)) {
                 return;
             }
+            notePrefetch();
             long spare = spareCredit();
             long limit = number == UNLIMITED_SHARE ? ownLimit : rules.pendingLimit(prefetch);
             long kept = spare + (ownLimit < 0 ? limit : Math.min(limit, ownLimit));

@@ -43,13 +43,13 @@ public final class Policies {
 
     /** Whether some address could match both. */
     public static boolean overlap(AddressPattern first, AddressPattern second) {
-        int common = Math.min(first.segments().size(), second.segments().size());
+        int shorter = Math.min(first.segments().size(), second.segments().size());
         return first.kind() == second.kind()
-                && (first.segments().size() == common || second.openEnded())
-                && (second.segments().size() == common || first.openEnded())
-                && IntStream.range(0, common)
-                        .allMatch(i -> admits(first, i, second.segments().get(i))
-                                || admits(second, i, first.segments().get(i)));
+                && (first.segments().size() == shorter || second.openEnded())
+                && (second.segments().size() == shorter || first.openEnded())
+                && IntStream.range(0, Math.max(1, shorter))
+                        .allMatch(
+                                i -> admits(first, i, segmentAt(second, i)) || admits(second, i, segmentAt(first, i)));
     }
 
     private Rules combine(BitSet matching) {
@@ -78,8 +78,12 @@ public final class Policies {
     }
 
     private static boolean admits(AddressPattern pattern, int index, String segment) {
-        String wanted = index < pattern.segments().size() ? pattern.segments().get(index) : AddressPattern.ANY;
+        String wanted = segmentAt(pattern, index);
         return wanted.equals(AddressPattern.ANY) ? index > 0 || !segment.startsWith("$") : wanted.equals(segment);
+    }
+
+    private static String segmentAt(AddressPattern pattern, int index) {
+        return index < pattern.segments().size() ? pattern.segments().get(index) : AddressPattern.ANY;
     }
 
     /** Sorts as specificity does: at the first segment that differs, a literal beats {@code *}, which beats {@code >}. */
