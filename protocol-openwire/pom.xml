@@ -32,6 +32,11 @@
       <groupId>org.apache.activemq</groupId>
       <artifactId>activemq-openwire-legacy</artifactId>
     </dependency>
+    <!-- An error travels as its class's name. Clients of 5.x know the javax names, and later ones both kinds. -->
+    <dependency>
+      <groupId>org.apache.geronimo.specs</groupId>
+      <artifactId>geronimo-jms_1.1_spec</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
@@ -61,13 +66,6 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <relocations>
-                <!-- An error travels as its class's name. Clients of 5.x know only this one, and later ones both. -->
-                <relocation>
-                  <pattern>jakarta.jms</pattern>
-                  <shadedPattern>javax.jms</shadedPattern>
-                </relocation>
-              </relocations>
               <filters>
                 <filter>
                   <artifact>org.apache.activemq:*</artifact>
@@ -95,6 +93,13 @@
                   <excludes>
                     <exclude>META-INF/LICENSE</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.geronimo.specs:*</artifact>
+                  <includes>
+                    <include>javax/jms/*Exception.class</include>
+                    <include>META-INF/NOTICE</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

@@ -34,11 +34,7 @@ final class Bodies {
         if (sent instanceof ActiveMQBlobMessage blob) {
             return Body.text(requireNonNullElse(blob.getRemoteBlobUrl(), ""));
         }
-        Bytes plain = content;
-        if (sent.isCompressed() && content.length() > 0) {
-            // Only this type puts a length first. It is the sender's claim, so nothing is sized by it.
-            plain = inflate(sent instanceof ActiveMQBytesMessage ? afterLength(content) : content, maxInflatedBytes);
-        }
+        Bytes plain = sent.isCompressed() && content.length() > 0 ? expand(sent, content, maxInflatedBytes) : content;
         return switch (sent.getDataStructureType()) {
             case CommandTypes.ACTIVEMQ_TEXT_MESSAGE -> text(plain);
             case CommandTypes.ACTIVEMQ_MAP_MESSAGE -> Body.map(PrimitiveReader.map(plain));
@@ -70,13 +66,17 @@ final class Bodies {
             return Body.text(Bytes.EMPTY);
         }
         Bytes rest = afterLength(content);
-        int length = Math.max(ByteBuffer.wrap(content.array()).getInt(content.offset()), 0);
+        int length = statedLength(content);
         if (length > rest.length()) {
             throw Fault.badMessage("a text of " + length + " bytes runs past the end of its message");
         }
         Body body = Body.text(rest.slice(0, length));
         String modified = body.kind() == Body.Kind.TEXT ? null : JavaText.decode(body.content());
         return modified == null ? body : Body.text(modified);
+    }
+
+    private static int statedLength(Bytes content) {
+        return Math.max(ByteBuffer.wrap(content.array()).getInt(content.offset()), 0);
     }
 
     private static Bytes afterLength(Bytes content) {
@@ -93,16 +93,35 @@ final class Bodies {
                 .array());
     }
 
-    private static Bytes inflate(Bytes deflated, int maxBytes) {
+    private static Bytes expand(ActiveMQMessage sent, Bytes content, int maxBytes) {
+        int wantedBytes = maxBytes + 1;
+        Bytes deflated = content;
+        if (sent instanceof ActiveMQBytesMessage) {
+            // This type alone states its length, and the Java client compresses the unused end of its buffer too.
+            deflated = afterLength(content);
+            wantedBytes = Math.min(statedLength(content), wantedBytes);
+        }
+        Bytes plain = inflate(deflated, wantedBytes);
+        if (plain.length() > maxBytes) {
+            throw Fault.limit("the compressed content inflates to more than " + maxBytes + " bytes");
+        }
+        if (sent instanceof ActiveMQBytesMessage && plain.length() < wantedBytes) {
+            throw Fault.badMessage("the compressed content is shorter than it says");
+        }
+        return plain;
+    }
+
+    /** Stops at this many bytes. Memory grows with what really comes out, and never by a sender's claim. */
+    private static Bytes inflate(Bytes deflated, int wantedBytes) {
         Inflater inflater = new Inflater();
         try {
             inflater.setInput(deflated.array(), deflated.offset(), deflated.length());
             byte[] plain = new byte[0];
             int length = 0;
-            while (!inflater.finished() && length <= maxBytes) {
+            while (!inflater.finished() && length < wantedBytes) {
                 if (length == plain.length) {
                     plain = Arrays.copyOf(
-                            plain, (int) Math.min(Math.max(2L * length, FIRST_INFLATION_BYTES), maxBytes + 1L));
+                            plain, (int) Math.min(Math.max(2L * length, FIRST_INFLATION_BYTES), wantedBytes));
                 }
                 int more = inflater.inflate(plain, length, plain.length - length);
                 if (more == 0 && !inflater.finished()) {
@@ -110,10 +129,7 @@ final class Bodies {
                 }
                 length += more;
             }
-            if (length > maxBytes) {
-                throw Fault.limit("the compressed content inflates to more than " + maxBytes + " bytes");
-            }
-            return Bytes.wrap(Arrays.copyOf(plain, length));
+            return Bytes.wrap(length == plain.length ? plain : Arrays.copyOf(plain, length));
         } catch (DataFormatException malformed) {
             throw Fault.badMessage("the compressed content is malformed: " + malformed.getMessage());
         } finally {

@@ -2,13 +2,13 @@ package io.dragoman.openwire;
 
 import io.dragoman.api.protocol.ProtocolViolation;
 import io.dragoman.api.session.Refusal;
-import jakarta.jms.InvalidDestinationException;
-import jakarta.jms.JMSException;
-import jakarta.jms.JMSSecurityException;
-import jakarta.jms.MessageFormatException;
-import jakarta.jms.ResourceAllocationException;
-import jakarta.jms.TransactionRolledBackException;
 import java.util.function.Function;
+import javax.jms.InvalidDestinationException;
+import javax.jms.JMSException;
+import javax.jms.JMSSecurityException;
+import javax.jms.MessageFormatException;
+import javax.jms.ResourceAllocationException;
+import javax.jms.TransactionRolledBackException;
 import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 

@@ -11,6 +11,9 @@ import io.dragoman.api.session.Receiver;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Transaction;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.util.concurrent.ScheduledFuture;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -72,7 +75,7 @@ final class MessageOutlet implements Outlet, Receiver {
             return;
         }
         message.getMessageId().setBrokerSequenceId(client.nextDispatchNumber());
-        unacknowledged.add(message.getMessageId(), delivery);
+        unacknowledged.add(message.getMessageId(), message.getPriority(), delivery);
         client.out().dispatch(info, message);
         endPull();
     }
@@ -86,7 +89,8 @@ final class MessageOutlet implements Outlet, Receiver {
     @Override
     public void acknowledge(MessageAck ack) {
         List<Unacknowledged.Entry> covered = unacknowledged.coveredBy(ack);
-        if (!covered.isEmpty() && vouchesForEarlier(ack)) {
+        // The client may give up a message as it arrives, ahead of those in its prefetch.
+        if (!covered.isEmpty() && !ack.isExpiredAck() && !ack.isPoisonAck()) {
             unacknowledged.markSeenThrough(covered.get(covered.size() - 1));
         }
         switch (ack.getAckType()) {
@@ -118,11 +122,7 @@ final class MessageOutlet implements Outlet, Receiver {
         if (timeoutMillis < 0) {
             started.giveUp();
         } else if (timeoutMillis > 0) {
-            started.timer = client.host()
-                    .pipeline()
-                    .channel()
-                    .eventLoop()
-                    .schedule(started::giveUp, timeoutMillis, TimeUnit.MILLISECONDS);
+            started.giveUpLater();
         }
     }
 
@@ -197,14 +197,6 @@ final class MessageOutlet implements Outlet, Receiver {
         return requireNonNull(consumer);
     }
 
-    /**
-     * Whether it shows that the application has seen the messages before its own. One is given up as soon as it arrives,
-     * and a final acknowledgement leaves earlier ones behind only if the client sorts its prefetch by priority.
-     */
-    private static boolean vouchesForEarlier(MessageAck ack) {
-        return !ack.isExpiredAck() && !ack.isPoisonAck() && (!ack.isStandardAck() || ack.isInTransaction());
-    }
-
     private static String poisonReason(MessageAck ack) {
         Throwable cause = ack.getPoisonCause();
         return cause == null || cause.getMessage() == null
@@ -219,6 +211,17 @@ final class MessageOutlet implements Outlet, Receiver {
 
         Pull(long timeoutMillis) {
             this.timeoutMillis = timeoutMillis;
+        }
+
+        void giveUpLater() {
+            Channel channel = client.host().pipeline().channel();
+            ScheduledFuture<?> scheduled =
+                    channel.eventLoop().schedule(this::giveUp, timeoutMillis, TimeUnit.MILLISECONDS);
+            // A long wait must not keep a lost connection in memory.
+            ChannelFutureListener cancel = closed -> scheduled.cancel(false);
+            channel.closeFuture().addListener(cancel);
+            scheduled.addListener(over -> channel.closeFuture().removeListener(cancel));
+            timer = scheduled;
         }
 
         /** A message may be on its way, so "nothing" is only said once the credit has been withdrawn. */

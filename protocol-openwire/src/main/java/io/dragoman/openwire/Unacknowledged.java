@@ -19,9 +19,11 @@ final class Unacknowledged {
     static final class Entry {
         private final MessageId id;
         private final Delivery delivery;
+        private final int priority;
         private int rollbacks;
 
-        private Entry(MessageId id, Delivery delivery) {
+        private Entry(MessageId id, int priority, Delivery delivery) {
+            this.priority = priority;
             this.id = id;
             this.delivery = delivery;
         }
@@ -45,12 +47,14 @@ final class Unacknowledged {
     }
 
     private final NavigableMap<Long, Entry> entries = new TreeMap<>();
+    private long firstNumber = Long.MAX_VALUE;
     private long seenThrough;
     private int prefetched;
 
     /** The id holds a dispatch number above all earlier ones. */
-    void add(MessageId id, Delivery delivery) {
-        entries.put(id.getBrokerSequenceId(), new Entry(id, delivery));
+    void add(MessageId id, int priority, Delivery delivery) {
+        firstNumber = Math.min(firstNumber, id.getBrokerSequenceId());
+        entries.put(id.getBrokerSequenceId(), new Entry(id, priority, delivery));
         prefetched++;
     }
 
@@ -88,11 +92,7 @@ final class Unacknowledged {
         return entries.headMap(Math.max(seenThrough, lastConsumed), true).values();
     }
 
-    /**
-     * Those that an acknowledgement covers, in order; none if its last is not here. It gives a first, a last and a count.
-     * If more lie between than it counts, the client read out of order and some of them are unread, so only the two that
-     * it names are certain. The others are delivered again when the consumer closes.
-     */
+    /** Those that an acknowledgement covers, in order; none if its last is not here. It gives a first, a last and a count. */
     List<Entry> coveredBy(MessageAck ack) {
         Entry last = find(ack.getLastMessageId());
         if (last == null) {
@@ -102,36 +102,33 @@ final class Unacknowledged {
             return List.of(last);
         }
         Entry first = find(ack.getFirstMessageId());
-        if (first != null && first.number() > last.number()) {
-            return between(last, first, ack.getMessageCount());
+        long from = first == null ? Long.MIN_VALUE : Math.min(first.number(), last.number());
+        long to = first == null ? last.number() : Math.max(first.number(), last.number());
+        List<Entry> range = new ArrayList<>(entries.subMap(from, true, to, true).values());
+        if (range.size() > ack.getMessageCount()) {
+            // The client skipped some, or only failed to count one at which a listener threw.
+            range.removeIf(entry -> entry != first && entry != last && mayHaveBeenOvertaken(entry, last));
         }
-        return between(first, last, ack.getMessageCount());
+        return range;
     }
 
-    private List<Entry> between(@Nullable Entry first, Entry last, int count) {
-        long from = first == null ? Long.MIN_VALUE : first.number();
-        List<Entry> range = new ArrayList<>();
-        entries.subMap(from, true, last.number(), true).values().forEach(range::add);
-        if (range.size() <= count) {
-            return range;
-        }
-        return first == null || range.size() == 1 ? List.of(last) : List.of(first, last);
+    /** A client may sort its prefetch by priority, and may read on while one that was rolled back waits its turn. */
+    private static boolean mayHaveBeenOvertaken(Entry entry, Entry by) {
+        return entry.number() > by.number() || entry.priority < by.priority || entry.rollbacks > 0;
     }
 
     private @Nullable Entry find(@Nullable MessageId id) {
         if (id == null) {
             return null;
         }
-        Entry numbered = entries.get(id.getBrokerSequenceId());
-        if (numbered != null && numbered.id.equals(id)) {
-            return numbered;
+        if (id.getBrokerSequenceId() >= firstNumber) {
+            Entry numbered = entries.get(id.getBrokerSequenceId());
+            return numbered != null && numbered.id.equals(id) ? numbered : null;
         }
         // After failing over, a client may acknowledge the copy that it got on its last connection.
-        for (Entry entry : entries.values()) {
-            if (entry.id.equals(id)) {
-                return entry;
-            }
-        }
-        return null;
+        return entries.values().stream()
+                .filter(entry -> entry.id.equals(id))
+                .findFirst()
+                .orElse(null);
     }
 }

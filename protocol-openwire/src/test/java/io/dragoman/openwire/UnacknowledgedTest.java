@@ -16,7 +16,7 @@ class UnacknowledgedTest {
     @BeforeEach
     void sendFive() {
         for (int number = 1; number <= 5; number++) {
-            held.add(id(number, number), null);
+            held.add(id(number, number), number == 2 ? 1 : 4, null);
         }
     }
 
@@ -26,7 +26,8 @@ class UnacknowledgedTest {
         "from the oldest, , 3, 3, 1 2 3",
         "a first that is gone, 9, 2, 3, 1 2",
         "read backwards, 3, 1, 3, 1 2 3",
-        "with unread ones between, 1, 5, 2, 1 5",
+        "with one of low priority skipped, 1, 5, 4, 1 3 4 5",
+        "with one miscounted, 3, 5, 2, 3 4 5",
         "one of many with no first, , 4, 1, 4",
         "a last that is gone, 1, 9, 2, ''"
     })
@@ -42,9 +43,17 @@ class UnacknowledgedTest {
 
     @Test
     void aNumberFromAnotherConnectionDoesNotMislead() {
-        assertThat(held.coveredBy(ack(id(4, 2), 1)))
+        assertThat(held.coveredBy(ack(id(4, 0), 1)))
                 .extracting(Unacknowledged.Entry::number)
                 .containsExactly(4L);
+    }
+
+    @Test
+    void oneThatAwaitsItsRedeliveryIsNotSweptUp() {
+        held.coveredBy(ack(id(4, 4), 1)).get(0).countRollback();
+        MessageAck ack = ack(id(5, 5), 2);
+        ack.setFirstMessageId(id(3, 3));
+        assertThat(held.coveredBy(ack)).extracting(Unacknowledged.Entry::number).containsExactly(3L, 5L);
     }
 
     @Test

@@ -27,8 +27,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.activemq.ActiveMQConnection;
@@ -146,6 +148,21 @@ class ConsumerTest {
         send(jms.session(ACTIVEMQ_6), queue, "x");
         jms.awaitQueue(name, "acknowledged", 1);
         assertThat(redelivered).containsExactly(false, true);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, jms.optimizeAcknowledge=false", "1, jms.optimizeAcknowledge=true"})
+    void aListenerThatThrowsDoesNotStallBatchedAcknowledgements(int mode, String option) throws JMSException {
+        Topic topic = session.createTopic(name);
+        Set<Object> seen = ConcurrentHashMap.newKeySet();
+        Session batching = Jms.session(jms.connect(ACTIVEMQ_6, option, "jms.prefetchPolicy.all=10"), mode);
+        batching.createConsumer(topic).setMessageListener(message -> {
+            if (seen.add(((ActiveMQMessage) message).getMessageId()) && seen.size() % 4 == 0) {
+                throw new IllegalArgumentException("not this one");
+            }
+        });
+        send(session, topic, numbers(60));
+        await().until(() -> seen.size() == 60);
     }
 
     @Test

@@ -112,7 +112,7 @@ class WireFormatTest {
                 List.of(session.createConsumer(topic), amqp.createConsumer(amqp.createTopic(jms.name())));
         String words = "again and ".repeat(2000);
         BytesMessage bytes = session.createBytesMessage();
-        bytes.writeUTF(words);
+        bytes.writeBytes(new byte[] {0, -1});
         MapMessage map = session.createMapMessage();
         map.setString("words", words);
         StreamMessage stream = session.createStreamMessage();
@@ -122,7 +122,9 @@ class WireFormatTest {
         }
         for (MessageConsumer consumer : consumers) {
             assertThat(text(next(consumer))).isEqualTo(words);
-            assertThat(((BytesMessage) next(consumer)).readUTF()).isEqualTo(words);
+            byte[] room = new byte[8];
+            assertThat(((BytesMessage) next(consumer)).readBytes(room)).isEqualTo(2);
+            assertThat(room).startsWith(0, -1);
             assertThat(((MapMessage) next(consumer)).getString("words")).isEqualTo(words);
             assertThat(((StreamMessage) next(consumer)).readString()).isEqualTo(words);
         }
