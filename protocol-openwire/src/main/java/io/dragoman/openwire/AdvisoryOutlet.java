@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
-import io.dragoman.api.protocol.ProtocolViolation;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Watcher;
 import java.util.List;
@@ -100,10 +99,6 @@ final class AdvisoryOutlet implements Outlet, Watcher {
         ActiveMQDestination subject = Destinations.spell(address);
         if (closed || !JavaText.fitsField(subject.getPhysicalName())) {
             return;
-        }
-        long unreadBytes = client.host().pipeline().channel().bytesBeforeWritable();
-        if (unreadBytes - client.host().maxMessageSize() > Limits.MAX_UNREAD_ADVISORY_BYTES) {
-            throw new ProtocolViolation("it has left " + unreadBytes + " bytes of advisories unread");
         }
         ActiveMQMessage advisory = new ActiveMQMessage();
         advisory.setType("Advisory");

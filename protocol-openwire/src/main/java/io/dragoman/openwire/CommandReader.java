@@ -107,7 +107,7 @@ final class CommandReader {
             }
         } catch (IOException | RuntimeException malformed) {
             throw new ProtocolViolation(
-                    "a " + command.getClass().getSimpleName() + " command is malformed: " + describe(malformed));
+                    "its " + command.getClass().getSimpleName() + " command is malformed: " + describe(malformed));
         }
         return (Command) command;
     }

@@ -26,9 +26,6 @@ final class Limits {
     /** What a connection's unanswered messages may inflate to, beyond one of the largest size. */
     static final int INFLATION_SLACK_BYTES = 16 << 20;
 
-    /** How much output a client may leave unread, beyond one frame, and still be sent advisories. */
-    static final int MAX_UNREAD_ADVISORY_BYTES = 64 << 20;
-
     static final long MAX_INACTIVITY_MILLIS = 30_000;
     static final long MIN_INACTIVITY_MILLIS = 100;
 

@@ -55,7 +55,7 @@ final class PartMarshaller extends BaseDataStreamMarshaller {
     private static void check(Object part, int sizeBytes) {
         int limit = part instanceof ActiveMQDestination ? Limits.MAX_DESTINATION_BYTES : Limits.MAX_ID_BYTES;
         if (sizeBytes > limit) {
-            throw new ProtocolViolation("its " + part.getClass().getSimpleName() + " has " + sizeBytes
+            throw new ProtocolViolation("the " + part.getClass().getSimpleName() + " has " + sizeBytes
                     + " bytes, over the limit of " + limit);
         }
         if (part instanceof ActiveMQDestination destination
@@ -64,7 +64,7 @@ final class PartMarshaller extends BaseDataStreamMarshaller {
             throw new ProtocolViolation("a composite destination has at most " + Limits.MAX_COMPOSITE_PARTS + " parts");
         }
         if (!isWhole(part)) {
-            throw new ProtocolViolation("its " + part.getClass().getSimpleName() + " lacks a field");
+            throw new ProtocolViolation("the " + part.getClass().getSimpleName() + " lacks a field");
         }
     }
 

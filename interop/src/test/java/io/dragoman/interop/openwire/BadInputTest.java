@@ -16,17 +16,14 @@ import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.stream.Stream;
 import java.util.zip.DeflaterOutputStream;
-import org.apache.activemq.advisory.AdvisorySupport;
 import org.apache.activemq.command.ActiveMQMapMessage;
 import org.apache.activemq.command.ActiveMQMessage;
 import org.apache.activemq.command.ActiveMQQueue;
-import org.apache.activemq.command.ActiveMQTempQueue;
 import org.apache.activemq.command.ActiveMQTextMessage;
 import org.apache.activemq.command.BrokerInfo;
 import org.apache.activemq.command.Command;
 import org.apache.activemq.command.ConnectionError;
 import org.apache.activemq.command.ControlCommand;
-import org.apache.activemq.command.DestinationInfo;
 import org.apache.activemq.command.ExceptionResponse;
 import org.apache.activemq.command.MessageDispatch;
 import org.apache.activemq.command.ProducerAck;
@@ -43,7 +40,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Each kind of bad input costs its own message or connection, and is told why. */
 class BadInputTest {
     @RegisterExtension
-    static final Broker BROKER = new Broker().heap("128m").config("""
+    static final Broker BROKER = new Broker().heap("96m").config("""
             [limits]
             max_message_size = "1MB"
             """);
@@ -176,19 +173,6 @@ class BadInputTest {
                 new ByteSequence(HexFormat.of().parseHex("00000001000161" + "0c00000001".repeat(100_000))));
         assertThat(wire.logIn().refusalOf(message)).hasMessageContaining("nest at most 64 deep");
         wire.request(wire.producer());
-    }
-
-    @Test
-    void advisoriesDoNotPileUpForAClientThatReadsNothing() {
-        wire.logIn().request(wire.consumer(AdvisorySupport.TEMP_QUEUE_ADVISORY_TOPIC));
-        ActiveMQTempQueue longName = new ActiveMQTempQueue("x".repeat(16_000));
-        try (Wire busy = new Wire(BROKER).logIn()) {
-            for (int i = 0; i < 2500; i++) {
-                busy.send(new DestinationInfo(null, DestinationInfo.ADD_OPERATION_TYPE, longName));
-                busy.send(new DestinationInfo(null, DestinationInfo.REMOVE_OPERATION_TYPE, longName));
-            }
-            BROKER.awaitLog("bytes of advisories unread");
-        }
     }
 
     private ActiveMQMessage holding(ActiveMQMessage message, byte[] content) {
