@@ -17,6 +17,9 @@ final class Element {
     /** Content that is already serialised, and declares every namespace that it uses. */
     record Markup(Bytes xml) {}
 
+    /** Content that may be large, and so is escaped or encoded only as it is written. */
+    record Data(Bytes bytes, boolean base64) {}
+
     private final String prefix;
     private final String name;
     private final String namespace;
@@ -54,7 +57,7 @@ final class Element {
         return attributes;
     }
 
-    /** Each part is an element, a string or {@link Markup}. */
+    /** Each part is an element, a string, {@link Markup} or {@link Data}. */
     List<Object> content() {
         return content;
     }
@@ -121,6 +124,11 @@ final class Element {
 
     Element addMarkup(Bytes xml) {
         content.add(new Markup(xml));
+        return this;
+    }
+
+    Element addData(Bytes bytes, boolean base64) {
+        content.add(new Data(bytes, base64));
         return this;
     }
 

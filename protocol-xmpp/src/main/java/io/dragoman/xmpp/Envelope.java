@@ -8,7 +8,6 @@ import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -83,14 +82,11 @@ final class Envelope {
         return envelope;
     }
 
-    /** The content of a {@code <body>}. */
-    static Bytes bodyMarkup(Bytes content, boolean base64) {
-        if (!base64) {
-            return new XmlWriter().text(content).toBytes();
-        }
-        ByteBuffer encoded =
-                Base64.getEncoder().encode(ByteBuffer.wrap(content.array(), content.offset(), content.length()));
-        return Bytes.wrap(encoded.array(), 0, encoded.limit());
+    /** Whether the bytes are text that XML can hold, without a ruinous number of escapes. */
+    static boolean canBeText(Bytes content) {
+        return XmlText.holds(content)
+                && (content.length() < Limits.ESCAPE_BYTES / 4
+                        || XmlWriter.escapedBytes(content) - content.length() <= Limits.ESCAPE_BYTES);
     }
 
     private static Property readProperty(Element property) {
@@ -109,11 +105,9 @@ final class Envelope {
 
     private static void addProperty(Element envelope, String name, String value) {
         Element property = envelope.addChild("property").set("name", XmlText.toLabel(name));
-        if (XmlText.holds(value)) {
-            property.addText(value);
-        } else {
-            property.set("encoding", BASE64).addMarkup(bodyMarkup(Bytes.utf8(value), true));
-        }
+        Bytes utf8 = Bytes.utf8(value);
+        boolean base64 = !canBeText(utf8);
+        property.set("encoding", base64 ? BASE64 : null).addData(utf8, base64);
     }
 
     private static String textIn(Element element) {

@@ -67,9 +67,9 @@ final class Items {
             xml.markup(requireNonNull(original).bytes());
         } else {
             Bytes content = message.body().content();
-            boolean base64 = message.body().kind() == Body.Kind.BYTES || !XmlText.holds(content);
+            boolean base64 = message.body().kind() == Body.Kind.BYTES || !Envelope.canBeText(content);
             Element envelope = Envelope.withFields(message, base64, now);
-            envelope.addChild("body").addMarkup(Envelope.bodyMarkup(content, base64));
+            envelope.addChild("body").addData(content, base64);
             xml.element(envelope, Scope.NONE);
         }
         return xml.markup("</item>");

@@ -8,6 +8,9 @@ final class Limits {
     /** The largest element before a resource is bound. */
     static final int HANDSHAKE_ELEMENT_BYTES = 64 << 10;
 
+    /** What escapes may add to another protocol's text. One that needs more travels as Base64. */
+    static final int ESCAPE_BYTES = 16 << 20;
+
     static final int DEPTH = 64;
     static final int ATTRIBUTES_PER_ELEMENT = 256;
 

@@ -95,7 +95,8 @@ final class MarkupScanner implements ByteProcessor {
     @Override
     public boolean process(byte b) {
         scannedBytes++;
-        if (++unitBytes > maxUnitBytes) {
+        unitBytes += b > '>' || !isContent(b) ? 1 : XmlWriter.escapedBytes(b, state == State.QUOTED);
+        if (unitBytes > maxUnitBytes) {
             throw POLICY_VIOLATION.because("a stanza may have at most " + maxUnitBytes + " bytes");
         }
         if (b < 0 && b >= (byte) 0xF5) {
@@ -114,6 +115,16 @@ final class MarkupScanner implements ByteProcessor {
         }
         previous = b;
         return unitBytes > 0;
+    }
+
+    /** A sign that may come bare and has to go out escaped counts at that size, or a stanza could grow fivefold. */
+    private boolean isContent(byte b) {
+        return switch (state) {
+            case TEXT -> b == '>';
+            case QUOTED -> b == '>' || (b == '\'' && quote != b);
+            case CDATA -> b != '\r';
+            default -> false;
+        };
     }
 
     private void inText(byte b) {

@@ -33,7 +33,7 @@ final class RoomMessages {
                 xml.attribute("xml:lang", attribute.value());
             }
         }
-        xml.markup(">").content(stanza, new Scope("", Namespaces.CLIENT, Scope.NONE));
+        xml.markup(">").content(stanza, Scope.STANZA);
         return message.original(new Original(FORMAT, xml.toCompactBytes())).build();
     }
 
@@ -48,9 +48,9 @@ final class RoomMessages {
             return original.bytes();
         }
         Bytes content = message.body().content();
-        boolean base64 = !XmlText.holds(content);
-        XmlWriter xml = new XmlWriter().markup("'><body>");
-        xml.markup(Envelope.bodyMarkup(content, base64)).markup("</body>");
+        boolean base64 = !Envelope.canBeText(content);
+        XmlWriter xml = new XmlWriter().markup("'>");
+        xml.element(new Element("body", Namespaces.CLIENT).addData(content, base64), Scope.STANZA);
         Element envelope = Envelope.withFields(message, base64, now);
         if (base64 || envelope.attributes().size() > 1 || !envelope.content().isEmpty()) {
             xml.element(envelope, Scope.NONE);

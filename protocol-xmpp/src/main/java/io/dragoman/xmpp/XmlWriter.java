@@ -3,6 +3,7 @@ package io.dragoman.xmpp;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.xmpp.Element.Attribute;
 import java.util.Arrays;
+import java.util.Base64;
 import javax.xml.XMLConstants;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,8 @@ final class XmlWriter {
         /** Assumes nothing, not even the default namespace, so what is written in it may be put anywhere. */
         static final Scope NONE = new Scope(XMLConstants.XML_NS_PREFIX, XMLConstants.XML_NS_URI, null);
 
-        static final Scope STREAM = new Scope("", Namespaces.CLIENT, new Scope("stream", Namespaces.STREAMS, NONE));
+        static final Scope STANZA = new Scope("", Namespaces.CLIENT, NONE);
+        static final Scope STREAM = new Scope("stream", Namespaces.STREAMS, STANZA);
 
         boolean binds(String wantedPrefix, String wantedNamespace) {
             Scope scope = this;
@@ -29,12 +31,30 @@ final class XmlWriter {
 
     private static final int USUAL_BYTES = 512;
 
+    /** A multiple of three, so that only the last piece is padded. */
+    private static final int BASE64_PIECE_BYTES = 3 << 12;
+
+    private static final int LARGEST_SPARE_BYTES = 4 << 20;
+
     private byte[] buffer = new byte[USUAL_BYTES];
     private int length;
 
     /** The element as a document of its own. */
     static Bytes serialise(Element element) {
         return new XmlWriter().element(element, Scope.NONE).toBytes();
+    }
+
+    static int escapedBytes(byte b, boolean inAttribute) {
+        String escape = b > '>' ? null : escapeFor(b, inAttribute);
+        return escape == null ? 1 : escape.length();
+    }
+
+    static long escapedBytes(Bytes text) {
+        long bytes = 0;
+        for (int i = text.offset(); i < text.offset() + text.length(); i++) {
+            bytes += escapedBytes(text.array()[i], false);
+        }
+        return bytes;
     }
 
     XmlWriter markup(String xml) {
@@ -47,7 +67,19 @@ final class XmlWriter {
     }
 
     XmlWriter text(Bytes utf8) {
+        if (utf8.length() > LARGEST_SPARE_BYTES) {
+            reserve(Math.toIntExact(escapedBytes(utf8)));
+        }
         return escaped(utf8, false);
+    }
+
+    XmlWriter base64(Bytes bytes) {
+        reserve(Math.multiplyExact(bytes.length() / 3 + 1, 4));
+        for (int from = 0; from < bytes.length(); from += BASE64_PIECE_BYTES) {
+            Bytes piece = bytes.slice(from, Math.min(BASE64_PIECE_BYTES, bytes.length() - from));
+            markup(Bytes.wrap(Base64.getEncoder().encode(piece.toArray())));
+        }
+        return this;
     }
 
     /** All or part of an attribute's value, between apostrophes that the caller writes. */
@@ -92,6 +124,10 @@ final class XmlWriter {
                 element(child, scope);
             } else if (part instanceof Element.Markup markup) {
                 markup(markup.xml());
+            } else if (part instanceof Element.Data data && data.base64()) {
+                base64(data.bytes());
+            } else if (part instanceof Element.Data data) {
+                text(data.bytes());
             } else {
                 text(Bytes.utf8((String) part));
             }
@@ -164,7 +200,8 @@ final class XmlWriter {
 
     private void reserve(int count) {
         if (count > buffer.length - length) {
-            buffer = Arrays.copyOf(buffer, Math.max(Math.addExact(length, count + USUAL_BYTES), length + length / 2));
+            int spare = Math.min(USUAL_BYTES + length / 2, LARGEST_SPARE_BYTES);
+            buffer = Arrays.copyOf(buffer, Math.addExact(length + spare, count));
         }
     }
 }

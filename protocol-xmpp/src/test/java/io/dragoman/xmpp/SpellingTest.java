@@ -108,6 +108,14 @@ class SpellingTest {
     }
 
     @Test
+    void aTextThatEscapesWouldSwellTooMuchIsNotSentAsText() {
+        assertThat(Envelope.canBeText(Bytes.utf8("&".repeat(Limits.ESCAPE_BYTES / 4))))
+                .isTrue();
+        assertThat(Envelope.canBeText(Bytes.utf8("&".repeat(Limits.ESCAPE_BYTES / 4 + 1))))
+                .isFalse();
+    }
+
+    @Test
     void aRoomsNameIsEscapedOnlyWhereItMustBe() {
         assertThat(RoomNames.roomOf(Address.topic("köln.7"), ROOMS)).hasToString("köln.7@topics.localhost");
         assertThat(RoomNames.roomOf(Address.topic("A b"), ROOMS)).hasToString("\\41\\20b@topics.localhost");

@@ -110,6 +110,12 @@ class StanzaReaderTest {
     static Stream<Arguments> limits() {
         return Stream.of(
                 limit("bytes", 1 << 20, size -> "<a>" + "x".repeat(size - 7) + "</a>"),
+                limit("escapes", ((1 << 20) - 7) / 4, count -> "<a>" + ">".repeat(count) + "</a>"),
+                limit(
+                        "escapes in CDATA",
+                        ((1 << 20) - 22) / 5,
+                        count -> "<a><![CDATA[" + "&".repeat(count) + "]]></a>"),
+                limit("escapes in a value", ((1 << 20) - 9) / 6, count -> "<a b=\"" + "'".repeat(count) + "\"/>"),
                 limit("depth", Limits.DEPTH, depth -> "<a>".repeat(depth) + "</a>".repeat(depth)),
                 limit("nodes", Limits.NODES, count -> "<a>" + "<b/>".repeat(count - 1) + "</a>"),
                 limit("attributes", Limits.ATTRIBUTES_PER_ELEMENT, count -> "<a" + numbered(" b%d=''", count) + "/>"),
