@@ -9,8 +9,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The exchanges that bring one client's messages in, on the connection's thread. Each acknowledgement is written in the
- * completion of a request to the session, so it says what is stored and goes out in the order of its packet.
+ * The exchanges that bring one client's messages in, on the connection's thread. Each acknowledgement waits for the
+ * completion of its own request to the session, so it says what is stored.
+ *
+ * <p>A full queue holds a send back while later ones complete. Clients expect PUBACK and PUBREC in the order of their
+ * packets, so those answers stand in a line. Nothing else waits for it.
  */
 final class Inbound {
     private final Client client;
@@ -21,6 +24,11 @@ final class Inbound {
     // What counts against the Receive Maximum. It starts afresh with each connection, unlike the session's keys.
     private int awaitingPuback;
     private @Nullable Set<Integer> awaitingPubcomp;
+
+    // The line of answers, linked through themselves so that an idle connection pays nothing for it.
+    private @Nullable Answer oldest;
+    private @Nullable Answer newest;
+    private int lineLength;
 
     Inbound(Client client, Session session) {
         this.client = client;
@@ -37,19 +45,11 @@ final class Inbound {
             case 1 -> {
                 awaitingPuback++;
                 checkReceiveMaximum();
-                session.send(message, refusal -> {
-                    awaitingPuback--;
-                    answer(PacketType.PUBACK, packetId, refusal);
-                });
+                session.send(message, owe(PacketType.PUBACK, packetId));
             }
             default -> {
                 openExchange(packetId);
-                session.sendOnce(packetId, message, refusal -> {
-                    if (refusal != null && isFailure(refusal)) {
-                        closeExchange(packetId);
-                    }
-                    answer(PacketType.PUBREC, packetId, refusal);
-                });
+                session.sendOnce(packetId, message, owe(PacketType.PUBREC, packetId));
             }
         }
     }
@@ -75,7 +75,37 @@ final class Inbound {
         }
     }
 
-    private void answer(PacketType type, int packetId, @Nullable Refusal refusal) {
+    private Answer owe(PacketType type, int packetId) {
+        if (++lineLength > Limits.PACKET_IDS) {
+            throw new Violation(
+                    ReasonCode.RECEIVE_MAXIMUM_EXCEEDED,
+                    "more PUBLISH packets are unacknowledged than there are packet identifiers");
+        }
+        Answer answer = new Answer(type, packetId);
+        if (newest == null) {
+            oldest = answer;
+        } else {
+            newest.next = answer;
+        }
+        newest = answer;
+        return answer;
+    }
+
+    private void writeDueAnswers() {
+        for (Answer due = oldest; due != null && due.known && !client.isGone(); due = oldest) {
+            oldest = due.next;
+            newest = oldest == null ? null : newest;
+            lineLength--;
+            write(due.type, due.packetId, due.refusal);
+        }
+    }
+
+    private void write(PacketType type, int packetId, @Nullable Refusal refusal) {
+        if (type == PacketType.PUBACK) {
+            awaitingPuback--;
+        } else if (refusal != null && isFailure(refusal)) {
+            closeExchange(packetId);
+        }
         if (refusal == null) {
             client.writeAcknowledgement(type, packetId);
         } else if (!isFailure(refusal)) {
@@ -123,6 +153,31 @@ final class Inbound {
             throw new Violation(
                     ReasonCode.RECEIVE_MAXIMUM_EXCEEDED,
                     "more than " + Limits.IN_FLIGHT + " PUBLISH packets are unacknowledged");
+        }
+    }
+
+    /** The PUBACK or PUBREC that one PUBLISH is owed. */
+    private final class Answer implements Completion {
+        final PacketType type;
+        final int packetId;
+        boolean known;
+
+        @Nullable
+        Refusal refusal;
+
+        @Nullable
+        Answer next;
+
+        Answer(PacketType type, int packetId) {
+            this.type = type;
+            this.packetId = packetId;
+        }
+
+        @Override
+        public void done(@Nullable Refusal why) {
+            known = true;
+            refusal = why;
+            writeDueAnswers();
         }
     }
 }

@@ -10,6 +10,9 @@ final class Limits {
     /** The most QoS 1 and 2 messages that are on their way to a client, and that an MQTT 5 client may have open. */
     static final int IN_FLIGHT = 1024;
 
+    /** The most that an older client may have unacknowledged: it has no more identifiers than this. */
+    static final int PACKET_IDS = 65_535;
+
     /** The most topic aliases in each direction. */
     static final int TOPIC_ALIASES = 64;
 

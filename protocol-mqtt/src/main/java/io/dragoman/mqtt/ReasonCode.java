@@ -46,8 +46,8 @@ final class ReasonCode {
     static int ofRequest(Refusal refusal) {
         return switch (refusal.reason()) {
             case NOT_AUTHENTICATED, NOT_ALLOWED -> NOT_AUTHORIZED;
-            case LIMIT -> QUOTA_EXCEEDED;
-            case INVALID, UNSUPPORTED -> IMPLEMENTATION_SPECIFIC;
+            case LIMIT, TOO_SLOW -> QUOTA_EXCEEDED;
+            case INVALID, UNSUPPORTED, DELETED -> IMPLEMENTATION_SPECIFIC;
             default -> UNSPECIFIED_ERROR;
         };
     }

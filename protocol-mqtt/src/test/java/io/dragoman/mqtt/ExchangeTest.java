@@ -9,6 +9,7 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Refusal.Reason;
 import io.dragoman.api.session.Settlement;
@@ -32,6 +33,28 @@ class ExchangeTest {
         host.answer(null).expect("50 (0002)");
         host.answer(null).expect("70 (0002)");
         assertThat(host.requests).endsWith("sendOnce 2 topic://t ", "forget 2");
+    }
+
+    @Test
+    void answersToPublishesWaitBehindOneThatIsHeldBackButNothingElseDoes() {
+        Completion held = host.receive("32 ('full' 0001 ())").holdBack();
+        host.receive("32 ('t' 0002 ()) 34 ('t' 0003 ()) 62 (0009) c0 ()");
+        host.answer(FULL).answerAll().expect("d0 () 70 (0009)");
+
+        held.done(null);
+        host.expect("40 (0001) 40 (0002 97 (1f 'full')) 50 (0003)");
+    }
+
+    @Test
+    void theAnswersBehindOneThatIsHeldBackAreBounded() {
+        FakeHost older = FakeHost.connected(CONNECT_3);
+        older.receive("32 ('t' 0001)".repeat(Limits.PACKET_IDS));
+        assertThat(older.aborts).isEmpty();
+
+        assertThat(older.receive("32 ('t' 0001)").aborts)
+                .singleElement()
+                .asString()
+                .contains("packet identifiers");
     }
 
     @Test

@@ -74,6 +74,11 @@ final class FakeHost implements Connection {
         return receive("");
     }
 
+    /** Takes the oldest request out of the order, as a full queue does. */
+    Completion holdBack() {
+        return unanswered.remove();
+    }
+
     FakeHost answerAll() {
         while (!unanswered.isEmpty() && !closed) {
             answer(null);
