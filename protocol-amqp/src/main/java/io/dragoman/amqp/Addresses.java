@@ -18,7 +18,9 @@ final class Addresses {
     private Addresses() {}
 
     /** Reads any spelling. One that names its kind outranks what the client says about bare names. */
-    static Address parse(String text, Address.Kind kindIfBare) {
+    static Address parse(String spelled, Address.Kind kindIfBare) {
+        // A JMS application sends to the same destination object that it receives from, options and all.
+        String text = spelled.substring(0, ConsumerTerms.endOfName(spelled));
         try {
             if (Address.Kind.of(text) != null) {
                 return Address.parse(text);

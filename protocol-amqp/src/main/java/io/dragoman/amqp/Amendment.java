@@ -2,6 +2,7 @@ package io.dragoman.amqp;
 
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +30,9 @@ final class Amendment {
         while (entries.hasNext()) {
             sent.putIfAbsent(entries.content().text(), entries.encoded());
         }
-        MessageEncoder.writeApplicationProperties(out, message.properties(), sent);
+        boolean inItsField = !sent.containsKey(Property.GROUP_SEQUENCE) && hasGroupSequence(sections);
+        MessageEncoder.writeApplicationProperties(
+                out, inItsField ? GroupSequence.otherProperties(message) : message.properties(), sent);
         return sections.range(Descriptor.DATA, Descriptor.FOOTER);
     }
 
@@ -53,6 +56,14 @@ final class Amendment {
             }
         }
         out.close(list, field);
+    }
+
+    private static boolean hasGroupSequence(Sections sections) {
+        ValueReader fields = sections.value(Descriptor.PROPERTIES).list();
+        for (int field = 0; field <= GROUP_ID; field++) {
+            fields.skip();
+        }
+        return GroupSequence.read(fields) != GroupSequence.NONE;
     }
 
     private static boolean outlives(Message message, long sentExpiry) {

@@ -2,6 +2,7 @@ package io.dragoman.amqp;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
@@ -37,6 +38,7 @@ final class AmqpConnection implements SessionListener {
     private final FrameWriter frames;
     private final Login login;
     private final Transactions transactions = new Transactions();
+    private final Unanswered unanswered = new Unanswered(null);
 
     /** By the client's channel. */
     private final Map<Integer, AmqpSession> sessions = new HashMap<>();
@@ -71,6 +73,10 @@ final class AmqpConnection implements SessionListener {
 
     Transactions transactions() {
         return transactions;
+    }
+
+    Unanswered unanswered() {
+        return unanswered;
     }
 
     String containerId() {
@@ -136,6 +142,11 @@ final class AmqpConnection implements SessionListener {
                 Limits.IDLE_TIMEOUT,
                 () -> writeClose(frames.error(
                         Fault.limit("nothing arrived for " + Limits.IDLE_TIMEOUT.toSeconds() + " seconds"))));
+    }
+
+    @Override
+    public void deleted(Address address) {
+        sessions.values().forEach(session -> session.deleted(address));
     }
 
     @Override
@@ -236,10 +247,10 @@ final class AmqpConnection implements SessionListener {
     private void onClose() {
         phase = Phase.CLOSING;
         sessions.values().forEach(AmqpSession::stopLinks);
-        broker().sync(refusal -> {
+        unanswered.whenNone(() -> broker().sync(refusal -> {
             writeClose(frames.error(Fault.ifAny(refusal)));
             host.close();
-        });
+        }));
     }
 
     private AmqpSession session(int channel) {

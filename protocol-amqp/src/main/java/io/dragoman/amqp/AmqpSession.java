@@ -1,5 +1,6 @@
 package io.dragoman.amqp;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Bytes;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ final class AmqpSession {
     private final int channel;
     private final long clientHandleMax;
     private final Outbox outbox;
+    private final Unanswered unanswered;
 
     /** By the client's handle. */
     private final Map<Integer, Link> links = new HashMap<>();
@@ -50,6 +52,7 @@ final class AmqpSession {
         this.clientHandleMax = begin.getHandleMax().longValue();
         this.nextIncomingId = begin.getNextOutgoingId().intValue();
         this.outbox = new Outbox(this, begin.getIncomingWindow().longValue());
+        this.unanswered = new Unanswered(connection.unanswered());
     }
 
     AmqpConnection connection() {
@@ -58,6 +61,10 @@ final class AmqpSession {
 
     Outbox outbox() {
         return outbox;
+    }
+
+    Unanswered unanswered() {
+        return unanswered;
     }
 
     int channel() {
@@ -93,10 +100,14 @@ final class AmqpSession {
             return;
         }
         stopLinks();
-        connection.broker().sync(refusal -> {
+        unanswered.whenNone(() -> connection.broker().sync(refusal -> {
             writeEnd(Fault.ifAny(refusal));
             connection.freeChannel(channel);
-        });
+        }));
+    }
+
+    void deleted(Address destination) {
+        links.values().forEach(link -> link.deleted(destination));
     }
 
     /** The links go without a detach. Answers to what they had already asked for may still be written. */

@@ -93,7 +93,7 @@ final class ConsumerLink extends Link implements Receiver {
             Address temporary = source.getDynamic() ? createTemporary(Addresses.kindOf(source)) : null;
             ConsumerOptions options = Sources.options(source, temporary, request.getName(), containerId);
             answer.setSource(Sources.describe(options, source));
-            consume(options);
+            consume(ConsumerTerms.withThoseOf(request, options));
         } else {
             // No source asks for the durable subscription of the link's name, as it stands.
             SubscriptionName name = Sources.nameToFind(request, containerId);
@@ -131,8 +131,7 @@ final class ConsumerLink extends Link implements Receiver {
         releaseHeld();
         if (consumer != null) {
             // A JMS client that leaves in good order fails what its application saw, and leaves the rest of its
-            // prefetch
-            // to the default outcome. Counting those would dead-letter messages that nobody has looked at.
+            // prefetch to the default outcome. Counting those would dead-letter messages that nobody has looked at.
             boolean untried = defaultSettlement.outcome() == Settlement.Outcome.FAIL;
             consumer.close(untried ? Settlement.RELEASE : defaultSettlement, Completion.IGNORED);
         }

@@ -67,7 +67,8 @@ final class CoordinatorLink extends IncomingLink {
         Bytes id = fields.binary();
         boolean commit = !fields.flag();
         if (declared.contains(id) && transactions.hasPartlyArrived(id)) {
-            fail(new Fault(TransactionErrors.TRANSACTION_ROLLBACK, "one of its messages has only partly arrived"));
+            arrival.failLink(
+                    new Fault(TransactionErrors.TRANSACTION_ROLLBACK, "one of its messages has only partly arrived"));
             return;
         }
         if (!declared.remove(id)) {

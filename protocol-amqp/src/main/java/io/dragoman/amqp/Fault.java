@@ -54,7 +54,7 @@ final class Fault extends RuntimeException {
             case NOT_FOUND -> AmqpError.NOT_FOUND;
             case IN_USE -> AmqpError.RESOURCE_LOCKED;
             case NOT_AUTHENTICATED, NOT_ALLOWED -> AmqpError.UNAUTHORIZED_ACCESS;
-            case LIMIT -> AmqpError.RESOURCE_LIMIT_EXCEEDED;
+            case LIMIT, TOO_SLOW -> AmqpError.RESOURCE_LIMIT_EXCEEDED;
             case DELETED -> AmqpError.RESOURCE_DELETED;
             case TAKEN_OVER, SHUTTING_DOWN -> ConnectionError.CONNECTION_FORCED;
             default -> AmqpError.INTERNAL_ERROR;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A link on which the client sends. It joins the frames of each message, and grants credit again as the messages are
- * answered. The first credit counts from the client's attach, for clients that send without waiting for the answer.
+ * answered, which may be in any order.
  */
 abstract class IncomingLink extends Link {
     /** What keeping one frame of a message costs, beyond the frame itself. */
@@ -32,9 +32,8 @@ abstract class IncomingLink extends Link {
 
     private final int maxMessageBytes;
     private final boolean takesRejections;
-    private int deliveryCount;
-    private int credit = Limits.SENDER_CREDIT;
-    private int unanswered;
+    private final SenderCredit credit;
+    private final Unanswered unanswered;
 
     // The delivery that is arriving. Its bytes are collected only if it takes several frames.
     private int deliveryId;
@@ -48,8 +47,9 @@ abstract class IncomingLink extends Link {
     IncomingLink(AmqpSession session, int handle, Attach request) {
         super(session, handle, request);
         maxMessageBytes = session.connection().host().maxMessageSize();
-        deliveryCount = requireNonNullElse(request.getInitialDeliveryCount(), UnsignedInteger.ZERO)
-                .intValue();
+        credit = new SenderCredit(requireNonNullElse(request.getInitialDeliveryCount(), UnsignedInteger.ZERO)
+                .intValue());
+        unanswered = new Unanswered(session.unanswered());
         Symbol[] outcomes = request.getSource() instanceof Source source ? source.getOutcomes() : null;
         takesRejections =
                 outcomes == null || outcomes.length == 0 || Symbols.contains(outcomes, Rejected.DESCRIPTOR_SYMBOL);
@@ -75,12 +75,18 @@ abstract class IncomingLink extends Link {
 
     @Override
     final void opened() {
+        credit.topUp();
         writeFlow();
     }
 
     @Override
     void release() {
         discardCollected();
+    }
+
+    @Override
+    final void finish(boolean closed, Completion completion) {
+        unanswered.whenNone(() -> broker.sync(completion));
     }
 
     @Override
@@ -114,7 +120,8 @@ abstract class IncomingLink extends Link {
         settled |= settles;
         if (aborted) {
             discardCollected();
-            countAnswer();
+            credit.answered();
+            topUp();
         } else if (payload.length() > maxMessageBytes - collectedBytes) {
             failDelivery(
                     new Fault(LinkError.MESSAGE_SIZE_EXCEEDED, "a message has at most " + maxMessageBytes + " bytes"));
@@ -129,13 +136,10 @@ abstract class IncomingLink extends Link {
         if (id < 0) {
             throw Fault.invalidField("the first transfer of a delivery needs a delivery-id");
         }
-        if (credit == 0) {
+        if (!credit.use()) {
             failDelivery(new Fault(LinkError.TRANSFER_LIMIT_EXCEEDED, "a transfer arrived without credit"));
             return false;
         }
-        credit--;
-        deliveryCount++;
-        unanswered++;
         deliveryId = (int) id;
         settled = false;
         standardFormat = format <= 0;
@@ -181,6 +185,9 @@ abstract class IncomingLink extends Link {
 
     private void dispatch(Bytes payload) {
         Arrival arrival = new Arrival(deliveryId, settled, transactionId);
+        unanswered.add();
+        credit.arrived(payload.length());
+        topUp();
         try {
             if (!standardFormat) {
                 throw new Fault(AmqpError.NOT_IMPLEMENTED, "only message-format 0 is supported");
@@ -198,15 +205,19 @@ abstract class IncomingLink extends Link {
     }
 
     private void countAnswer() {
-        unanswered--;
-        if (credit + unanswered <= Limits.SENDER_CREDIT / 2 && isAnswered() && !isStopped()) {
-            credit = Limits.SENDER_CREDIT - unanswered;
+        credit.answered();
+        topUp();
+        unanswered.remove();
+    }
+
+    private void topUp() {
+        if (isAnswered() && !isStopped() && credit.topUp()) {
             writeFlow();
         }
     }
 
     private void writeFlow() {
-        session.writeLinkFlow(handle, deliveryCount, credit, false);
+        session.writeLinkFlow(handle, credit.deliveryCount(), credit.left(), false);
     }
 
     /** A message that has arrived and is owed one answer. */
@@ -243,12 +254,17 @@ abstract class IncomingLink extends Link {
         /** A client that cannot hear of a rejection loses its link instead, so that nothing is dropped in silence. */
         void reject(Fault fault) {
             if (presettled || !takesRejections) {
-                fail(fault);
+                failLink(fault);
                 return;
             }
             Rejected rejected = new Rejected();
             rejected.setError(session.connection().frames().error(fault));
             settle(rejected);
+        }
+
+        void failLink(Fault fault) {
+            fail(fault);
+            countAnswer();
         }
 
         void settle(Outcome outcome) {

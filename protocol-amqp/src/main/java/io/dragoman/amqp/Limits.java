@@ -16,6 +16,12 @@ final class Limits {
     /** How many messages a sender may have on their way or unanswered. */
     static final int SENDER_CREDIT = 1000;
 
+    /** How much those may add up to, going by the size of its recent messages. */
+    static final int SENDER_CREDIT_BYTES = 4 * 1024 * 1024;
+
+    /** A sender's credit until its first message has shown a size. */
+    static final int FIRST_SENDER_CREDIT = 10;
+
     /** How many messages of the largest size the unfinished transfers of a connection may add up to. */
     static final int UNFINISHED_MESSAGES = 4;
 

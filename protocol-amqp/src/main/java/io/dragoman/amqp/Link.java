@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A link is first <em>answered</em>, perhaps with a refusal, and last <em>detached</em>. At any time between, or
  * even before its answer, it is <em>stopped</em>: it gives up what it holds in the broker and ignores further frames.
- * Every answer goes through the broker's session, which keeps them in the order of the requests.
+ * Every answer goes through the broker's session, which keeps them in the order of the requests, except for messages
+ * that a full queue holds back.
  */
 abstract class Link {
     final AmqpSession session;
@@ -55,6 +56,9 @@ abstract class Link {
 
     /** The client's view of the link. A count or credit that it left out is -1. */
     abstract void onFlow(long deliveryCount, long credit, boolean drain, boolean echo);
+
+    /** Someone has deleted a destination. */
+    void deleted(Address destination) {}
 
     /** Asks the broker for whatever must be done before the client's detach is answered. */
     void finish(boolean closed, Completion completion) {

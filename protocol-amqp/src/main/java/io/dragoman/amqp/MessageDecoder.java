@@ -29,6 +29,7 @@ final class MessageDecoder {
     private Address.Kind toKind = Address.Kind.QUEUE;
     private Address.Kind replyKind = Address.Kind.QUEUE;
     private long notBefore;
+    private int groupSequence = GroupSequence.NONE;
 
     private MessageDecoder(Sections sections, long now) {
         this.sections = sections;
@@ -71,7 +72,7 @@ final class MessageDecoder {
         if (timeToLive > 0) {
             expiresAt = expiresAt == 0 ? now + timeToLive : Math.min(expiresAt, now + timeToLive);
         }
-        if (sections.has(Descriptor.APPLICATION_PROPERTIES)) {
+        if (sections.has(Descriptor.APPLICATION_PROPERTIES) || groupSequence != GroupSequence.NONE) {
             message.properties(applicationProperties());
         }
         return message.expiresAt(expiresAt).notBefore(notBefore).body(body());
@@ -133,6 +134,7 @@ final class MessageDecoder {
         long expiresAt = fields.timestamp();
         message.createdAt(fields.timestamp());
         message.group(fields.text());
+        groupSequence = GroupSequence.read(fields);
         return Math.max(expiresAt, 0);
     }
 
@@ -157,6 +159,10 @@ final class MessageDecoder {
                 throw Fault.decoding("the name of an application property must be a string");
             }
             properties.add(Property.typed(entries.content().text(), entries.neutral()));
+        }
+        if (groupSequence != GroupSequence.NONE
+                && properties.stream().noneMatch(property -> property.name().equals(Property.GROUP_SEQUENCE))) {
+            properties.add(Property.typed(Property.GROUP_SEQUENCE, groupSequence));
         }
         return properties;
     }

@@ -39,8 +39,12 @@ final class MessageEncoder {
             ValueWriter out = new ValueWriter(TRANSLATION_BYTES);
             writeHeader(out, message, message.priority(), delivery, now);
             writeAnnotations(out, message);
-            writeProperties(out, message, delivery.messageNumber());
-            writeApplicationProperties(out, message.properties(), Map.of());
+            int sequence = GroupSequence.of(message);
+            writeProperties(out, message, delivery.messageNumber(), sequence);
+            writeApplicationProperties(
+                    out,
+                    sequence == GroupSequence.NONE ? message.properties() : GroupSequence.otherProperties(message),
+                    Map.of());
             Bytes tail = writeBody(out, message.body());
             return new Payload(out.finish(), tail);
         }
@@ -127,7 +131,7 @@ final class MessageEncoder {
         };
     }
 
-    private static void writeProperties(ValueWriter out, Message message, long messageNumber) {
+    private static void writeProperties(ValueWriter out, Message message, long messageNumber, int groupSequence) {
         int list = out.descriptor(Descriptor.PROPERTIES).openList();
         Identifier id = message.id();
         writeIdentifier(out, id != null ? id : new Identifier(ID_PREFIX + messageNumber));
@@ -139,7 +143,12 @@ final class MessageEncoder {
         out.symbol(message.contentType());
         out.nothing(); // content-encoding
         out.timestamp(message.expiresAt()).timestamp(message.createdAt());
-        out.string(message.group()).close(list, 11);
+        out.string(message.group());
+        if (groupSequence == GroupSequence.NONE) {
+            out.close(list, 11);
+        } else {
+            out.uint(groupSequence).close(list, 12);
+        }
     }
 
     private static void writeIdentifier(ValueWriter out, @Nullable Identifier id) {

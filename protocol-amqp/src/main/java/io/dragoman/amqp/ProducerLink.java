@@ -5,6 +5,7 @@ import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import org.apache.qpid.proton.amqp.messaging.Target;
 import org.apache.qpid.proton.amqp.messaging.TerminusExpiryPolicy;
+import org.apache.qpid.proton.amqp.transport.AmqpError;
 import org.apache.qpid.proton.amqp.transport.Attach;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,14 @@ final class ProducerLink extends IncomingLink {
         } else {
             target.setCapabilities(Addresses.capability(address.kind(), address.isTemporary()));
             broker.declare(address, this::answer);
+        }
+    }
+
+    /** A link that is not answered yet was attached after the deletion. */
+    @Override
+    void deleted(Address destination) {
+        if (isAnswered() && destination.equals(address)) {
+            fail(new Fault(AmqpError.RESOURCE_DELETED, destination + " was deleted"));
         }
     }
 

@@ -44,6 +44,9 @@ final class Sources {
         ConsumerOptions options = ConsumerOptions.of(pattern)
                 .withSelector(selector(source))
                 .withAbandoned(Verdict.settlementOf(source.getDefaultOutcome()));
+        if (temporary == null) {
+            options = ConsumerTerms.withThoseOf(source.getAddress(), options);
+        }
         if (pattern.kind() == Address.Kind.QUEUE) {
             return options.withBrowse(Symbols.COPY.equals(source.getDistributionMode()));
         }

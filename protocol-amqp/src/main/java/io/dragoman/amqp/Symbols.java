@@ -35,6 +35,7 @@ final class Symbols {
 
     static {
         ADMITTED.addAll(List.of("selector", "link-detach", "session-end", "connection-close", "never"));
+        ADMITTED.addAll(List.of("priority", "exclusive", "pending-limit"));
     }
 
     private Symbols() {}

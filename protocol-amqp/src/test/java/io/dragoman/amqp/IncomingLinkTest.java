@@ -5,19 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.qpid.proton.amqp.UnsignedInteger;
 import org.apache.qpid.proton.amqp.messaging.Accepted;
 import org.apache.qpid.proton.amqp.messaging.AmqpValue;
 import org.apache.qpid.proton.amqp.messaging.Header;
 import org.apache.qpid.proton.amqp.messaging.Rejected;
 import org.apache.qpid.proton.amqp.transport.AmqpError;
+import org.apache.qpid.proton.amqp.transport.Close;
 import org.apache.qpid.proton.amqp.transport.Detach;
 import org.apache.qpid.proton.amqp.transport.Disposition;
+import org.apache.qpid.proton.amqp.transport.End;
 import org.apache.qpid.proton.amqp.transport.Flow;
 import org.apache.qpid.proton.amqp.transport.LinkError;
 import org.apache.qpid.proton.amqp.transport.Role;
 import org.apache.qpid.proton.amqp.transport.Transfer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IncomingLinkTest {
     private static final AmqpValue BODY = new AmqpValue("x");
@@ -28,7 +34,7 @@ class IncomingLinkTest {
     @Test
     void aBatchOfSendsIsAcceptedInOneFrameButNotBeforeItIsStored() {
         IntStream.range(0, 5).forEach(id -> client.send(transfer(id), BODY));
-        assertThat(client.read()).isEmpty();
+        assertThat(client.readNames()).containsExactly("Flow");
 
         host.answerOne();
         host.answerOne();
@@ -40,6 +46,7 @@ class IncomingLinkTest {
     @Test
     void aRangeNeverCoversARejection() {
         client.send(transfer(0), BODY).send(transfer(1), "no section").send(transfer(2), BODY);
+        client.readOnly(Flow.class);
         host.answerAll();
 
         List<Object> frames = client.read();
@@ -54,6 +61,7 @@ class IncomingLinkTest {
     @Test
     void creditReturnsOnlyAsSendsComplete() {
         IntStream.range(0, Limits.SENDER_CREDIT).forEach(id -> client.send(presettled(id), BODY));
+        client.readOnly(Flow.class);
         IntStream.range(1, Limits.SENDER_CREDIT / 2).forEach(ignored -> host.answerOne());
         assertThat(client.read()).isEmpty();
 
@@ -64,8 +72,51 @@ class IncomingLinkTest {
     }
 
     @Test
+    void largeMessagesGetLessCredit() {
+        byte[] large = Encoded.of(new AmqpValue("x".repeat(50_000)));
+
+        Flow flow = client.send(transfer(0), large).readOnly(Flow.class);
+        assertThat(flow.getLinkCredit().intValue() + 1).isEqualTo(Limits.SENDER_CREDIT_BYTES / large.length);
+    }
+
+    @Test
+    void aRangeNeverCoversAMessageThatIsHeldBack() {
+        IntStream.range(0, 4).forEach(id -> client.send(transfer(id), BODY));
+        client.readOnly(Flow.class);
+        host.answerOne();
+        Runnable held = host.holdBack();
+        host.answerAll();
+        held.run();
+
+        assertThat(client.read())
+                .satisfiesExactly(
+                        frame -> assertAccepted(frame, 0, 0),
+                        frame -> assertAccepted(frame, 2, 3),
+                        frame -> assertAccepted(frame, 1, 1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Detach", "End", "Close", "Detach End Close"})
+    void goodbyesWaitForAMessageThatIsHeldBack(String goodbyes) {
+        Detach detach = new Detach();
+        detach.setHandle(UnsignedInteger.ZERO);
+        Map<String, Object> frames = Map.of("Detach", detach, "End", new End(), "Close", new Close());
+        client.send(transfer(0), BODY).readOnly(Flow.class);
+        Runnable held = host.holdBack();
+        Arrays.stream(goodbyes.split(" ")).forEach(name -> client.send(frames.get(name)));
+        host.answerAll();
+        assertThat(client.read()).isEmpty();
+
+        held.run();
+        host.answerAll();
+        assertThat(client.readNames()).containsExactly(("Disposition " + goodbyes).split(" "));
+    }
+
+    @Test
     void aTransferWithoutCreditEndsTheLink() {
-        IntStream.rangeClosed(0, Limits.SENDER_CREDIT).forEach(id -> client.send(transfer(id), BODY));
+        IntStream.range(0, Limits.SENDER_CREDIT).forEach(id -> client.send(transfer(id), BODY));
+        client.readOnly(Flow.class);
+        client.send(transfer(Limits.SENDER_CREDIT), BODY);
 
         assertThat((Object) client.readOnly(Detach.class).getError().getCondition())
                 .isEqualTo(LinkError.TRANSFER_LIMIT_EXCEEDED);
@@ -119,7 +170,8 @@ class IncomingLinkTest {
 
     @Test
     void aBadPresettledMessageEndsTheLinkRatherThanVanishing() {
-        client.send(presettled(0), "no section").host.answerAll();
+        client.send(presettled(0), "no section").readOnly(Flow.class);
+        host.answerAll();
 
         assertThat((Object) client.readOnly(Detach.class).getError().getCondition())
                 .isEqualTo(AmqpError.DECODE_ERROR);

@@ -62,6 +62,11 @@ final class ScriptedHost implements Connection, Consumer {
         }
     }
 
+    /** Takes the oldest answer out of the order, as a full queue does. */
+    Runnable holdBack() {
+        return answers.remove();
+    }
+
     void answerOne() {
         answers.remove().run();
         input(new byte[0]);
