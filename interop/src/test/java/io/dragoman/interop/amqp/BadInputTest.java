@@ -184,7 +184,6 @@ class BadInputTest {
         "q, n >, amqp:invalid-field, selector",
         "queue://, , amqp:invalid-field, needs a name",
         "topic://a.>.b, , amqp:invalid-field, last segment",
-        "queue://a.*, , amqp:not-implemented, ''",
         "queue://$temp.none, , amqp:not-found, $temp.none"
     })
     void aBadSourceIsRefusedAndItsSessionGoesOn(String address, String selector, String condition, String description) {

@@ -6,7 +6,9 @@ import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.RawSocket;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.Set;
 import org.apache.qpid.proton.amqp.Binary;
 import org.apache.qpid.proton.amqp.UnsignedInteger;
 import org.apache.qpid.proton.amqp.messaging.AmqpValue;
@@ -32,6 +34,7 @@ final class Peer implements AutoCloseable {
     private final DecoderImpl decoder = new DecoderImpl();
     private final EncoderImpl encoder = new EncoderImpl(decoder);
     private final ByteBuffer scratch = ByteBuffer.allocate(128 * 1024);
+    private final Set<UnsignedInteger> sendingHandles = new HashSet<>();
     private ByteBuffer frame;
 
     /** Connects and exchanges protocol headers. */
@@ -95,11 +98,19 @@ final class Peer implements AutoCloseable {
         int size = ByteBuffer.wrap(socket.read(8)).getInt();
         frame = ByteBuffer.wrap(socket.read(size - 8));
         decoder.setByteBuffer(frame);
-        return frame.hasRemaining() ? decoder.readObject() : null;
+        Object performative = frame.hasRemaining() ? decoder.readObject() : null;
+        if (performative instanceof Attach answer && answer.getRole() == Role.RECEIVER) {
+            sendingHandles.add(answer.getHandle());
+        }
+        return performative;
     }
 
+    /** Passes over the credit that the broker gives a sending link, unless a flow is what it expects. */
     <T> T expect(Class<T> type) {
         Object performative = next();
+        while (type != Flow.class && performative instanceof Flow flow && sendingHandles.contains(flow.getHandle())) {
+            performative = next();
+        }
         assertThat(performative).isInstanceOf(type);
         return type.cast(performative);
     }
