@@ -62,12 +62,17 @@ final class PolicyCheck {
 
     private void needsAny(Setting<?> setting, Setting<?>... companions) {
         if (policy.sets(setting)
-                && overlapping().noneMatch(other -> Arrays.stream(companions).anyMatch(other::sets))) {
+                && overlapping().noneMatch(other -> Arrays.stream(companions).anyMatch(each -> turnsOn(other, each)))) {
             throw mistake(
                     setting,
                     "it has no effect without "
                             + Arrays.stream(companions).map(Setting::key).collect(Collectors.joining(" or ")));
         }
+    }
+
+    private static boolean turnsOn(Policy policy, Setting<?> setting) {
+        Object value = policy.values().get(setting);
+        return value != null && !value.equals(Setting.UNLIMITED) && !value.equals(Duration.ZERO);
     }
 
     private Stream<Policy> overlapping() {
