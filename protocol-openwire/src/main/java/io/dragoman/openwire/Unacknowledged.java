@@ -105,8 +105,8 @@ final class Unacknowledged {
         long from = first == null ? Long.MIN_VALUE : Math.min(first.number(), last.number());
         long to = first == null ? last.number() : Math.max(first.number(), last.number());
         List<Entry> range = new ArrayList<>(entries.subMap(from, true, to, true).values());
-        if (range.size() > ack.getMessageCount()) {
-            // The client skipped some, or only failed to count one at which a listener threw.
+        if (range.size() > ack.getMessageCount() || entries.firstKey() < from) {
+            // The client has skipped some, or only failed to count one at which a listener threw.
             range.removeIf(entry -> entry != first && entry != last && mayHaveBeenOvertaken(entry, last));
         }
         return range;

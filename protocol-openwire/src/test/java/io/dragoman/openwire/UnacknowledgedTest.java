@@ -49,6 +49,15 @@ class UnacknowledgedTest {
     }
 
     @Test
+    void aRangeThatLeavesOlderOnesBehindIsNotTrustedForItsCount() {
+        held.add(id(6, 6), 1, null);
+        held.add(id(7, 7), 4, null);
+        MessageAck ack = ack(id(7, 7), 3);
+        ack.setFirstMessageId(id(5, 5));
+        assertThat(held.coveredBy(ack)).extracting(Unacknowledged.Entry::number).containsExactly(5L, 7L);
+    }
+
+    @Test
     void oneThatAwaitsItsRedeliveryIsNotSweptUp() {
         held.coveredBy(ack(id(4, 4), 1)).get(0).countRollback();
         MessageAck ack = ack(id(5, 5), 2);

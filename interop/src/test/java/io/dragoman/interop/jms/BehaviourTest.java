@@ -214,6 +214,7 @@ class BehaviourTest {
         worker.commit();
 
         worker.close();
+        jms.awaitQueue(name, "consumers", 0);
         assertThat(jms.drain(client, name)).isEmpty();
         assertThat(jms.drain(client, name + ".out")).containsExactly("kept");
     }
@@ -258,6 +259,7 @@ class BehaviourTest {
         }
         worker.commit();
         worker.close();
+        jms.awaitQueue(name, "consumers", 0);
         assertThat(jms.drain(client, name)).containsExactly("b");
     }
 

@@ -19,12 +19,12 @@ import jakarta.jms.Session;
 import jakarta.jms.TemporaryQueue;
 import jakarta.jms.TransactionRolledBackException;
 import jakarta.jms.XASession;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.transaction.xa.XAResource;
 import org.apache.activemq.ActiveMQConnectionFactory;
@@ -47,26 +47,31 @@ class FailoverTest {
 
     @Test
     void sendersThatAreCutOffStoreEachMessageOnce() throws Exception {
-        int count = 400;
-        List<FutureTask<Void>> senders = new ArrayList<>();
+        List<FutureTask<Integer>> senders = new ArrayList<>();
         AtomicInteger sent = new AtomicInteger();
+        AtomicBoolean restarted = new AtomicBoolean();
         for (int i = 0; i < 4; i++) {
             Session session = Jms.session(connect(), Session.AUTO_ACKNOWLEDGE);
             MessageProducer producer = session.createProducer(session.createQueue(name + "." + i));
             senders.add(new FutureTask<>(() -> {
-                for (String number : numbers(count)) {
-                    producer.send(session.createTextMessage(number));
+                int count = 0;
+                while (!restarted.get()) {
+                    producer.send(session.createTextMessage(Integer.toString(count++)));
                     sent.incrementAndGet();
                 }
-                return null;
+                return count;
             }));
         }
         senders.forEach(sender -> new Thread(sender).start());
-        await().pollInterval(Duration.ofMillis(1)).until(() -> sent.get() > 50);
-        BROKER.killAndRestart();
+        try {
+            await().until(() -> sent.get() > 50);
+            BROKER.killAndRestart();
+        } finally {
+            restarted.set(true);
+        }
         for (int i = 0; i < senders.size(); i++) {
-            senders.get(i).get();
-            assertThat(jms.drain(ACTIVEMQ_6, name + "." + i)).containsExactly(numbers(count));
+            String[] expected = numbers(senders.get(i).get());
+            assertThat(jms.drain(ACTIVEMQ_6, name + "." + i)).containsExactly(expected);
         }
     }
 
