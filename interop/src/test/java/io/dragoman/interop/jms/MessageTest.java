@@ -153,9 +153,7 @@ class MessageTest {
         assertThat(((Topic) received.getJMSReplyTo()).getTopicName()).endsWith("answers");
         assertThat(((Queue) received.getJMSDestination()).getQueueName()).endsWith(jms.name());
         assertThat(received.getStringProperty("JMSXGroupID")).isEqualTo("customer-4");
-        if ((sender == JmsClient.QPID) == (receiver == JmsClient.QPID)) {
-            assertThat(received.getIntProperty("JMSXGroupSeq")).isEqualTo(3);
-        }
+        assertThat(received.getIntProperty("JMSXGroupSeq")).isEqualTo(3);
         assertThat(received.getJMSDeliveryMode()).isEqualTo(DeliveryMode.NON_PERSISTENT);
         assertThat(received.getJMSPriority()).isEqualTo(7);
         assertThat(received.getJMSTimestamp()).isEqualTo(sent.getJMSTimestamp());
