@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
+import io.dragoman.api.message.Property;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
@@ -182,5 +183,16 @@ class LateSubscriberTest {
         back.close();
         kernel.advance(Duration.ofSeconds(30));
         assertThat(kernel.topic("t").subscriptions()).isEmpty();
+    }
+
+    @Test
+    void aGroupOnATopicThatHoldsMessagesIsRecovered() {
+        kernel.startWith(policy("topic://t").with(Setting.HOLD_UNTIL_SUBSCRIBED, true));
+        Subscription grouped =
+                new Subscription(AddressPattern.parse("topic://t"), "g", Assurance.AT_LEAST_ONCE, false, 0);
+        kernel.resume("member").subscribe(grouped).close();
+        kernel.connect().sendWith("topic://t", "job", Property.DELIVERY, "any");
+
+        assertThat(kernel.cutPowerAndRestart().resume("member").inbox.texts()).containsExactly("job");
     }
 }

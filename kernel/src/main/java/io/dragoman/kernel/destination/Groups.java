@@ -1,5 +1,7 @@
 package io.dragoman.kernel.destination;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
@@ -45,9 +47,16 @@ public final class Groups {
         }
         endGrace(group);
         if (group.members++ == 0) {
-            Interest interest =
-                    new Interest(group.feed, pattern, Assurance.EXACTLY_ONCE, null, null, false, true, null);
-            destinations.topics().subscribe(interest, known == null, false);
+            destinations.topics().subscribe(group.interest(), known == null, false);
+        }
+        return group.feed;
+    }
+
+    /** The same for a member that is being recovered. Nothing is replayed: that would change what is being read. */
+    public Feed restoreMember(String name, AddressPattern pattern) {
+        Group group = requireNonNull(groups.get(new Key(name, pattern)));
+        if (group.members++ == 0) {
+            destinations.interests().add(group.interest());
         }
         return group.feed;
     }
@@ -138,6 +147,10 @@ public final class Groups {
             this.pattern = pattern;
             this.feed = feed;
             this.item = item;
+        }
+
+        Interest interest() {
+            return new Interest(feed, pattern, Assurance.EXACTLY_ONCE, null, null, false, true, null);
         }
     }
 }

@@ -119,7 +119,8 @@ final class SessionSubscriptions {
                 in.getBoolean(),
                 in.getNumber());
         Key key = new Key(subscription.pattern(), subscription.group());
-        Interest interest = register(key, subscription, new Standing(join(key), item));
+        Feed feed = key.group == null ? join(key) : destinations.groups().restoreMember(key.group, key.pattern);
+        Interest interest = register(key, subscription, new Standing(feed, item));
         if (interest != null) {
             destinations.interests().add(interest);
         }
@@ -181,21 +182,17 @@ final class SessionSubscriptions {
     }
 
     private Feed join(Key key) {
-        Feed feed;
         if (key.pattern.kind() == Address.Kind.QUEUE) {
-            feed = destinations.queues().obtain(key.pattern);
-        } else {
-            feed = key.group == null
-                    ? inbox()
-                    : destinations.groups().join(key.group, key.pattern, session.isDurable());
+            return destinations.queues().obtain(key.pattern);
         }
-        destinations.subscriptionQuota().take(key.cost());
-        return feed;
+        return key.group == null ? inbox() : destinations.groups().join(key.group, key.pattern, session.isDurable());
     }
 
     /** Returns the interest to add, if the subscription fills the inbox. */
     private @Nullable Interest register(Key key, Subscription subscription, Standing standing) {
-        byKey.put(key, standing);
+        if (byKey.put(key, standing) == null) {
+            destinations.subscriptionQuota().take(key.cost());
+        }
         startReading(standing.feed);
         if (standing.feed != inbox) {
             bySharedFeed.put(standing.feed, List.of(subscription));
