@@ -10,6 +10,7 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Identifier;
 import io.dragoman.api.session.Completion;
+import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
@@ -180,5 +181,16 @@ class DestinationTest {
         assertThat(kernel.connect(app.withInstance("2")).ending.reason()).isEqualTo(Refusal.Reason.IN_USE);
         assertThat(kernel.connect(app.withInstance("1")).ending).isNull();
         assertThat(first.ending.reason()).isEqualTo(Refusal.Reason.TAKEN_OVER);
+    }
+
+    @Test
+    void aVirtualTopicsQueueWhoseNameWouldBeTooDeepIsRefused() {
+        AddressPattern named =
+                AddressPattern.parse("queue://Consumer.A.VirtualTopic" + ".x".repeat(Address.MAX_SEGMENTS - 3));
+        AddressPattern deeper = new AddressPattern(named.kind(), named.segments(), true);
+        TestClient client = new TestKernel().start().connect();
+
+        assertThat(client.consume(ConsumerOptions.of(deeper), 1).started.reason())
+                .isEqualTo(Refusal.Reason.INVALID);
     }
 }

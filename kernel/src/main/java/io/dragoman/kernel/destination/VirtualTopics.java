@@ -2,6 +2,8 @@ package io.dragoman.kernel.destination;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.routing.Forward;
 import io.dragoman.kernel.routing.PatternTree;
 import java.util.ArrayList;
@@ -28,7 +30,13 @@ public final class VirtualTopics {
                 && segments.get(0).equals(CONSUMER)
                 && !segments.get(1).equals(AddressPattern.ANY)
                 && segments.get(2).equals(TOPIC);
-        return virtual ? Address.queue(pattern.name()) : pattern.exactAddress();
+        try {
+            return virtual ? Address.queue(pattern.name()) : pattern.exactAddress();
+        } catch (IllegalArgumentException tooLong) {
+            throw new Refused(
+                    Refusal.Reason.INVALID,
+                    "a virtual topic's queue is named by its pattern, but " + tooLong.getMessage());
+        }
     }
 
     /** Changes whenever the queues do. */
