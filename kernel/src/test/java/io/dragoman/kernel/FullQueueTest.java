@@ -158,6 +158,40 @@ class FullQueueTest {
         assertThat(kernel.queue("DLQ").depth()).isEqualTo(3);
     }
 
+    @Test
+    void aCommitDoesNotWaitBehindOneThatNeedsTheRoomWhichItHolds() {
+        TestClient worker = kernel.startWith(TWO).connect();
+        worker.send("queue://q", "job");
+        Transaction splitting = sendingTwo(worker, "part");
+        splitting.settle(worker.consume(options("queue://q"), 1).take().delivery(), Settlement.ACCEPT);
+        TestClient other = kernel.connect();
+        TestClient.Result first = other.ask(sendingTwo(other, "other")::commit);
+
+        assertThat(worker.ask(splitting::commit).succeeded()).isTrue();
+        assertThat(kernel.drain("queue://q")).containsExactly("part", "part", "other", "other");
+        assertThat(first.succeeded()).isTrue();
+    }
+
+    @Test
+    void aHeldCommitGoesBeforeOneThatNeedsTheRoomWhichItHolds() {
+        TestClient worker = kernel.startWith(TWO).connect();
+        worker.send("queue://q", "job", "filler");
+        Transaction splitting = sendingTwo(worker, "part");
+        splitting.settle(worker.consume(options("queue://q"), 1).take().delivery(), Settlement.ACCEPT);
+        TestClient other = kernel.connect();
+        other.ask(sendingTwo(other, "other")::commit);
+
+        assertThat(worker.ask(splitting::commit).answered).isFalse();
+        assertThat(kernel.drain("queue://q")).containsExactly("filler", "part", "part", "other", "other");
+    }
+
+    private static Transaction sendingTwo(TestClient client, String text) {
+        Transaction transaction = client.session.begin();
+        transaction.send(message("queue://q", text).build(), Completion.IGNORED);
+        transaction.send(message("queue://q", text).build(), Completion.IGNORED);
+        return transaction;
+    }
+
     private static Transaction sending(TestClient client, String... texts) {
         Transaction transaction = client.session.begin();
         for (String text : texts) {

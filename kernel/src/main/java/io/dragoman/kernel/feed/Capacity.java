@@ -17,6 +17,9 @@ public final class Capacity extends Agenda.Job {
     public interface Waiter {
         /** Tries again, and says whether it has stopped waiting here. */
         boolean retry(Capacity here);
+
+        /** Whether it would remove messages from this queue, so that those before it may be waiting for it. */
+        boolean holdsRoomIn(Capacity here);
     }
 
     private final Feed queue;
@@ -24,6 +27,8 @@ public final class Capacity extends Agenda.Job {
     private final long maxBytes;
     private final Setting.WhenFull whenFull;
     private final Set<Waiter> waiters = new LinkedHashSet<>();
+    // Those of the waiters that hold room here. They go as soon as they fit.
+    private final Set<Waiter> holders = new LinkedHashSet<>(0);
     private boolean mayDrop;
 
     Capacity(Feed queue) {
@@ -40,10 +45,10 @@ public final class Capacity extends Agenda.Job {
     /**
      * Says whether the queue may grow by this much now. If not, the sender is to wait.
      *
-     * @param hasWaited whether it has had its turn in some line, and so need not let others go first
+     * @param mayPass whether it need not let others go first: it has had its turn in some line, or holds room here
      * @throws Refused if the policy rejects it, or if it could never fit
      */
-    public boolean admits(long messages, long bytes, boolean hasWaited) {
+    public boolean admits(long messages, long bytes, boolean mayPass) {
         if (messages > maxMessages || bytes > maxBytes) {
             throw new Refused(
                     Refusal.Reason.LIMIT, "this would not fit even if " + queue.queue() + " were empty: " + limits());
@@ -53,7 +58,7 @@ public final class Capacity extends Agenda.Job {
                 && (bytes <= 0 || backlog.bytes() + bytes <= maxBytes);
         return switch (whenFull) {
             case DROP_OLDEST -> true;
-            case BLOCK -> fits && (hasWaited || messages <= 0 || waiters.isEmpty());
+            case BLOCK -> fits && (mayPass || waiters.isEmpty());
             case REJECT -> {
                 if (!fits) {
                     throw new Refused(Refusal.Reason.LIMIT, queue.queue() + " is full: " + limits());
@@ -65,11 +70,15 @@ public final class Capacity extends Agenda.Job {
 
     public void await(Waiter waiter) {
         waiters.add(waiter);
+        if (waiter.holdsRoomIn(this)) {
+            holders.add(waiter);
+        }
         roomMayBeFree();
     }
 
     public void leave(Waiter waiter) {
         waiters.remove(waiter);
+        holders.remove(waiter);
         roomMayBeFree();
     }
 
@@ -96,6 +105,12 @@ public final class Capacity extends Agenda.Job {
     // One at a time, so that the turn can pause to write between them.
     @Override
     protected void run() {
+        for (Waiter holder : holders) {
+            if (holder.retry(this)) {
+                leave(holder);
+                return;
+            }
+        }
         if (!waiters.isEmpty()) {
             Waiter first = waiters.iterator().next();
             if (first.retry(this)) {

@@ -12,6 +12,7 @@ import io.dragoman.kernel.time.Agenda;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -140,13 +141,21 @@ final class Holdups extends Agenda.Job {
         }
         posting.forEachFreed((queue, entry) ->
                 growths.computeIfPresent(queue, (unused, growth) -> growth.plus(new Growth(-1, -entry.sizeBytes()))));
+        Set<Capacity> relieved = relievedBy(posting);
         Capacity first = null;
         for (Map.Entry<Capacity, Growth> each : growths.entrySet()) {
-            if (!each.getKey().admits(each.getValue().messages, each.getValue().bytes, hasWaited) && first == null) {
+            boolean mayPass = hasWaited || relieved.contains(each.getKey());
+            if (!each.getKey().admits(each.getValue().messages, each.getValue().bytes, mayPass) && first == null) {
                 first = each.getKey();
             }
         }
         return first;
+    }
+
+    private static Set<Capacity> relievedBy(Posting posting) {
+        Set<Capacity> queues = new HashSet<>();
+        posting.forEachFreed((queue, entry) -> queues.add(queue));
+        return queues;
     }
 
     private record Growth(long messages, long bytes) {
@@ -174,6 +183,11 @@ final class Holdups extends Agenda.Job {
         @Override
         public boolean retry(Capacity here) {
             return attempt(here);
+        }
+
+        @Override
+        public boolean holdsRoomIn(Capacity here) {
+            return relievedBy(posting).contains(here);
         }
 
         /** Says whether it has stopped waiting where it did. */
