@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FlowTest {
@@ -127,5 +129,23 @@ class FlowTest {
         kernel.writerPaused = false;
         kernel.runUntilIdle();
         assertThat(List.of(stored.succeeded(), behindIt.succeeded())).containsOnly(true);
+    }
+
+    @Test
+    void aConsumerOfManyQueuesGoesBackToOneThatWaitedForMemory() {
+        TestKernel small = new TestKernel();
+        small.memoryBytes = 64 << 10;
+        TestClient client = small.start().connect();
+        Inbox both = client.consume("queue://q.*");
+        client.send("queue://q.a", Collections.nCopies(16, "early").toArray(String[]::new));
+        List<Inbox> hogs =
+                Stream.generate(() -> client.consume("queue://hog")).limit(3).toList();
+        client.send("queue://hog", Collections.nCopies(600, "x").toArray(String[]::new));
+        client.send("queue://q.a", "waits");
+        assertThat(both.texts()).doesNotContain("waits");
+        hogs.forEach(Inbox::acceptAll);
+        client.send("queue://q.b", "passes");
+
+        assertThat(both.acceptAll()).contains("passes", "waits");
     }
 }

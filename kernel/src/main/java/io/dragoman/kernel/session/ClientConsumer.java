@@ -147,7 +147,8 @@ final class ClientConsumer extends WaitingRoom {
 
         /** One of the consumer's deliveries has been settled, or given to a transaction. */
         void unlisted() {
-            if (throttled) {
+            // One tap may have found room since another was throttled.
+            if (throttled || hasWaiters()) {
                 throttled = false;
                 wake();
             }
