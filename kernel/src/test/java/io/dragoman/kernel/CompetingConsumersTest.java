@@ -187,6 +187,21 @@ class CompetingConsumersTest {
         assertThat(queues).allSatisfy(queue -> assertThat(kernel.drain(queue)).containsExactly("after"));
     }
 
+    @Test
+    void whatAGroupsOwnerDidNotWantGoesToTheNextOwner() {
+        TestClient client = new TestKernel().start().connect();
+        Inbox owner = client.consume("queue://q");
+        Inbox other = client.consume("queue://q");
+        client.send(message("queue://q", "unwanted").group("g"));
+        client.send(message("queue://q", "second").group("g"));
+        owner.settle(Settlement.RELEASE.andNotHere());
+        client.send(message("queue://q", "third").group("g"));
+        assertThat(owner.acceptAll()).containsExactly("second", "third");
+        owner.close();
+
+        assertThat(other.texts()).containsExactly("unwanted");
+    }
+
     private static void send(TestClient client, String... texts) {
         for (String text : texts) {
             client.send(message("queue://q", text).group(text.substring(0, 1)));

@@ -51,6 +51,7 @@ final class MessageGroups {
             quota.take(group.cost());
         } else if (group.owner != taker) {
             group.passOver(entry);
+            group.leftBehind |= group.owner != null && !group.owner.wants(entry, message);
             return false;
         }
         group.take(entry);
@@ -109,7 +110,7 @@ final class MessageGroups {
 
     private void forget(Group group) {
         quota.give(group.cost());
-        if (group.passedId != 0) {
+        if (group.passedId != 0 || group.leftBehind) {
             rewind.run();
         }
     }
@@ -131,6 +132,8 @@ final class MessageGroups {
         // The place, furthest back in the backlog, that another taker has passed and the owner has not reached.
         long passedId;
         int passedRank;
+        // Another taker has passed a message that the owner will never take.
+        boolean leftBehind;
 
         Group(String name, Taker owner) {
             this.name = name;
