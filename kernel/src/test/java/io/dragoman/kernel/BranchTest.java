@@ -121,6 +121,20 @@ class BranchTest {
                 .isEqualTo(1);
     }
 
+    @Test
+    void whatAConnectionSettledInAnAbortedBranchReturnsWhenItCloses() {
+        TestClient first = kernel.connect();
+        TestClient second = kernel.connect();
+        second.send("queue://in", "job");
+        open(first);
+        Branch joined = open(second);
+        first.close();
+        joined.settle(second.consume("queue://in").take().delivery(), Settlement.ACCEPT);
+        second.close();
+
+        assertThat(visible()).containsExactly("job");
+    }
+
     private static Branch open(TestClient client) {
         Branch branch = client.session.branch(ID);
         assertThat(client.ask(branch::open).succeeded()).isTrue();

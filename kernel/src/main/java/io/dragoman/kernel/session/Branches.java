@@ -55,14 +55,17 @@ final class Branches {
             quota.require(BRANCH_BYTES);
             add(Bytes.wrap(id.toArray()));
         }
-        State branch = requireOpen(id);
-        branch.members.add(client);
-        client.transactions().joined(branch);
+        workIn(id, client);
         return Due.NOW;
     }
 
-    Work work(Bytes id) {
-        return requireOpen(id).work;
+    /** Whoever works in a branch is one of its members, so that nothing which it adds is left behind when it closes. */
+    Work workIn(Bytes id, Client client) {
+        State branch = requireOpen(id);
+        if (branch.members.add(client)) {
+            client.transactions().joined(branch);
+        }
+        return branch.work;
     }
 
     Due prepare(Bytes id, ClientSends sends, Reply reply) {
@@ -156,7 +159,7 @@ final class Branches {
             this.id = id;
         }
 
-        /** One of the connections that opened it has closed. */
+        /** One of the connections that opened it or worked in it has closed. */
         void memberLost() {
             String cause = "a connection that worked in the transaction branch has closed";
             dismissMembers();

@@ -81,7 +81,7 @@ final class ClientTransactions {
         Bytes branch = proxy.branch();
         return branch == null
                 ? local.computeIfAbsent(proxy, unused -> newWork())
-                : sessions.branches().work(branch);
+                : sessions.branches().workIn(branch, client);
     }
 
     private Work end(TransactionProxy proxy) {

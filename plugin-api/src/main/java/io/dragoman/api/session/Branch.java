@@ -4,7 +4,7 @@ package io.dragoman.api.session;
  * This broker's part in a transaction that someone else coordinates. The broker implements it.
  *
  * <p>Its id is known to the whole broker, so several connections may work in it and any may end it. Until it is
- * prepared, it is rolled back when one of those that opened it closes. Every request but {@link #open} is refused as not
+ * prepared, it is rolled back when one of those that opened it or worked in it closes. Every request but {@link #open} is refused as not
  * found if there is no such branch. {@link #commit} and {@link #rollback} end an open branch or a prepared one.
  */
 public interface Branch extends Transaction {
