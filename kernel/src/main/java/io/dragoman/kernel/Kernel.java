@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Kernel implements AutoCloseable {
     private final KernelLoop loop;
     private final Journal journal;
+    private final Budget budget;
     private final Destinations destinations;
     private final Sessions sessions;
     private final List<Executor> networkThreads = new CopyOnWriteArrayList<>();
@@ -42,9 +43,9 @@ public final class Kernel implements AutoCloseable {
             Consumer<Throwable> onFailure) {
         loop = new KernelLoop(scheduler, onFailure);
         journal = new Journal(disk, settings.segmentBytes(), threads, loop, loop::fail);
+        budget = new Budget(settings.memoryBytes());
         Timers timers = new Timers(scheduler.now());
-        Facilities facilities =
-                Facilities.of(journal, timers, new Policies(settings.policies()), new Budget(settings.memoryBytes()));
+        Facilities facilities = Facilities.of(journal, timers, new Policies(settings.policies()), budget);
         Storage storage = facilities.storage();
         destinations = new Destinations(facilities, settings.routes());
         sessions = new Sessions(facilities, destinations);
@@ -92,6 +93,11 @@ public final class Kernel implements AutoCloseable {
     public void close() {
         stop().join();
         journal.close();
+    }
+
+    /** For the kernel's thread alone. */
+    Budget budget() {
+        return budget;
     }
 
     /** Completes when the kernel has taken its last turn. */

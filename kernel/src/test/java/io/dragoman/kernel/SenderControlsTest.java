@@ -16,6 +16,7 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Serial;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.Transaction;
 import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.HashSet;
@@ -216,6 +217,39 @@ class SenderControlsTest {
         assertThat(client.consume("queue://q").waiting)
                 .extracting(got -> got.message().body().kind())
                 .containsExactly(kind, Body.Kind.BYTES);
+    }
+
+    @Test
+    void aTransactionThatOutlivesItsSubscriptionStillDecidesWhoGetsAMessageForAny() {
+        for (boolean commit : List.of(true, false)) {
+            TestClient client = new TestKernel().start().connect();
+            Inbox first = client.consume(options("topic://t"), 1);
+            client.sendWith("topic://t", "taken", Property.DELIVERY, "any");
+            client.sendWith("topic://t", "waiting", Property.DELIVERY, "any");
+            Inbox second = client.consume("topic://t");
+            Transaction transaction = client.session.begin();
+            transaction.settle(first.take().delivery(), Settlement.ACCEPT);
+            first.close();
+            assertThat(second.acceptAll()).containsExactly("waiting");
+
+            client.ask(commit ? transaction::commit : transaction::rollback);
+            assertThat(second.texts()).isEqualTo(commit ? List.of() : List.of("taken"));
+        }
+    }
+
+    @Test
+    void duplicateIdsThatAreStoredAlikeCanBeRecoveredAndForgotten() {
+        TestKernel small = new TestKernel().startWith(policy("queue://q").with(Setting.DEDUP_WINDOW, 2L));
+        TestClient client = small.connect();
+        // Neither half of a character can be written as UTF-8.
+        client.sendWith("queue://q", "1", Property.DEDUP_ID, String.valueOf(Character.MIN_HIGH_SURROGATE));
+        client.sendWith("queue://q", "2", Property.DEDUP_ID, String.valueOf(Character.MAX_HIGH_SURROGATE));
+
+        TestClient later = small.cutPowerAndRestart().connect();
+        assertThat(later.ask(done -> later.session.delete(Address.queue("q"), done))
+                        .succeeded())
+                .isTrue();
+        assertThat(small.pooledBytes()).isZero();
     }
 
     private static TestClient.Result send(TestClient client, String address, int number) {

@@ -109,6 +109,10 @@ final class TestKernel {
         assertThat(stopped).isDone();
     }
 
+    long pooledBytes() {
+        return kernel.budget().pooledBytes();
+    }
+
     long now() {
         return now;
     }

@@ -62,8 +62,15 @@ final class DedupIds {
     }
 
     void recover(List<Catalog.Item> items) {
-        ItemKind.DEDUP_ID.forEach(
-                items, (item, in) -> remember(new Known(NameCodec.readAddress(in), in.getText(), item)));
+        ItemKind.DEDUP_ID.forEach(items, (item, in) -> {
+            Known known = new Known(NameCodec.readAddress(in), in.getText(), item);
+            // Ids that are not valid Unicode may have been stored alike. No item may go while they are read.
+            if (contains(known.address, known.id)) {
+                facilities.timers().after(0, item::delete);
+            } else {
+                remember(known);
+            }
+        });
     }
 
     private Map<String, Known> remember(Known known) {

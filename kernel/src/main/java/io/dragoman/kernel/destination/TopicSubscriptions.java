@@ -94,9 +94,9 @@ public final class TopicSubscriptions {
         if (open.item != null) {
             startExpiry(open);
         } else if (graceMillis > 0) {
-            open.timer = facilities.timers().after(graceMillis, () -> delete(open, ENDED));
+            open.timer = facilities.timers().after(graceMillis, () -> retire(open));
         } else {
-            delete(open, ENDED);
+            retire(open);
         }
     }
 
@@ -187,7 +187,21 @@ public final class TopicSubscriptions {
         return open;
     }
 
+    /** Ends one that is not durable. Its feed stays while a transaction has some of its messages. */
+    private void retire(Open open) {
+        unlist(open);
+        if (open.feed.counters().inFlight() > 0) {
+            open.feed.passOnWaiting();
+        }
+        open.feed.fates().whenSettled(() -> drop(open, ENDED));
+    }
+
     private void delete(Open open, Refusal why) {
+        unlist(open);
+        drop(open, why);
+    }
+
+    private void unlist(Open open) {
         open.cancelTimer();
         destinations.interests().remove(open.feed, open.options.source());
         SubscriptionName name = open.options.name();
@@ -199,6 +213,9 @@ public final class TopicSubscriptions {
                     name.clientId(), (unused, all) -> all.remove(open) && all.isEmpty() ? null : all);
         }
         byFeed.remove(open.feed);
+    }
+
+    private void drop(Open open, Refusal why) {
         destinations.subscriptionQuota().give(cost(open.options));
         open.feed.delete(why);
         if (open.item != null) {

@@ -12,6 +12,7 @@ import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.time.Timers;
 import java.util.List;
 import java.util.PrimitiveIterator;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,12 +114,12 @@ public final class Fates {
         return true;
     }
 
-    /** The feed is about to be deleted, which would not remove those that are stored as orphans. */
-    void removeSoleCopies(boolean passOn) {
+    /** The feed is to be deleted, which would not remove those that are stored as orphans. */
+    void removeSoleCopies(boolean passOn, Predicate<Entry> which) {
         Backlog backlog = feed.backlog();
         LongStream.Builder places = LongStream.builder();
         backlog.inspect(entry -> {
-            if (entry.has(Entry.SOLE_COPY)) {
+            if (entry.has(Entry.SOLE_COPY) && which.test(entry)) {
                 places.add(entry.lane()).add(entry.id());
             }
         });

@@ -215,13 +215,20 @@ public final class Feed {
         passesOn = false;
     }
 
+    /** It will have no more takers, so what waits for any one subscription goes to another. */
+    public void passOnWaiting() {
+        if (hasSoleCopies) {
+            fates.removeSoleCopies(true, Entry::isWaiting);
+        }
+    }
+
     /** Drops the messages and ends the takers. */
     public void delete(Refusal why) {
         deleted = true;
         List<Taker> attached = List.copyOf(dispatcher.takers());
         attached.forEach(this::detach);
         if (hasSoleCopies) {
-            fates.removeSoleCopies(passesOn);
+            fates.removeSoleCopies(passesOn, entry -> true);
             aftermath.ended();
         }
         fates.deleted();

@@ -41,6 +41,10 @@ public final class Budget {
         pooledBytes += bytes;
     }
 
+    public long pooledBytes() {
+        return pooledBytes;
+    }
+
     /** Whether at least this much of the pool is used. */
     public boolean isFilledTo(int percent) {
         return 100 * pooledBytes >= 3 * unitBytes * percent;
