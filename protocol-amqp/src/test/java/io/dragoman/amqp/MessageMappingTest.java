@@ -19,6 +19,7 @@ import java.util.Map;
 import org.apache.qpid.proton.amqp.Binary;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.apache.qpid.proton.amqp.UnsignedByte;
+import org.apache.qpid.proton.amqp.UnsignedInteger;
 import org.apache.qpid.proton.amqp.UnsignedLong;
 import org.apache.qpid.proton.amqp.UnsignedShort;
 import org.apache.qpid.proton.amqp.messaging.AmqpValue;
@@ -208,6 +209,23 @@ class MessageMappingTest {
 
         assertThat(deliver(amended).getGroupId()).isEqualTo("group");
         assertThat(deliver(amended).getApplicationProperties().getValue()).isEqualTo(Map.of("added", true));
+    }
+
+    @Test
+    void theGroupSequenceIsAPropertyElsewhereAndNeverBoth() {
+        Properties properties = new Properties();
+        properties.setGroupSequence(UnsignedInteger.MAX_VALUE);
+        Message sent = decode(properties, new AmqpValue("x"));
+        assertThat(sent.properties()).containsExactly(Property.typed("JMSXGroupSeq", -1));
+
+        Message translated = Message.to(QUEUE)
+                .properties(List.of(Property.untyped("JMSXGroupSeq", "-1")))
+                .build();
+        for (Message message :
+                List.of(translated, sent.toBuilder().amended(true).build())) {
+            assertThat(deliver(message).getProperties().getGroupSequence()).isEqualTo(UnsignedInteger.MAX_VALUE);
+            assertThat(deliver(message).getApplicationProperties()).isNull();
+        }
     }
 
     private static Message decode(Object... sections) {

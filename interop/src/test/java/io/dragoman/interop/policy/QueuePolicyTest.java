@@ -40,6 +40,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each key and property that concerns queues, and the terms that an AMQP consumer can ask for. */
 class QueuePolicyTest {
+    private static final String DISCHARGE = "\0S2"; // AMQP's descriptor, on the wire
     private static final String ROUTE = "[[route]]\nfrom = \"topic://sensors.>\"\nto = \"queue://telemetry\"\n";
 
     @RegisterExtension
@@ -113,30 +114,35 @@ class QueuePolicyTest {
     @Test
     void aCommitWaitsForRoom() throws Exception {
         applications.send("queue://one.commit", "1");
-        JMSContext transacted = applications.connect(SESSION_TRANSACTED);
-        transacted.createProducer().send(at("queue://one.commit"), "2");
-        CompletableFuture<Void> commit = CompletableFuture.runAsync(transacted::commit, Valve::inBackground);
+        try (Valve valve = new Valve(BROKER)) {
+            JMSContext transacted = applications.connectAt(valve.port(), SESSION_TRANSACTED);
+            transacted.createProducer().send(at("queue://one.commit"), "2");
+            CompletableFuture<Void> commit = CompletableFuture.runAsync(transacted::commit, Valve::inBackground);
+            await().until(() -> valve.clientSaid(DISCHARGE));
+            applications.send("queue://marker", "x");
+            assertThat(commit).isNotDone();
 
-        assertThat(texts(applications.consume("queue://one.commit"), 2)).containsExactly("1", "2");
-        commit.get(30, SECONDS);
+            assertThat(texts(applications.consume("queue://one.commit"), 2)).containsExactly("1", "2");
+            commit.get(30, SECONDS);
+        }
     }
 
     @Test
-    void aBlockedSenderOfLargeMessagesStillConsumes() throws Exception {
-        int megabytes = 40;
+    void aBlockedSenderOfLargeMessagesRunsOutOfCreditWhileItIsStillRead() throws Exception {
         try (Client client = Client.create()) {
             Connection connection = client.connect(Broker.HOST, BROKER.port());
             Sender sender = connection.openSender("queue://one.large");
-            CompletableFuture<Void> sending =
-                    CompletableFuture.runAsync(() -> sendMegabytes(sender, megabytes), Valve::inBackground);
-            sender.openFuture().get(30, SECONDS);
-            awaitCount(BROKER, "queue://one.large", "depth", 1);
+            sender.send(megabyte()).awaitAccepted(30, SECONDS);
+            int sent = 1;
+            while (sent < 40 && sender.trySend(megabyte()) != null) {
+                sent++;
+            }
+            assertThat(sent).isBetween(2, 15);
 
             Receiver receiver = connection.openReceiver("queue://one.large");
-            for (int i = 0; i < megabytes; i++) {
+            for (int i = 0; i < sent; i++) {
                 assertThat(receiver.receive(30, SECONDS)).as("message %d", i).isNotNull();
             }
-            sending.get(30, SECONDS);
         }
     }
 
@@ -305,13 +311,7 @@ class QueuePolicyTest {
                 .send(at(address), "x");
     }
 
-    private static void sendMegabytes(Sender sender, int count) {
-        try {
-            for (int i = 0; i < count; i++) {
-                sender.send(org.apache.qpid.protonj2.client.Message.create(new byte[1 << 20]));
-            }
-        } catch (Exception refused) {
-            throw new AssertionError(refused);
-        }
+    private static org.apache.qpid.protonj2.client.Message<byte[]> megabyte() {
+        return org.apache.qpid.protonj2.client.Message.create(new byte[1 << 20]);
     }
 }

@@ -148,6 +148,23 @@ class TopicPolicyTest {
     }
 
     @Test
+    void anMqttGroupSurvivesABrokenConnectionButNotAGoodbye() throws Exception {
+        String address = "topic://grace.mqtt";
+        Party lost = new Party(BROKER, new Language("MQTT_5"));
+        lost.send(address, "before");
+        lost.subscribe("topic://$share.workers.grace.mqtt");
+        lost.valve.close();
+        awaitCount(BROKER, address, "consumers", 0);
+        applications.send(address, "meanwhile");
+        assertThat(count(BROKER, address, "matched")).isEqualTo(1);
+
+        Party back = new Party(BROKER, new Language("MQTT_5"));
+        assertThat(back.subscribe("topic://$share.workers.grace.mqtt").next()).isEqualTo("meanwhile");
+        back.leave();
+        awaitCount(BROKER, address, "consumers", -1);
+    }
+
+    @Test
     void theGraceEnds() throws Exception {
         breakAfterSubscribing("topic://grace.short");
         awaitCount(BROKER, "topic://grace.short", "consumers", -1);
