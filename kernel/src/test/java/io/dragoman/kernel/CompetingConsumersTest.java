@@ -15,6 +15,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CompetingConsumersTest {
     private static final ConsumerOptions QUEUE = options("queue://q");
@@ -90,6 +92,26 @@ class CompetingConsumersTest {
         assertThat(second.waiting)
                 .extracting(got -> got.delivery().opensGroup())
                 .containsExactly(true, false, false);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3000})
+    void aGroupWaitsForItsMessageThatIsToBeRetriedAcrossACrashAndOthersGoOn(int later) {
+        TestClient client = kernel.startWith(policy("queue://q").with(Setting.REDELIVERY_DELAY, Duration.ofSeconds(10)))
+                .connect();
+        List<String> group =
+                IntStream.rangeClosed(0, later).mapToObj(i -> "a" + i).toList();
+        send(client, group.toArray(String[]::new));
+        send(client, "b0");
+        Inbox first = client.consume(QUEUE, 1);
+        first.settle(Settlement.FAIL);
+        first.consumer.allow(2);
+        assertThat(first.texts()).containsExactly("b0");
+
+        Inbox second = kernel.cutPowerAndRestart().connect().consume("queue://q");
+        assertThat(second.acceptAll()).containsExactly("b0");
+        kernel.advance(Duration.ofSeconds(9));
+        assertThat(second.acceptAll()).isEqualTo(group);
     }
 
     @Test

@@ -33,6 +33,7 @@ final class ReferenceModel {
     private final boolean queue;
     private final Map<String, Reader> owners = new HashMap<>();
     private Reader sole;
+    private Item mayBeFreed;
     private long arrivals;
 
     ReferenceModel(Rules rules, boolean queue) {
@@ -78,6 +79,8 @@ final class ReferenceModel {
 
     Item delivered(Reader reader, int number, int failures, long now) {
         assertThat(reader.credit).as("credit").isPositive();
+        // The news that a failed message was discarded may come after the delivery of one that had waited for it.
+        mayBeFreed = excess() > 0 ? find(number) : null;
         Item item = nextFor(reader, now);
         assertThat(item).as("what is next for the reader that got %d", number).isNotNull();
         assertThat(List.of(number, failures)).as("number and failures").containsExactly(item.number, item.failures);
@@ -85,6 +88,7 @@ final class ReferenceModel {
                 .as("readers that should have had %s first", item)
                 .noneMatch(other ->
                         outranks(other, reader) && other.credit > 0 && !other.mayRest && mayHave(other, item, now));
+        mayBeFreed = null;
         waiting.remove(item);
         reader.unsettled.add(item);
         reader.credit--;
@@ -169,16 +173,31 @@ final class ReferenceModel {
     private Item nextFor(Reader reader, long now) {
         return waiting.stream()
                 .filter(item -> mayHave(reader, item, now))
-                .min(Comparator.<Item>comparingInt(item -> queue ? -item.priority : 0)
-                        .thenComparingLong(item -> item.arrival))
+                .min(order())
                 .orElse(null);
+    }
+
+    private Comparator<Item> order() {
+        return Comparator.<Item>comparingInt(item -> queue ? -item.priority : 0)
+                .thenComparingLong(item -> item.arrival);
+    }
+
+    private boolean waitsForARetry(Item item, long now) {
+        return item != mayBeFreed
+                && waiting.stream()
+                        .anyMatch(other -> item.group.equals(other.group)
+                                && other.failures > 0
+                                && other.notBefore > now
+                                && !other.isExpired(now)
+                                && order().compare(other, item) < 0);
     }
 
     private boolean mayHave(Reader reader, Item item, long now) {
         return (sole == null || sole == reader)
                 && item.notBefore <= now
                 && !item.isExpired(now)
-                && (item.group == null || owners.getOrDefault(item.group, reader) == reader);
+                && (item.group == null
+                        || (owners.getOrDefault(item.group, reader) == reader && !waitsForARetry(item, now)));
     }
 
     private boolean outranks(Reader first, Reader second) {

@@ -74,11 +74,11 @@ public final class Cursor {
         revisits = null;
     }
 
-    /** Selects the next entry and the waiting ones behind it that are not delayed, to read ahead. */
+    /** Selects the next entry and the waiting ones behind it, to read ahead. Those that their senders delayed are left out. */
     public void selectUpcoming(Selection selection) {
         Entry entry = peek();
         for (int looked = 0; entry != null && looked < MAX_LOOK_AHEAD; looked++) {
-            if (entry.notBefore == 0 && !selection.add(entry)) {
+            if ((entry.notBefore == 0 || looked == 0 || entry.failures > 0) && !selection.add(entry)) {
                 return;
             }
             entry = lineOf(entry).waitingFrom(entry.id + 1);

@@ -36,6 +36,7 @@ final class Dispatcher extends Agenda.Job {
     private final Rotation rotation;
     private final List<Reader> ownReaders = new ArrayList<>(0);
     private @Nullable MessageGroups groups;
+    private @Nullable GroupPauses pauses;
     private int drainers;
     private int stepsLeft;
 
@@ -119,6 +120,14 @@ final class Dispatcher extends Agenda.Job {
     void endDelay(Entry entry) {
         entry.endDelay();
         revisit(entry, true);
+        endPause(entry);
+    }
+
+    /** Hears that an entry is no longer delayed, or is being removed. */
+    void endPause(Entry entry) {
+        if (pauses != null) {
+            pauses.end(entry);
+        }
     }
 
     /** Hears that an entry with a group is no longer out with a consumer. */
@@ -129,6 +138,9 @@ final class Dispatcher extends Agenda.Job {
     void deleted() {
         if (groups != null) {
             groups.clear();
+        }
+        if (pauses != null) {
+            pauses.clear();
         }
     }
 
@@ -192,17 +204,26 @@ final class Dispatcher extends Agenda.Job {
                 }
                 return rotation.isShutOut(taker) ? Outcome.NOT_NOW : Outcome.NOTHING_FOR_IT;
             }
-            if (entry.notBefore() > now) {
+            boolean delayed = entry.notBefore() > now;
+            if (delayed && (pauses == null || entry.failures() == 0 || !taker.competes() || pauses.knows(entry))) {
                 reader.cursor.pass(entry);
                 continue;
             }
-            if (entry.notBefore() != 0) {
+            if (!delayed && entry.notBefore() != 0) {
+                // This may move the reader back.
                 endDelay(entry);
+                continue;
             }
+
             Message message = entry.message();
             if (message == null) {
                 readAhead(reader, taker.readAheadBytes());
                 return taker.browses() ? Outcome.NOT_NOW : Outcome.LOADING;
+            }
+            if (delayed) {
+                beginPause(entry, message);
+                reader.cursor.pass(entry);
+                continue;
             }
             if (!taker.hasRoomFor(message)) {
                 return Outcome.NO_ROOM;
@@ -228,12 +249,24 @@ final class Dispatcher extends Agenda.Job {
             return groups.makeRoom();
         }
         groups = new MessageGroups(facilities.indexes(), this::rewind);
+        pauses = new GroupPauses(backlog, facilities.indexes(), this::returned, this::rewind);
         takers().forEach(this::separate);
+        // Those that had readers of their own may have passed a failed message without pausing its group.
+        rewind();
         return true;
     }
 
+    private void beginPause(Entry failed, Message message) {
+        String group = message.group();
+        if (group != null) {
+            requireNonNull(pauses).begin(failed, group);
+        }
+    }
+
     private boolean mayHave(Taker taker, Entry entry, Message message) {
-        return groups == null || !taker.competes() || groups.claim(taker, entry, message);
+        return groups == null
+                || !taker.competes()
+                || (!requireNonNull(pauses).holdsBack(entry, message) && groups.claim(taker, entry, message));
     }
 
     /** Ends an entry that nobody is to get. */

@@ -278,6 +278,9 @@ public final class Feed {
 
     void remove(Entry entry) {
         backlog.remove(entry);
+        if (entry.notBefore() != 0) {
+            dispatcher.endPause(entry);
+        }
         if (capacity != null) {
             capacity.roomMayBeFree();
         }

@@ -113,7 +113,7 @@ final class Work implements Posting {
     public void forEachFreed(BiConsumer<Capacity, Entry> visitor) {
         for (Verdict verdict : verdicts) {
             Capacity capacity = verdict.claim.feed.capacity();
-            if (capacity != null && verdict.settlement.outcome() == Settlement.Outcome.ACCEPT) {
+            if (capacity != null && removes(verdict.settlement.outcome())) {
                 visitor.accept(capacity, verdict.claim.entry);
             }
         }
@@ -172,6 +172,10 @@ final class Work implements Posting {
     Due commitPrepared() {
         sends.forEach(send -> destinations.router().insistOn(send.message, send.sender));
         return finish();
+    }
+
+    private static boolean removes(Settlement.Outcome outcome) {
+        return outcome == Settlement.Outcome.ACCEPT || outcome == Settlement.Outcome.REJECT;
     }
 
     private Due finish() {
