@@ -38,6 +38,10 @@ final class PolicyCheck {
         needsAny(Setting.WHEN_FULL, Setting.MAX_MESSAGES, Setting.MAX_SIZE);
         needsAny(Setting.REDELIVERY_BACKOFF, Setting.REDELIVERY_DELAY);
         needsAny(Setting.MAX_REDELIVERY_DELAY, Setting.REDELIVERY_BACKOFF);
+        if (rules.get(Setting.HOLD_UNTIL_SUBSCRIBED) && rules.pendingLimit(Integer.MAX_VALUE) == 0) {
+            refuseIfSet(Setting.HOLD_UNTIL_SUBSCRIBED, "it would hold nothing, since pending_limit is 0");
+            refuseIfSet(Setting.PENDING_LIMIT, "with 0, hold_until_subscribed would hold nothing");
+        }
         if (policy.sets(Setting.MAX_REDELIVERY_DELAY)
                 && rules.millis(Setting.MAX_REDELIVERY_DELAY) < rules.millis(Setting.REDELIVERY_DELAY)) {
             throw mistake(
@@ -67,6 +71,12 @@ final class PolicyCheck {
                     setting,
                     "it has no effect without "
                             + Arrays.stream(companions).map(Setting::key).collect(Collectors.joining(" or ")));
+        }
+    }
+
+    private void refuseIfSet(Setting<?> setting, String cause) {
+        if (policy.sets(setting)) {
+            throw mistake(setting, cause);
         }
     }
 

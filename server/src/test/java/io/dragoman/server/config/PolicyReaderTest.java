@@ -79,6 +79,8 @@ class PolicyReaderTest {
             queue://a; redelivery_backoff = 2                           | 3: policy.redelivery_backoff | redelivery_delay
             queue://a; redelivery_backoff = 2; redelivery_delay = "0s"  | 3: policy.redelivery_backoff | no effect
             queue://a; max_redelivery_delay = "1s"                      | 3: policy.max_redelivery_delay | no effect
+            topic://a; hold_until_subscribed = true; pending_limit = 0  | 3: policy.hold_until_subscribed | nothing
+            topic://>; hold_until_subscribed = true; topic://a; pending_limit = 0 | 6: policy.pending_limit | nothing
             topic://a; pending_limit = -2                               | 3: policy.pending_limit | from -1
             topic://a; pending-limit = 1                                | 3: policy.pending-limit | pending_limit
             topic://a; pendingLimit = 1                                 | 3: policy.pendingLimit | pending_limit
