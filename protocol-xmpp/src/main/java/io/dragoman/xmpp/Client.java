@@ -153,12 +153,12 @@ final class Client {
         leaving = true;
         List.copyOf(taps).forEach(Tap::closeUnlessBrowsing);
         depart();
-        pubsub.whenIdle(() -> intake.whenIdle(() -> session.sync(refusal -> {
+        intake.whenIdle(() -> session.sync(refusal -> {
             if (output.isEnabled()) {
                 intake.acknowledgementRequested();
             }
             stream.close();
-        })));
+        }));
     }
 
     private void handleStanza(Element element) {
@@ -169,15 +169,17 @@ final class Client {
         String type = element.get("type", "");
         String toText = element.get("to");
         Jid to = toText == null ? null : parseAddress(toText);
-        boolean answerable = !type.equals("error")
-                && !(type.equals("result") && element.name().equals("iq"));
-        Reply reply = new Reply(output, element.name(), id, to, jid, answerable);
+        boolean isIq = element.name().equals("iq");
+        boolean answerable = !type.equals("error") && !(isIq && type.equals("result"));
+        boolean forAClient = to != null && !to.isBare() && to.domain().equals(jid.domain());
+        Runnable whenAnswered = isIq && answerable && !forAClient ? intake.oweAnswer() : () -> {};
+        Reply reply = new Reply(output, element.name(), id, to, jid, answerable, whenAnswered);
         try {
             if (toText != null && to == null) {
                 throw JID_MALFORMED.because("\"" + toText + "\" is not an address");
             }
             Stanza stanza = new Stanza(element, type, to == null ? jid.bare() : to, reply);
-            if (element.name().equals("iq") && (id == null || !IQ_TYPES.contains(type))) {
+            if (isIq && (id == null || !IQ_TYPES.contains(type))) {
                 throw BAD_REQUEST.because("an IQ needs an id, and the type get, set, result or error");
             }
             if (stanza.isQuery() && element.children().size() != 1) {

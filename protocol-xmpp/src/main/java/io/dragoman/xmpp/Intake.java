@@ -7,13 +7,17 @@ import io.dragoman.api.session.Session;
 import io.dragoman.api.session.Transaction;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the stanzas that come from a client, and passes its messages to the broker. A stanza counts as handled only
  * once its message and all earlier ones are stored or refused, so an acknowledgement (XEP-0198) or a closing tag from
- * the broker never promises too much. Confined to the connection's thread.
+ * the broker never promises too much. The closing tag also waits for the answers that the client is owed.
+ *
+ * <p>Confined to the connection's thread.
  */
 final class Intake {
     private static final int MAX_WAITING_REQUESTS = 1024;
@@ -21,8 +25,8 @@ final class Intake {
     private final XmlStream stream;
     private final Session session;
 
-    // Sends complete in any order, and leave from the front.
-    private final Deque<Send> sends = new ArrayDeque<>(0);
+    // Oldest first. Each leaves as it completes: any number may overtake one that a full queue holds back.
+    private final Set<Send> sends = new LinkedHashSet<>(2);
 
     // For each unanswered request for an acknowledgement, the stanzas before it.
     private final Deque<Long> requests = new ArrayDeque<>(0);
@@ -30,6 +34,7 @@ final class Intake {
     private @Nullable Runnable whenIdle;
     private long received;
     private long receivedBeforeCounting;
+    private int owedAnswers;
 
     Intake(XmlStream stream, Session session) {
         this.stream = stream;
@@ -42,6 +47,15 @@ final class Intake {
 
     void countStanza() {
         received++;
+    }
+
+    /** Notes a query that the broker must answer. Run the result once it has. */
+    Runnable oweAnswer() {
+        owedAnswers++;
+        return () -> {
+            owedAnswers--;
+            advance();
+        };
     }
 
     /** Sends the messages of the latest stanza, all or none. */
@@ -72,22 +86,19 @@ final class Intake {
     }
 
     private void advance() {
-        while (!sends.isEmpty() && sends.element().complete) {
-            sends.remove();
-        }
         while (!requests.isEmpty() && requests.element() <= handled()) {
             requests.remove();
             acknowledge();
         }
         Runnable task = whenIdle;
-        if (task != null && sends.isEmpty()) {
+        if (task != null && sends.isEmpty() && owedAnswers == 0) {
             whenIdle = null;
             task.run();
         }
     }
 
     private long handled() {
-        return sends.isEmpty() ? received : sends.element().stanzaNumber - 1;
+        return sends.isEmpty() ? received : sends.iterator().next().stanzaNumber - 1;
     }
 
     private void acknowledge() {
@@ -98,7 +109,6 @@ final class Intake {
     private final class Send implements Completion {
         final long stanzaNumber;
         final Completion completion;
-        boolean complete;
 
         Send(long stanzaNumber, Completion completion) {
             this.stanzaNumber = stanzaNumber;
@@ -107,8 +117,8 @@ final class Intake {
 
         @Override
         public void done(@Nullable Refusal refusal) {
-            complete = true;
             completion.done(refusal);
+            sends.remove(this);
             advance();
         }
     }

@@ -45,7 +45,6 @@ final class PubSub {
     // Each collects its answer in memory, so only the first runs.
     private final Deque<Retrieval> retrievals = new ArrayDeque<>(0);
 
-    private Runnable whenIdle = () -> {};
     private @Nullable String itemIdPrefix;
     private long itemIds;
 
@@ -60,14 +59,6 @@ final class PubSub {
     /** The payload of a result. */
     static Element answer(Element content) {
         return new Element("pubsub", Namespaces.PUBSUB).add(content);
-    }
-
-    /** For a client that will ask no more: runs the task once its requests for items are answered. */
-    void whenIdle(Runnable task) {
-        whenIdle = task;
-        if (retrievals.isEmpty()) {
-            task.run();
-        }
     }
 
     void handle(Stanza stanza) {
@@ -184,9 +175,7 @@ final class PubSub {
 
     private void retrieved() {
         retrievals.remove();
-        if (retrievals.isEmpty()) {
-            whenIdle.run();
-        } else {
+        if (!retrievals.isEmpty()) {
             retrievals.element().start();
         }
     }

@@ -15,15 +15,18 @@ record Reply(
         @Nullable String id,
         @Nullable Jid from,
         Jid to,
-        boolean wanted) {
+        boolean wanted,
+        Runnable whenAnswered) {
 
     void result(@Nullable Element payload) {
         output.send(start("result").add(payload));
+        whenAnswered.run();
     }
 
     void refuse(StanzaError error) {
         if (wanted) {
             output.send(errorStanza(error));
+            whenAnswered.run();
         }
     }
 

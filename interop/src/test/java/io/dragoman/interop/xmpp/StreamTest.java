@@ -115,6 +115,16 @@ class StreamTest {
     }
 
     @Test
+    void theClosingTagFollowsAnAnswerThatTakesSeveralSteps() {
+        try (RawStream stream = RawStream.bound(BROKER, null, "r")) {
+            stream.send("<iq type='get' id='nodes' to='pubsub.localhost'>"
+                    + "<query xmlns='http://jabber.org/protocol/disco#items'/></iq></stream:stream>");
+
+            assertThat(new String(stream.socket.awaitClose(), UTF_8)).contains("id='nodes'");
+        }
+    }
+
+    @Test
     void theClosingTagFollowsTheAnswersThatAreOwed() {
         try (RawStream stream = RawStream.bound(BROKER, null, "r")) {
             stream.send(RawStream.publication("queue://owed", RawStream.envelope("x"))
