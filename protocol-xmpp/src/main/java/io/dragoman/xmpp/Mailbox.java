@@ -38,7 +38,7 @@ final class Mailbox {
         this.output = output;
     }
 
-    /** Posts a letter whose sender can be told that it was refused, and says whether it was taken. */
+    /** Posts a letter that may be refused, and says whether it was taken. */
     synchronized boolean offer(Letter letter, Jid to) {
         if (closed || waitingBytes >= Limits.MAILBOX_BYTES) {
             return false;

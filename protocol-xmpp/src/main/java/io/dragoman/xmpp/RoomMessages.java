@@ -39,12 +39,13 @@ final class RoomMessages {
 
     /**
      * The part of a stanza that all occupants share, from the end of the room's name in {@code from} to the last child. A
-     * message from elsewhere comes from the room itself. People read it, so bytes that are text are shown as text.
+     * message from elsewhere comes from the room itself, as does one from another room, whose nicknames mean others here.
+     * People read it, so bytes that are text are shown as text.
      */
     static Bytes render(Delivery delivery, long now) {
         Message message = delivery.message();
         Original original = message.original();
-        if (original != null && original.format().equals(FORMAT)) {
+        if (original != null && original.format().equals(FORMAT) && !message.amended()) {
             return original.bytes();
         }
         Bytes content = message.body().content();

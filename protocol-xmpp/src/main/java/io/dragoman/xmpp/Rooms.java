@@ -89,15 +89,22 @@ final class Rooms {
         }
     }
 
-    synchronized void tellOthers(Occupant occupant, Letter letter) {
-        if (occupant.presence != null && isSeated(occupant)) {
-            othersThan(occupant).forEach(other -> other.mailbox.insist(letter, other.client));
-        }
+    /** Passes on what an occupant that is far behind can do without. */
+    synchronized void offerToOthers(Occupant occupant, Letter letter) {
+        audienceOf(occupant).forEach(other -> other.mailbox.offer(letter, other.client));
     }
 
     synchronized @Nullable Occupant find(Jid nickname) {
         Occupant occupant = roomOf(nickname).get(nickname);
         return occupant == null || occupant.presence == null ? null : occupant;
+    }
+
+    private void tellOthers(Occupant occupant, Letter letter) {
+        audienceOf(occupant).forEach(other -> other.mailbox.insist(letter, other.client));
+    }
+
+    private Stream<Occupant> audienceOf(Occupant occupant) {
+        return occupant.presence != null && isSeated(occupant) ? othersThan(occupant) : Stream.empty();
     }
 
     private boolean isSeated(Occupant occupant) {

@@ -109,7 +109,7 @@ final class Seat implements Tap.Outlet {
     /** Shows a message to the occupants alone. Throws {@link StanzaError}. */
     void relay(Element message) {
         Letter letter = Letter.notice(message.set("from", nickname));
-        rooms.tellOthers(occupant, letter);
+        rooms.offerToOthers(occupant, letter);
         client.mailbox().write(letter, client.jid());
     }
 

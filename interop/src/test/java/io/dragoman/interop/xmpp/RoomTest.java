@@ -32,6 +32,10 @@ class RoomTest {
             match = "topic://history.>"
             recovery = "count"
             recovery_count = 1500
+
+            [[route]]
+            from = "topic://branch"
+            to = "topic://office"
             """);
 
     private static final String MUC = "xmlns='http://jabber.org/protocol/muc'";
@@ -143,6 +147,33 @@ class RoomTest {
             assertThat(shown.all("status"))
                     .extracting(status -> status.get("code"))
                     .containsExactly("110");
+        }
+    }
+
+    @Test
+    void aNicknameDoesNotFollowARouteIntoAnotherRoom() {
+        try (RawStream boss = joined("office", "boss");
+                RawStream namesake = joined("branch", "boss")) {
+            namesake.send(say("branch", "go home"));
+
+            Xml routed = boss.next();
+            assertThat(routed.get("from") + ": " + routed.body()).isEqualTo("office@topics.localhost: go home");
+            assertThat(routed.first("property").text()).isEqualTo("topic://branch");
+        }
+    }
+
+    @Test
+    void aFloodOfTypingCostsASlowOccupantOnlyTheTyping() {
+        try (RawStream slow = joined("typing", "slow");
+                RawStream typist = joined("typing", "typist")) {
+            String typing = "<message type='groupchat' to='typing@topics.localhost'><t xmlns='urn:example'>"
+                    + "x".repeat(32_000) + "</t></message>";
+            for (int i = 0; i < 500; i++) {
+                assertThat(typist.ask(typing).name()).isEqualTo("message");
+            }
+
+            typist.expectNothing();
+            assertThat(BROKER.log()).doesNotContain(slow.socket.localPort() + ": the client does not read");
         }
     }
 
