@@ -49,22 +49,28 @@ final class Items {
                 .build();
     }
 
-    /** The part of an event that all subscribers share: from the node's name, less its scheme, to the item's end. */
+    /**
+     * The part of a stanza that all subscribers share: from the node's name, less its scheme, to the event's end. What the
+     * broker has added has no place in a payload of another kind, so it follows in an envelope of its own.
+     */
     static Bytes render(Delivery delivery, long now) {
-        XmlWriter xml = new XmlWriter()
-                .value(XmlText.toLabel(delivery.message().address().name()))
-                .markup("'>");
-        return write(delivery, now, xml).toBytes();
+        Message message = delivery.message();
+        XmlWriter xml =
+                new XmlWriter().value(XmlText.toLabel(message.address().name())).markup("'>");
+        write(delivery, now, xml).markup("</items></event>");
+        if (message.amended() && formatOf(message).equals(OTHER_FORMAT)) {
+            xml.element(Envelope.withFields(message, false, now), Scope.NONE);
+        }
+        return xml.toBytes();
     }
 
     /** Writes an {@code <item>} in the namespace of whatever is around it. */
     static XmlWriter write(Delivery delivery, long now, XmlWriter xml) {
         Message message = delivery.message();
         xml.markup("<item").attribute("id", idOf(delivery)).markup(">");
-        Original original = message.original();
-        String format = original == null ? "" : original.format();
+        String format = formatOf(message);
         if (format.equals(OTHER_FORMAT) || (format.equals(ENVELOPE_FORMAT) && !message.amended())) {
-            xml.markup(requireNonNull(original).bytes());
+            xml.markup(requireNonNull(message.original()).bytes());
         } else {
             Bytes content = message.body().content();
             boolean base64 = message.body().kind() == Body.Kind.BYTES || !Envelope.canBeText(content);
@@ -85,6 +91,11 @@ final class Items {
     static Element delay(Message message, Jid from, long now) {
         long time = message.createdAt() > 0 ? Math.min(message.createdAt(), now) : now;
         return new Element("delay", Namespaces.DELAY).set("from", from).set("stamp", Instant.ofEpochMilli(time));
+    }
+
+    private static String formatOf(Message message) {
+        Original original = message.original();
+        return original == null ? "" : original.format();
     }
 
     // A request that was kept would be served again, and a reply would stay on its one-off topic for ever.

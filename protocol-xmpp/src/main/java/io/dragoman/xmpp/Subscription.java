@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One subscription as one connection serves it: it writes the events. Confined to the connection's thread. */
 final class Subscription implements Tap.Outlet {
-    private static final String END_OF_EVENT = "</items></event>";
-
     private final Client client;
     private final Node node;
     private final Jid jid;
@@ -24,6 +22,7 @@ final class Subscription implements Tap.Outlet {
     private final Bytes usualTail;
     private final LongSupplier clock;
     private @Nullable Tap tap;
+    private @Nullable Refusal failure;
 
     /** With a name, it is durable. */
     Subscription(Client client, Node node, Jid jid, @Nullable SubscriptionName storedAs) {
@@ -53,6 +52,12 @@ final class Subscription implements Tap.Outlet {
         return tap != null;
     }
 
+    /** Why the broker refused or ended its latest consumer, if it did. */
+    @Nullable
+    Refusal failure() {
+        return failure;
+    }
+
     /** Starts the events. An account's resources share its durable subscription, so each event goes to one of them. */
     void attach(Completion completion) {
         ConsumerOptions options = ConsumerOptions.of(node.pattern());
@@ -60,8 +65,15 @@ final class Subscription implements Tap.Outlet {
             options = options.withRetained(true);
             options = storedAs == null ? options : options.withName(storedAs, true, true);
         }
+        failure = null;
         tap = new Tap(client, this, node.isQueue());
-        tap.open(options, null, completion);
+        tap.open(options, null, refusal -> {
+            if (refusal != null) {
+                tap = null;
+                failure = refusal;
+            }
+            completion.done(refusal);
+        });
     }
 
     void detach() {
@@ -101,6 +113,7 @@ final class Subscription implements Tap.Outlet {
     @Override
     public void ended(Refusal why) {
         tap = null;
+        failure = why;
         boolean deleted = why.reason() == Refusal.Reason.DELETED;
         if (deleted && !node.hasWildcard()) {
             announceDeletion(node.address());
@@ -137,10 +150,6 @@ final class Subscription implements Tap.Outlet {
         Element extras = new Element("message", Namespaces.CLIENT)
                 .add(headers.content().isEmpty() ? null : headers)
                 .add(delay);
-        return new XmlWriter()
-                .markup(END_OF_EVENT)
-                .content(extras, Scope.NONE)
-                .markup("</message>")
-                .toCompactBytes();
+        return new XmlWriter().content(extras, Scope.NONE).markup("</message>").toCompactBytes();
     }
 }

@@ -2,12 +2,10 @@ package io.dragoman.xmpp;
 
 import static io.dragoman.xmpp.StanzaError.Condition.RESOURCE_CONSTRAINT;
 import static io.dragoman.xmpp.StanzaError.Condition.UNEXPECTED_REQUEST;
-import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Completion;
-import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SubscriptionName;
 import java.time.Duration;
@@ -22,10 +20,9 @@ import org.jspecify.annotations.Nullable;
  * The subscriptions that one connection knows: those of its full address, which go with it, and those of its account's
  * bare address, which are durable unless the account is anonymous.
  *
- * <p>A durable one is a shared durable subscription of the kernel's, named after its node. A queue keeps its messages by
- * itself, so for a queue node that subscription is only a bookmark, which selects nothing. A resource takes its part of
- * the events once it subscribes itself or sends its presence, and not sooner: by then a client has its listeners in place
- * and has enabled acknowledgements. The resources of an account tell each other of changes.
+ * <p>A resource takes its part of the events of a {@link StoredSubscriptions stored} one once it subscribes itself or
+ * sends its presence, and not sooner: by then a client has its listeners in place and has enabled acknowledgements. The
+ * resources of an account tell each other of changes.
  *
  * <p>Confined to the connection's thread.
  */
@@ -36,10 +33,6 @@ final class Subscriptions {
         }
     }
 
-    private static final String NAME_PREFIX = "xmpp:";
-    private static final ConsumerOptions BOOKMARK = ConsumerOptions.of(
-                    AddressPattern.exactly(Address.topic("$xmpp.queue-subscriptions")))
-            .withSelector("FALSE");
     private static final Duration RETRY_DELAY = Duration.ofMillis(50);
     private static final int DELETION_ATTEMPTS = 200;
 
@@ -62,9 +55,8 @@ final class Subscriptions {
         }
         List<Runnable> waiting = new ArrayList<>();
         afterLoading = waiting;
-        client.session().listDurable(account().toString(), stored -> {
+        StoredSubscriptions.load(client.session(), account(), this::learn, () -> {
             afterLoading = null;
-            stored.forEach(options -> learn(requireNonNull(options.name())));
             waiting.forEach(Runnable::run);
         });
     }
@@ -87,15 +79,16 @@ final class Subscriptions {
             return;
         }
         boolean durable = jid.isBare() && !anonymous && !isTemporary(node);
-        SubscriptionName name = durable ? new SubscriptionName(jid.toString(), NAME_PREFIX + node.text()) : null;
+        SubscriptionName name = durable ? StoredSubscriptions.nameOf(jid, node) : null;
         Subscription subscription = earlier == null ? new Subscription(client, node, jid, name) : earlier;
         known.put(key, subscription);
         Completion answer = reply.unlessRefused(
                 () -> reply.result(PubSub.answer(subscription.describe(Namespaces.PUBSUB, "subscribed"))));
         if (subscription.isAttached()) {
-            client.session().sync(answer); // The first request may still be on its way.
+            // The first request may still be on its way, and this one shares its fate.
+            client.session().sync(refusal -> answer.done(refusal == null ? subscription.failure() : refusal));
         } else if (earlier != null) {
-            attach(subscription, answer);
+            subscription.attach(answer);
         } else {
             create(subscription, answer);
         }
@@ -166,42 +159,38 @@ final class Subscriptions {
             if (refusal != null && stands) {
                 drop(Key.of(subscription));
             } else if (name != null && stands) {
-                tellSiblings(sibling -> sibling.learn(name));
+                tellSiblings(sibling -> sibling.learn(subscription.node()));
             }
             answer.done(refusal);
         };
-        if (name == null || !subscription.node().isQueue()) {
-            attach(subscription, created);
-            return;
+        if (name != null && subscription.node().isQueue()) {
+            bookmarkAndAttach(subscription, name, created);
+        } else {
+            subscription.attach(created);
         }
-        Tap bookmark = new Tap(client, subscription, false);
-        bookmark.open(BOOKMARK.withName(name, true, true), null, refusal -> {
-            if (refusal != null || !subscription.equals(known.get(Key.of(subscription))) || subscription.isAttached()) {
-                created.done(refusal);
-                return;
-            }
-            attach(subscription, queueRefusal -> {
-                if (queueRefusal != null) {
-                    client.session().deleteDurable(name, Completion.IGNORED);
-                }
-                created.done(queueRefusal);
-            });
-        });
-        bookmark.close();
     }
 
-    private void attach(Subscription subscription, Completion completion) {
+    // Both are asked for at once, so that they keep their place among the client's requests. The answers come in order.
+    private void bookmarkAndAttach(Subscription subscription, SubscriptionName name, Completion completion) {
+        List<Refusal> refusals = new ArrayList<>(0);
+        Tap bookmark = new Tap(client, subscription, false);
+        bookmark.open(StoredSubscriptions.bookmark(name), null, refusal -> {
+            if (refusal != null) {
+                refusals.add(refusal);
+            }
+        });
+        bookmark.close();
         subscription.attach(refusal -> {
             if (refusal != null) {
-                subscription.detach();
+                client.session().deleteDurable(name, Completion.IGNORED);
             }
-            completion.done(refusal);
+            completion.done(refusals.isEmpty() ? refusal : refusals.get(0));
         });
     }
 
     private void attachIfAvailable(Subscription subscription) {
-        if (available && !subscription.isAttached()) {
-            attach(subscription, refusal -> {
+        if (available && !client.isLeaving() && !subscription.isAttached()) {
+            subscription.attach(refusal -> {
                 if (refusal != null) {
                     subscription.ended(refusal);
                 }
@@ -209,18 +198,11 @@ final class Subscriptions {
         }
     }
 
-    /** Takes note of a durable subscription of the account's. Other protocols may keep theirs under the same id. */
-    private void learn(SubscriptionName name) {
-        if (!name.name().startsWith(NAME_PREFIX) || !XmlText.holds(name.name())) {
-            return;
-        }
-        try {
-            Node node = Node.parse(name.name().substring(NAME_PREFIX.length()));
-            attachIfAvailable(known.computeIfAbsent(
-                    new Key(node.pattern(), true), key -> new Subscription(client, node, account(), name)));
-        } catch (StanzaError notANode) {
-            // Then it is not this plugin's.
-        }
+    /** Takes note of a durable subscription of the account's. */
+    private void learn(Node node) {
+        attachIfAvailable(known.computeIfAbsent(
+                new Key(node.pattern(), true),
+                key -> new Subscription(client, node, account(), StoredSubscriptions.nameOf(account(), node))));
     }
 
     private @Nullable Subscription drop(Key key) {

@@ -26,6 +26,8 @@ class DurableTest {
             when_full = "block"
             """);
 
+    private static final String SUBSCRIPTIONS = pubsub("get", "<subscriptions/>");
+
     @Test
     void subscriptionsByBareAddressOutliveTheConnectionAndTheBroker() throws Exception {
         try (Smack dave = Smack.as(BROKER, "dave", "old")) {
@@ -101,6 +103,68 @@ class DurableTest {
         }
         try (Smack gina = Smack.as(BROKER, "gina", "r")) {
             assertThat(gina.pubsub().getSubscriptions()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"topic", "queue"})
+    void aSubscriberThatWasAwayDoesNotBringADeletedNodeBack(String kind) {
+        String node = kind + "://gone";
+        try (RawStream leaving = bound(BROKER, "hana", kind)) {
+            leaving.succeed(subscription("subscribe", node, "hana"));
+            leaving.send("</stream:stream>").socket.awaitClose();
+        }
+        try (RawStream owner = bound(BROKER, null, "r")) {
+            owner.succeed(deletion(node));
+        }
+
+        try (RawStream back = bound(BROKER, "hana", kind)) {
+            back.ask("<presence/>");
+
+            assertThat(back.succeed(SUBSCRIPTIONS).all("subscription")).isEmpty();
+            assertThat(BROKER.http("GET", "/api/v1/" + kind + "s/gone").statusCode())
+                    .isEqualTo(404);
+        }
+    }
+
+    @Test
+    void subscribingRightBehindADeletionMakesASubscription() {
+        try (RawStream stream = bound(BROKER, "ines", "r").publish("queue://anew", "old")) {
+            stream.succeed(SUBSCRIPTIONS);
+
+            stream.succeed(deletion("queue://anew") + subscription("subscribe", "queue://anew", "ines"));
+
+            assertThat(stream.next().first("subscription").get("subscription")).isEqualTo("subscribed");
+            assertThat(stream.succeed(SUBSCRIPTIONS).all("subscription")).hasSize(1);
+        }
+    }
+
+    @Test
+    void theGoodbyeWaitsUntilTheOtherResourcesHaveLetGoOfASubscription() {
+        try (RawStream desk = bound(BROKER, "jana", "desk");
+                RawStream phone = bound(BROKER, "jana", "phone")) {
+            desk.succeed(pubsub("set", "<create node='parting'/>"));
+            desk.succeed(subscription("subscribe", "parting", "jana"));
+            phone.succeed(subscription("subscribe", "parting", "jana"));
+
+            phone.send(subscription("unsubscribe", "parting", "jana") + "</stream:stream>");
+
+            assertThat(new String(phone.socket.awaitClose(), UTF_8)).contains("type='result'");
+            assertThat(subscriptionsOf("parting")).isEmpty();
+        }
+    }
+
+    @Test
+    void aShortVisitIsNotToldThatItsSubscriptionsHaveEnded() {
+        try (RawStream first = bound(BROKER, "kira", "first");
+                RawStream visit = new RawStream(BROKER)) {
+            first.succeed(subscription("subscribe", "visited", "kira"));
+
+            visit.send(RawStream.login("kira", "visit") + "<presence/></stream:stream>");
+
+            assertThat(new String(visit.socket.awaitClose(), UTF_8))
+                    .contains("kira@localhost/visit")
+                    .doesNotContain("<subscription");
         }
     }
 
@@ -225,6 +289,14 @@ class DurableTest {
             assertThat(writer.next().get("h")).isEqualTo("3");
             assertThat(new String(writer.socket.awaitClose(), UTF_8)).endsWith("</stream:stream>");
         }
+    }
+
+    private static String subscription(String request, String node, String user) {
+        return pubsub("set", "<" + request + " node='" + node + "' jid='" + user + "@localhost'/>");
+    }
+
+    private static String deletion(String node) {
+        return pubsub("set", "<delete node='" + node + "'/>").replace("/pubsub'>", "/pubsub#owner'>");
     }
 
     private static JsonNode subscriptionsOf(String topic) {

@@ -186,6 +186,33 @@ class PubSubTest {
     }
 
     @Test
+    void aRoutesPropertiesStandBesideAPayloadOfAnotherKind() throws Exception {
+        bob.subscribe("queue://routed");
+
+        alice.node("routed.8").publish(Smack.item("<reading xmlns='urn:example'>21</reading>"));
+
+        Xml event = bob.next();
+        assertThat(event.first("item").all("*")).extracting(Xml::name).containsExactly("reading");
+        assertThat(event.all("property"))
+                .extracting(property -> property.get("name") + "=" + property.text())
+                .containsExactlyInAnyOrder("device=8", "dragoman_source=topic://routed.8");
+    }
+
+    @Test
+    void aRepeatOfARefusedSubscriptionIsRefusedToo() {
+        try (RawStream owner = bound(BROKER, null, "r");
+                RawStream other = bound(BROKER, null, "r")) {
+            owner.succeed(pubsub("set", "<create node='queue://$temp.private'/>"));
+
+            other.send(pubsub("set", "<subscribe node='queue://$temp.private' jid='" + other.jid + "'/>")
+                    .repeat(2));
+
+            assertThat(other.next().get("type")).isEqualTo("error");
+            assertThat(other.next().get("type")).isEqualTo("error");
+        }
+    }
+
+    @Test
     void textStaysTextAndWhatXmlCannotHoldTravelsAsBase64() throws Exception {
         try (RawStream reader = bound(BROKER, null, "r").subscribe("texts");
                 Device device = new Device(BROKER)) {
