@@ -130,6 +130,10 @@ final class Envelope {
             extras.put(REPLY_TO, describe(replyTo));
         }
         if (sent.getOriginalDestination() != null) {
+            // A name that is nothing but options could not be given back.
+            if (sent.getOriginalDestination().getPhysicalName().isEmpty()) {
+                throw Fault.badDestination("the original destination needs a name");
+            }
             extras.put(ORIGINAL_DESTINATION, describe(sent.getOriginalDestination()));
         }
         if (sent.getUserID() != null) {

@@ -151,6 +151,7 @@ final class MessageEncoder {
                 + 2 * fieldBytes("destination", name(encoded.getDestination()))
                 + fieldBytes("reply address", name(encoded.getReplyTo()))
                 + fieldBytes("original destination", name(encoded.getOriginalDestination()))
+                + 2 * fieldBytes("producer id", encoded.getProducerId().getConnectionId())
                 + fieldBytes("id", encoded.getMessageId().getTextView())
                 + fieldBytes("correlation id", encoded.getCorrelationId())
                 + fieldBytes("type", encoded.getType())

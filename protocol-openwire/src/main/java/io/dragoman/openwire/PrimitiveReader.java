@@ -49,6 +49,13 @@ final class PrimitiveReader {
         return pieces;
     }
 
+    /** The entries of a well-formed map, still encoded, without its count or any padding after them. */
+    static Bytes entries(Bytes map) {
+        PrimitiveReader reader = new PrimitiveReader(map);
+        reader.readMap(1);
+        return map.slice(Integer.BYTES, reader.in.position() - map.offset() - Integer.BYTES);
+    }
+
     /** Values up to the end of the bytes. */
     static List<@Nullable Object> stream(Bytes encoded) {
         PrimitiveReader reader = new PrimitiveReader(encoded);

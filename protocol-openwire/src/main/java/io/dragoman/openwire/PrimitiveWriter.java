@@ -33,7 +33,7 @@ final class PrimitiveWriter {
                 : Math.max(ByteBuffer.wrap(encoded.array()).getInt(encoded.offset()), 0);
         writer.out.writeInt(count + more.size());
         if (count > 0) {
-            writer.writeBytes(encoded.slice(Integer.BYTES, encoded.length() - Integer.BYTES));
+            writer.writeBytes(PrimitiveReader.entries(encoded));
         }
         writer.writeEntries(more);
         return writer.finish();

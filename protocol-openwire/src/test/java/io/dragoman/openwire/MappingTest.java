@@ -16,11 +16,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Proxy;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.ActiveMQStreamMessage;
 import org.apache.activemq.command.ActiveMQTextMessage;
 import org.apache.activemq.command.MessageId;
@@ -121,6 +123,35 @@ class MappingTest {
         assertThatThrownBy(() -> decode(sent)).isInstanceOf(Fault.class).hasMessageContaining("at most 1000000 values");
     }
 
+    @Test
+    void whatARouteAddsIsNotHiddenByPaddingAfterTheSendersProperties() {
+        ActiveMQMessage sent = new ActiveMQMessage();
+        sent.setMarshalledProperties(new ByteSequence(HexFormat.of().parseHex("00000001" + "0001620101" + "C080")));
+        ActiveMQMessage received = encode(decode(sent).toBuilder()
+                .overrideProperties(List.of(Property.typed("device", "d7")))
+                .amended(true)
+                .build());
+        assertThat(Stream.of("b", "device").map(name -> property(received, name)))
+                .containsExactly(true, "d7");
+    }
+
+    @Test
+    void anOriginalDestinationThatCouldNotBeGivenBackIsRefused() {
+        ActiveMQMessage sent = new ActiveMQMessage();
+        sent.setOriginalDestination(new ActiveMQQueue("?only=options"));
+        assertThatThrownBy(() -> encode(decode(sent))).isInstanceOf(Fault.class).hasMessageContaining("needs a name");
+    }
+
+    @Test
+    void aLongProducerIdCountsAgainstTheReceiversFrame() {
+        ActiveMQMessage sent = new ActiveMQMessage();
+        sent.setMessageId(new MessageId("ID:" + "h".repeat(900) + ":1:2:3"));
+        Terms smallFrames = new Terms(12, true, 0, false, 0, 1500, true);
+        assertThatThrownBy(() -> encode(decode(sent), smallFrames))
+                .isInstanceOf(Fault.class)
+                .hasMessageContaining("maxFrameSize");
+    }
+
     private static Object property(ActiveMQMessage message, String name) {
         try {
             return message.getObjectProperty(name);
@@ -139,12 +170,16 @@ class MappingTest {
     }
 
     private static ActiveMQMessage encode(Message message) {
+        return encode(message, Terms.OPENING);
+    }
+
+    private static ActiveMQMessage encode(Message message, Terms terms) {
         Map<String, Object> answers =
                 Map.of("message", message, "messageNumber", 42L, "failures", 0, "opensGroup", false);
         Delivery delivery = (Delivery) Proxy.newProxyInstance(
                 Delivery.class.getClassLoader(),
                 new Class<?>[] {Delivery.class},
                 (self, method, arguments) -> answers.get(method.getName()));
-        return new MessageEncoder(Terms.OPENING, "ID:broker").encode(delivery);
+        return new MessageEncoder(terms, "ID:broker").encode(delivery);
     }
 }
