@@ -16,6 +16,7 @@ import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.Transaction;
 import io.dragoman.kernel.policy.Setting;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -133,6 +134,49 @@ class BranchTest {
         second.close();
 
         assertThat(visible()).containsExactly("job");
+    }
+
+    @Test
+    void aReplayedBranchTakesEffectOnceAndAnotherUseOfItsIdIsNoReplay() {
+        long request = Long.MIN_VALUE + 1;
+        play(request, "first", false);
+        kernel.cutPowerAndRestart();
+        play(request, "first", true);
+        play(request, "first", true);
+        kernel.cutPowerAndRestart();
+        play(request, "first", true);
+        assertThat(prepared()).isEmpty();
+        assertThat(visible()).containsExactly("first");
+
+        play(2, "second", true);
+        assertThat(visible()).containsExactly("second");
+        kernel.advance(Duration.ofMinutes(10));
+        TestClient late = kernel.connect();
+        assertThat(late.ask(late.session.branch(ID)::commit).reason()).isEqualTo(Refusal.Reason.NOT_FOUND);
+    }
+
+    @Test
+    void onlyAnOpenBranchCanBeAborted() {
+        TestClient client = kernel.connect();
+        Branch branch = open(client);
+        branch.abort("it went wrong");
+        assertThat(client.ask(branch::prepare).refusal.description()).isEqualTo("it went wrong");
+
+        play(1, "kept", false);
+        branch.abort("too late");
+        assertThat(client.ask(branch::commit).succeeded()).isTrue();
+        assertThat(visible()).containsExactly("kept");
+    }
+
+    private void play(long request, String text, boolean commit) {
+        TestClient client = kernel.connect();
+        Branch branch = client.session.branch(ID);
+        assertThat(client.ask(done -> branch.open(request, done)).succeeded()).isTrue();
+        branch.send(message("queue://out", text).build(), Completion.IGNORED);
+        assertThat(client.ask(branch::prepare).succeeded()).isTrue();
+        if (commit) {
+            assertThat(client.ask(branch::commit).succeeded()).isTrue();
+        }
     }
 
     private static Branch open(TestClient client) {

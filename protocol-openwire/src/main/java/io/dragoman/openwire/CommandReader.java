@@ -39,6 +39,7 @@ final class CommandReader {
         CommandTypes.REMOVE_SUBSCRIPTION_INFO,
         CommandTypes.MESSAGE_PULL,
         CommandTypes.MESSAGE_ACK,
+        CommandTypes.RESPONSE,
         CommandTypes.ACTIVEMQ_MESSAGE,
         CommandTypes.ACTIVEMQ_BYTES_MESSAGE,
         CommandTypes.ACTIVEMQ_MAP_MESSAGE,

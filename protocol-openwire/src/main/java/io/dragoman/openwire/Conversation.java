@@ -22,6 +22,7 @@ import org.apache.activemq.command.ConnectionId;
 import org.apache.activemq.command.ConnectionInfo;
 import org.apache.activemq.command.KeepAliveInfo;
 import org.apache.activemq.command.RemoveInfo;
+import org.apache.activemq.command.Response;
 import org.apache.activemq.command.ShutdownInfo;
 import org.apache.activemq.command.WireFormatInfo;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +90,11 @@ final class Conversation implements SessionListener {
         } else if (command instanceof KeepAliveInfo) {
             if (command.isResponseRequired()) {
                 out.write(new KeepAliveInfo());
+            }
+        } else if (command instanceof Response) {
+            // A client that fails over while it waits for the end of a transaction sends its own note of that wait.
+            if (!faultTolerant || phase == Phase.GREETED) {
+                throw new ProtocolViolation("it sent a Response, though it was asked nothing");
             }
         } else if (command instanceof ShutdownInfo) {
             phase = Phase.CLOSED;

@@ -10,6 +10,7 @@ import io.dragoman.api.session.Session;
 import io.dragoman.api.session.Transaction;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import org.apache.activemq.command.DataArrayResponse;
@@ -17,7 +18,6 @@ import org.apache.activemq.command.IntegerResponse;
 import org.apache.activemq.command.TransactionId;
 import org.apache.activemq.command.TransactionInfo;
 import org.apache.activemq.command.XATransactionId;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A connection's local transactions, and its requests about XA branches, which the broker knows by their ids alone.
@@ -60,14 +60,7 @@ final class Transactions {
                     "it has left more than " + Limits.MAX_TRANSACTIONS + " failed transactions open");
         }
         if (transaction instanceof Branch branch && id.isXATransaction()) {
-            // Only its coordinator may end one that is prepared, and such a one refuses to be joined.
-            branch.open(refusal -> {
-                if (refusal == null) {
-                    branch.rollback(Completion.IGNORED);
-                } else if (refusal.reason() == Refusal.Reason.IN_USE) {
-                    doomed.remove(id);
-                }
-            });
+            branch.abort(cause);
         } else {
             transaction.rollback(Completion.IGNORED);
         }
@@ -82,7 +75,7 @@ final class Transactions {
         if (info.getType() == TransactionInfo.RECOVER) {
             session.listPrepared(ids -> reply.answer(new DataArrayResponse(BranchIds.decodeAll(ids))));
         } else if (Fault.required(info.getTransactionId(), "transaction id") instanceof XATransactionId xid) {
-            handleBranch(info.getType(), xid, reply);
+            handleBranch(info, xid, reply);
         } else {
             handleLocal(info.getType(), info.getTransactionId(), reply);
         }
@@ -120,20 +113,17 @@ final class Transactions {
         }
     }
 
-    private void handleBranch(byte step, XATransactionId id, Reply reply) {
-        boolean goesOn = step == TransactionInfo.BEGIN || step == TransactionInfo.END;
-        String doom = goesOn ? doomed.get(id) : doomed.remove(id);
-        if (doom != null) {
-            if (step == TransactionInfo.ROLLBACK || step == TransactionInfo.BEGIN) {
-                session.sync(reply);
-            } else {
-                failInTurn(reply, Fault.xa(XAException.XA_RBROLLBACK, doom));
-            }
+    private void handleBranch(TransactionInfo info, XATransactionId id, Reply reply) {
+        byte step = info.getType();
+        // Only the broker knows whether it was still open when it was doomed, so the later steps are left to it.
+        String doom = step == TransactionInfo.BEGIN ? null : doomed.remove(id);
+        if (doom != null && step == TransactionInfo.END) {
+            failInTurn(reply, Fault.xa(XAException.XA_RBROLLBACK, doom));
             return;
         }
         Completion answer = reply.translating(Transactions::xaFault);
         switch (step) {
-            case TransactionInfo.BEGIN -> branch(id).open(refusal -> answer.done(isReplay(refusal) ? null : refusal));
+            case TransactionInfo.BEGIN -> begin(branch(id), info, answer);
             // Another connection may prepare it next, and must find all of this one's work in it.
             case TransactionInfo.END -> session.sync(reply);
             case TransactionInfo.PREPARE ->
@@ -153,9 +143,14 @@ final class Transactions {
         }
     }
 
-    /** A client that has failed over starts its branches again, even those that it has prepared. */
-    private boolean isReplay(@Nullable Refusal refusal) {
-        return faultTolerant && refusal != null && refusal.reason() == Refusal.Reason.IN_USE;
+    /** A client that has failed over replays its branches, even prepared and committed ones, under the same command ids. */
+    private void begin(Branch branch, TransactionInfo info, Completion answer) {
+        if (faultTolerant) {
+            long connection = Objects.hashCode(info.getConnectionId());
+            branch.open(connection << Integer.SIZE | Integer.toUnsignedLong(info.getCommandId()), answer);
+        } else {
+            branch.open(answer);
+        }
     }
 
     /** The client acknowledges again once it hears, so the rollback must have given its deliveries back by then. */

@@ -63,7 +63,6 @@ class BadInputTest {
         return Stream.of(
                 new ExceptionResponse(new IOException("from a client")),
                 error,
-                new Response(),
                 new BrokerInfo(),
                 new MessageDispatch(),
                 new ControlCommand(),
@@ -75,6 +74,12 @@ class BadInputTest {
     void aCommandThatOnlyBrokersSendClosesTheConnection(Command command) {
         wire.logIn().send(command);
         assertClosedBecause("may not send a command of type " + command.getDataStructureType());
+    }
+
+    @Test
+    void onlyAClientThatFailsOverMaySendAResponse() {
+        wire.logIn().send(new Response());
+        assertClosedBecause("it was asked nothing");
     }
 
     @Test

@@ -23,7 +23,8 @@ public enum ItemKind {
     DEDUP_ID(14),
     FAILURE_NOTICE(15),
     PRODUCER(16),
-    PREPARED_BRANCH(17);
+    PREPARED_BRANCH(17),
+    COMMITTED_BRANCH(18);
 
     private final int code;
 

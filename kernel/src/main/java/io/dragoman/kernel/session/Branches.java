@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * An open branch is aborted when one of its connections closes, and then kept a while: another connection that joined
- * late must not commit half of it. A prepared one's catalog item is its id and its {@link Work}.
+ * late must not commit half of it. A prepared one's catalog item is its id, its {@link Openings} and its
+ * {@link Work}.
  */
 final class Branches {
     private static final int MAX_ID_BYTES = 512;
@@ -39,23 +40,32 @@ final class Branches {
     private final Facilities facilities;
     private final Destinations destinations;
     private final Quota quota;
+    private final CommittedBranches committed;
     private final Map<Bytes, State> byId = new LinkedHashMap<>();
 
     Branches(Facilities facilities, Destinations destinations, Quota quota) {
         this.facilities = facilities;
         this.destinations = destinations;
         this.quota = quota;
+        committed = new CommittedBranches(facilities);
     }
 
-    Due open(Bytes id, Client client) {
+    Due open(Bytes id, @Nullable Long request, Client client) {
         if (id.length() > MAX_ID_BYTES) {
             throw new Refused(Refusal.Reason.INVALID, "a branch's id has at most " + MAX_ID_BYTES + " bytes");
         }
+        if (request != null && isReplay(id, request)) {
+            return Due.NOW;
+        }
         if (!byId.containsKey(id)) {
+            committed.forget(id);
             quota.require(BRANCH_BYTES);
             add(Bytes.wrap(id.toArray()));
         }
         workIn(id, client);
+        if (request != null) {
+            find(id).note(request);
+        }
         return Due.NOW;
     }
 
@@ -68,19 +78,30 @@ final class Branches {
         return branch.work;
     }
 
+    void abort(Bytes id, String cause) {
+        State branch = byId.get(id);
+        if (branch != null && branch.isOpen()) {
+            branch.work.abort(cause);
+        }
+    }
+
     Due prepare(Bytes id, ClientSends sends, Reply reply) {
-        if (find(id).item != null) {
+        if (committed.contains(id) || find(id).item != null) {
             return Due.AFTER_SYNC;
         }
         return sends.post(new Ending(requireOpen(id), true), reply);
     }
 
     Due commit(Bytes id, ClientSends sends, Reply reply) {
+        if (committed.contains(id)) {
+            return Due.AFTER_SYNC;
+        }
         State branch = find(id);
         if (branch.item == null) {
             return sends.post(new Ending(requireOpen(id), false), reply);
         }
         remove(branch);
+        committed.add(branch.id, branch.openings);
         return branch.work.commitPrepared();
     }
 
@@ -104,10 +125,20 @@ final class Branches {
         ItemKind.PREPARED_BRANCH.forEach(items, (item, in) -> {
             State branch = add(Bytes.wrap(in.getBytes().toArray()));
             branch.item = item;
+            branch.openings.restore(in);
+            quota.take(branch.openings.footprint());
             branch.work.restore(in);
             byNumber.put(item.number(), branch.work);
         });
+        committed.recover(items);
         return byNumber;
+    }
+
+    private boolean isReplay(Bytes id, long request) {
+        State branch = byId.get(id);
+        return branch == null
+                ? committed.wasOpenedBy(id, request)
+                : branch.item != null && branch.openings.contains(request);
     }
 
     private State find(Bytes id) {
@@ -120,7 +151,7 @@ final class Branches {
 
     private State requireOpen(Bytes id) {
         State branch = find(id);
-        if (branch.ending || branch.item != null) {
+        if (!branch.isOpen()) {
             throw new Refused(Refusal.Reason.IN_USE, "the transaction branch has been prepared, or is ending");
         }
         return branch;
@@ -135,7 +166,7 @@ final class Branches {
 
     private void remove(State branch) {
         if (byId.remove(branch.id, branch)) {
-            quota.give(BRANCH_BYTES);
+            quota.give(BRANCH_BYTES + branch.openings.footprint());
             branch.dismissMembers();
             if (branch.timer != null) {
                 branch.timer.cancel();
@@ -151,6 +182,7 @@ final class Branches {
         private final Bytes id;
         private final Work work = new Work(destinations, quota);
         private final Set<Client> members = new LinkedHashSet<>(2);
+        private final Openings openings = new Openings();
         private boolean ending;
         private Catalog.@Nullable Item item;
         private Timers.@Nullable Timer timer;
@@ -169,6 +201,19 @@ final class Branches {
                     remove(this);
                     work.abort(cause);
                 });
+            }
+        }
+
+        private boolean isOpen() {
+            return !ending && item == null;
+        }
+
+        /** A branch whose replay could not be recognised must not commit. */
+        private void note(long request) {
+            if (!quota.hasRoomFor(Openings.REQUEST_BYTES)) {
+                work.abort("the broker's open transactions have reached their limit");
+            } else if (openings.add(request)) {
+                quota.take(Openings.REQUEST_BYTES);
             }
         }
 
@@ -203,7 +248,7 @@ final class Branches {
             branch.dismissMembers();
             branch.item = branch.work.prepare(
                     facilities.journal().catalog(),
-                    ItemKind.PREPARED_BRANCH.begin().putBytes(branch.id));
+                    branch.openings.write(ItemKind.PREPARED_BRANCH.begin().putBytes(branch.id)));
             return Due.AFTER_SYNC;
         }
 

@@ -277,10 +277,17 @@ sealed interface Request {
         }
     }
 
-    record OpenBranch(Bytes id, Reply reply) implements Question {
+    record OpenBranch(Bytes id, @Nullable Long request, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.branches().open(id, client);
+            return client.branches().open(id, request, client);
+        }
+    }
+
+    record AbortBranch(Bytes id, String cause) implements Request {
+        @Override
+        public void run(Client client) {
+            client.branches().abort(id, cause);
         }
     }
 

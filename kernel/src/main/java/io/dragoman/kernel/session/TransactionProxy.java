@@ -29,7 +29,17 @@ final class TransactionProxy implements Branch {
 
     @Override
     public void open(Completion completion) {
-        post(new Request.OpenBranch(requireNonNull(branch), session.reply(completion)));
+        post(new Request.OpenBranch(requireNonNull(branch), null, session.reply(completion)));
+    }
+
+    @Override
+    public void open(long request, Completion completion) {
+        post(new Request.OpenBranch(requireNonNull(branch), request, session.reply(completion)));
+    }
+
+    @Override
+    public void abort(String cause) {
+        post(new Request.AbortBranch(requireNonNull(branch), cause));
     }
 
     @Override
