@@ -24,6 +24,7 @@ import org.apache.activemq.command.RemoveInfo;
 import org.apache.activemq.command.RemoveSubscriptionInfo;
 import org.apache.activemq.command.SessionId;
 import org.apache.activemq.command.TransactionInfo;
+import org.apache.activemq.command.XATransactionId;
 
 /** A client that has logged in: it passes each command to the part that deals with it. Confined to the connection's thread. */
 final class Client {
@@ -38,19 +39,24 @@ final class Client {
     private final Consumers consumers;
     private long dispatchNumber;
 
+    /** From failing over until it does what no replay holds, or at the latest until it rolls something back. */
+    private boolean mayBeReplaying;
+
     Client(
             Connection host,
             Session session,
             CommandWriter out,
             MessageEncoder encoder,
             String id,
-            boolean faultTolerant) {
+            boolean faultTolerant,
+            boolean failedOver) {
         this.host = host;
         this.session = session;
         this.out = out;
         this.encoder = encoder;
         this.id = id;
         this.faultTolerant = faultTolerant;
+        this.mayBeReplaying = failedOver;
         // After failing over, a client may quote numbers from its last connection. All of those are below these.
         this.dispatchNumber = host.now() << 12;
         this.transactions = new Transactions(session, faultTolerant);
@@ -97,6 +103,7 @@ final class Client {
             if (command instanceof ActiveMQMessage message) {
                 producers.send(message, reply);
             } else if (command instanceof MessageAck ack) {
+                mayBeReplaying = false;
                 consumers.acknowledge(ack, reply);
             } else {
                 manage(command, reply);
@@ -121,7 +128,7 @@ final class Client {
             case CommandTypes.CONSUMER_INFO -> consumers.add((ConsumerInfo) command, reply);
             case CommandTypes.CONSUMER_CONTROL -> consumers.control((ConsumerControl) command, reply);
             case CommandTypes.MESSAGE_PULL -> consumers.pull((MessagePull) command, reply);
-            case CommandTypes.TRANSACTION_INFO -> transactions.handle((TransactionInfo) command, reply);
+            case CommandTypes.TRANSACTION_INFO -> transact((TransactionInfo) command, reply);
             case CommandTypes.DESTINATION_INFO -> changeDestination((DestinationInfo) command, reply);
             case CommandTypes.REMOVE_SUBSCRIPTION_INFO -> unsubscribe((RemoveSubscriptionInfo) command, reply);
             case CommandTypes.REMOVE_INFO -> remove((RemoveInfo) command, reply);
@@ -129,6 +136,22 @@ final class Client {
                 throw new ProtocolViolation(
                         "it sent a second " + command.getClass().getSimpleName());
         }
+    }
+
+    /**
+     * A replay holds a branch's sends but not its acknowledgements, and the client only notices that until it has ended
+     * the branch. Committing the rest would store a job's result and deliver the job again.
+     */
+    private void transact(TransactionInfo info, Reply reply) {
+        if (info.getType() == TransactionInfo.ROLLBACK) {
+            mayBeReplaying = false;
+        } else if (mayBeReplaying
+                && info.getType() == TransactionInfo.END
+                && info.getTransactionId() instanceof XATransactionId branch
+                && consumers.anyTakesMessages()) {
+            transactions.doom(branch, "the client has failed over, and the branch may have lost acknowledgements");
+        }
+        transactions.handle(info, reply);
     }
 
     private void changeDestination(DestinationInfo info, Reply reply) {

@@ -75,6 +75,11 @@ final class Consumers {
         closing.forEach(id -> remove(id, readingSessions.contains(id.getSessionId()) ? lastConsumed : 0));
     }
 
+    /** Whether there is one besides browsers and consumers of advisories. */
+    boolean anyTakesMessages() {
+        return outlets.values().stream().anyMatch(MessageOutlet.class::isInstance);
+    }
+
     void acknowledge(MessageAck ack, Reply reply) {
         Outlet outlet = outlets.get(ack.getConsumerId());
         if (outlet != null) {

@@ -133,7 +133,8 @@ final class Conversation implements SessionListener {
                 out,
                 new MessageEncoder(terms, brokerId),
                 clientId(info),
-                faultTolerant || info.isFaultTolerant());
+                faultTolerant || info.isFaultTolerant(),
+                info.isFailoverReconnect());
         faultTolerant = client.isFaultTolerant();
         phase = Phase.OPEN;
         new Reply(out, info).succeed();

@@ -5,6 +5,7 @@ import static io.dragoman.interop.jms.Jms.texts;
 import static io.dragoman.interop.jms.JmsClient.ACTIVEMQ_6;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dragoman.interop.jms.Jms;
 import io.dragoman.interop.support.Broker;
@@ -13,10 +14,13 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import jakarta.jms.XAConnection;
 import jakarta.jms.XASession;
+import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import org.apache.activemq.ActiveMQXAConnectionFactory;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.XATransactionId;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,11 +38,34 @@ class LostAnswerTest {
     private final ActiveMQQueue out = new ActiveMQQueue(name + ".out");
     private final XATransactionId xid = new XATransactionId();
 
+    @BeforeEach
+    void nameTheBranch() {
+        xid.setGlobalTransactionId(name.getBytes(UTF_8));
+        xid.setBranchQualifier(new byte[] {1});
+    }
+
+    @Test
+    void aBranchWhoseAcknowledgementWasLostInACrashCannotCommitItsSends() throws Exception {
+        try (Relay relay = new Relay(BROKER);
+                XAConnection connection = new ActiveMQXAConnectionFactory(url(relay)).createXAConnection()) {
+            connection.start();
+            XASession session = connection.createXASession();
+            work(session, session.createConsumer(in), "job");
+            BROKER.killAndRestart();
+            assertThatThrownBy(() -> session.getXAResource().prepare(xid))
+                    .isInstanceOfSatisfying(
+                            XAException.class, e -> assertThat(e.errorCode).isEqualTo(XAException.XA_RBROLLBACK));
+        }
+        assertThat(jms.drain(ACTIVEMQ_6, out.getQueueName())).isEmpty();
+        assertThat(jms.drain(ACTIVEMQ_6, in.getQueueName()))
+                .singleElement()
+                .asString()
+                .startsWith("job");
+    }
+
     @ParameterizedTest
     @CsvSource({"commit, false", "commit, true", "prepare, false", "prepare, true"})
     void theBranchTakesEffectOnceAndItsIdCanBeUsedAgain(String unanswered, boolean crash) throws Exception {
-        xid.setGlobalTransactionId(name.getBytes(UTF_8));
-        xid.setBranchQualifier(new byte[] {1});
         Runnable mishap = crash ? BROKER::killAndRestart : () -> {};
         try (Relay relay = new Relay(BROKER);
                 XAConnection connection = new ActiveMQXAConnectionFactory(url(relay)).createXAConnection()) {
