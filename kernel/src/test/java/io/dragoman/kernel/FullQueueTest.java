@@ -5,6 +5,7 @@ import static io.dragoman.kernel.TestKernel.message;
 import static io.dragoman.kernel.TestKernel.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
@@ -127,6 +128,18 @@ class FullQueueTest {
         assertThat(waiting.answered).isFalse();
         assertThat(inbox.catchUp()).containsExactly("3", "4", "5");
         assertThat(waiting.succeeded()).isTrue();
+    }
+
+    @Test
+    void deletingAQueueRefusesWhatWaitsForIt() {
+        TestClient client = kernel.startWith(TWO).connect();
+        client.send("queue://q", "1", "2");
+        List<TestClient.Result> held =
+                List.of(client.send(message("queue://q", "3")), client.send(message("queue://q", "4")));
+        kernel.await(kernel.inspector().delete(Address.queue("q")));
+
+        assertThat(held).extracting(TestClient.Result::reason).containsOnly(Refusal.Reason.DELETED);
+        assertThat(kernel.await(kernel.inspector().queue("q"))).isEmpty();
     }
 
     @Test

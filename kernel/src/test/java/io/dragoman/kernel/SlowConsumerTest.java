@@ -134,6 +134,23 @@ class SlowConsumerTest {
     }
 
     @Test
+    void aSubscriptionThatIsFarBehindGoesToDiskLongBeforeMemoryIsFull() {
+        TestClient client = kernel.start().connect();
+        Inbox stalled = client.consume(options("topic://t"), 0);
+        List<String> sent =
+                IntStream.range(0, 4000).mapToObj(i -> "%1000d".formatted(i)).toList();
+        sent.subList(0, 2000)
+                .forEach(text -> client.send(message("topic://t", text).persistent(false)));
+        assertThat(kernel.disk.totalBytes()).as("a burst stays in memory").isLessThan(500_000);
+
+        kernel.advance(Duration.ofSeconds(1));
+        sent.subList(2000, 4000)
+                .forEach(text -> client.send(message("topic://t", text).persistent(false)));
+        assertThat(kernel.disk.totalBytes()).isGreaterThan(3_000_000);
+        assertThat(stalled.catchUp()).isEqualTo(sent);
+    }
+
+    @Test
     void aConsumerThatStaysSlowIsReportedOnceAndThenDisconnected() {
         TestClient other = kernel.startWith(
                         policy("topic://t").with(Setting.SLOW_CONSUMER_TIMEOUT, Duration.ofSeconds(30)))

@@ -27,7 +27,10 @@ final class Cache {
 
     /** Lets go of one page. */
     void evictOldest() {
-        Page page = requireNonNull(nextToGo());
+        evict(requireNonNull(nextToGo()));
+    }
+
+    void evict(Page page) {
         forget(page);
         boolean packable = true;
         for (Entry entry : page.entries()) {

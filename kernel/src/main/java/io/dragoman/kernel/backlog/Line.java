@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.kernel.limit.Budget;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of one backlog that have one {@link Lane}, in the order of their ids. Taken ones keep their place. */
 final class Line {
+    private static final int MAX_PAGES_AT_ONCE = 64;
+
     final Backlog backlog;
     final int lane;
     final int rank;
@@ -104,6 +107,21 @@ final class Line {
             }
         }
         return null;
+    }
+
+    /** Lets go of the newest pages that are full, as long as the test allows. The first page always stays. */
+    void spoolNewest(BooleanSupplier goOn) {
+        int end = pages.size() - 1;
+        int start = end;
+        while (start > 1 && pages.get(start - 1).cached && end - start < MAX_PAGES_AT_ONCE) {
+            start--;
+        }
+        // Packing may merge a page into the one before, so the list changes.
+        for (Page page : start < end ? List.copyOf(pages.subList(start, end)) : List.<Page>of()) {
+            if (goOn.getAsBoolean()) {
+                cache.evict(page);
+            }
+        }
     }
 
     Page open(Page page) {

@@ -95,6 +95,13 @@ public final class Storage {
         }
     }
 
+    /** Leaves a backlog's newest messages to the disk at once. No waiting entry may be kept across this. */
+    public void spoolNewest(Backlog backlog) {
+        for (Line line : backlog.lines) {
+            line.spoolNewest(() -> journal.openBytes() < 4 * FULL_BATCH_BYTES);
+        }
+    }
+
     /** Ends the atomic write, and does the housekeeping that is due. No waiting entry may be kept across this. */
     public void flush() {
         trimMemory();

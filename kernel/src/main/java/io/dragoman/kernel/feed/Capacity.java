@@ -2,6 +2,7 @@ package io.dragoman.kernel.feed;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.backlog.Backlog;
 import io.dragoman.kernel.limit.Refused;
@@ -10,6 +11,7 @@ import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.time.Agenda;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The limits of one queue, and the senders that wait for room in it, oldest first. */
 public final class Capacity extends Agenda.Job {
@@ -66,6 +68,11 @@ public final class Capacity extends Agenda.Job {
                 yield true;
             }
         };
+    }
+
+    /** The queue's address if it has been deleted, else null. */
+    public @Nullable Address deletedQueue() {
+        return queue.isDeleted() ? queue.queue() : null;
     }
 
     public void await(Waiter waiter) {

@@ -33,6 +33,9 @@ final class Shedder {
     private static final int MAX_PREFETCH = 32_768;
     private static final int USUAL_PREFETCH = 1000;
 
+    // A subscription is far behind with more than this fraction of the memory for messages.
+    private static final int FAR_BEHIND_SHARE = 16;
+
     // How full the pool must be before a long backlog loses messages, by importance. Senders are refused at 100.
     private static final int[] CROWDED_PERCENT = {60, 75, 90};
 
@@ -115,6 +118,7 @@ final class Shedder {
                 shares.get(i).enforcePendingLimit();
             }
             makeRoom();
+            spoolIfFarBehind();
         }
         boolean discarded = feed.counters().discarded > discardedBefore;
         if (latest != null && latestTopic != null && feed.takerCount() > 0 && (discarded || !keepingUp)) {
@@ -173,6 +177,15 @@ final class Shedder {
             discard(share == null ? least : share.supersededOr(least));
         }
         owed = 0;
+    }
+
+    /** What will not be read for long would only push others' messages out of memory, and burden the collector. */
+    private void spoolIfFarBehind() {
+        Facilities facilities = feed.facilities;
+        if ((isSlow() || feed.takerCount() == 0)
+                && backlog.bytes() > facilities.budget().unitBytes() / FAR_BEHIND_SHARE) {
+            facilities.storage().spoolNewest(backlog);
+        }
     }
 
     private void discard(Entry entry) {

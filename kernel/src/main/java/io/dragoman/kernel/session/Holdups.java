@@ -3,6 +3,7 @@ package io.dragoman.kernel.session;
 import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Address;
+import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.destination.Plan;
 import io.dragoman.kernel.feed.Capacity;
 import io.dragoman.kernel.feed.Facilities;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -173,6 +175,8 @@ final class Holdups extends Agenda.Job {
         @Nullable
         Capacity waitingAt;
 
+        private @Nullable Address deletedPlace;
+
         Held(Posting posting, Reply reply, List<Address> places) {
             this.posting = posting;
             this.reply = reply;
@@ -192,7 +196,18 @@ final class Holdups extends Agenda.Job {
 
         /** Says whether it has stopped waiting where it did. */
         boolean attempt(@Nullable Capacity here) {
+            Address deleted = here == null ? null : here.deletedQueue();
+            if (deleted != null) {
+                // Otherwise they would bring the queue back at once.
+                deletedPlace = deleted;
+                Optional.ofNullable(lines.get(deleted))
+                        .ifPresent(line -> line.forEach(held -> held.deletedPlace = deleted));
+            }
             try {
+                if (deletedPlace != null) {
+                    throw new Refused(
+                            Refusal.Reason.DELETED, deletedPlace + " was deleted while the message waited for room");
+                }
                 List<Plan> plans = posting.plan();
                 Capacity full = firstFull(posting, plans, here != null);
                 if (full != null) {
