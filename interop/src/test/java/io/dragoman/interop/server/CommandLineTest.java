@@ -69,8 +69,8 @@ class CommandLineTest {
         Path data = folder.resolve("data");
         try (Program broker = run(FREE_PORTS + "[[listener]]\nbind = '127.0.0.1:0'\nprotocols = ['amqp']", data)) {
             Matcher ready = Pattern.compile("Dragoman ready: listening on 127.0.0.1:(\\d+), 127.0.0.1:(\\d+); "
-                            + "admin on 127.0.0.1:\\d+; protocols: amqp, mqtt\n")
-                    .matcher(broker.awaitOutput("mqtt\n").stdout());
+                            + "admin on 127.0.0.1:\\d+; protocols: amqp, mqtt, openwire, stomp, xmpp\n")
+                    .matcher(broker.awaitOutput("xmpp\n").stdout());
             assertThat(ready.matches()).as(broker.stdout()).isTrue();
             assertThat(broker.stderr()).isEmpty();
 
