@@ -109,22 +109,29 @@ final class Line {
         return null;
     }
 
-    /** Lets go of the newest pages that are full, as long as the test allows. The first page always stays. */
-    void spoolNewest(BooleanSupplier goOn) {
+    /**
+     * Lets go of the newest pages that are full, once they are worth a write, and as long as the test allows. The first
+     * page always stays.
+     */
+    void spoolNewest(long minBytes, BooleanSupplier goOn) {
         int end = pages.size() - 1;
         int start = end;
+        long bytes = 0;
         while (start > 1 && pages.get(start - 1).cached && end - start < MAX_PAGES_AT_ONCE) {
-            start--;
+            bytes += pages.get(--start).addedBytes;
+        }
+        if (bytes < minBytes && end - start < MAX_PAGES_AT_ONCE) {
+            return;
         }
         // Packing may merge a page into the one before, so the list changes.
-        for (Page page : start < end ? List.copyOf(pages.subList(start, end)) : List.<Page>of()) {
+        for (Page page : List.copyOf(pages.subList(start, end))) {
             if (goOn.getAsBoolean()) {
                 cache.evict(page);
             }
         }
     }
 
-    Page open(Page page) {
+Page open(Page page) {
         if (page.isPacked()) {
             budget.charge(-page.packedBytes());
             page.unpack();

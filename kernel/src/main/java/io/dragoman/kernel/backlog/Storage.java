@@ -98,7 +98,7 @@ public final class Storage {
     /** Leaves a backlog's newest messages to the disk at once. No waiting entry may be kept across this. */
     public void spoolNewest(Backlog backlog) {
         for (Line line : backlog.lines) {
-            line.spoolNewest(() -> journal.openBytes() < 4 * FULL_BATCH_BYTES);
+            line.spoolNewest(FULL_BATCH_BYTES, () -> journal.openBytes() < 4 * FULL_BATCH_BYTES);
         }
     }
 

@@ -48,6 +48,9 @@ final class Shedder {
     private boolean arrivals;
     private long spoolBytes;
 
+// One bit for each importance under which the crowd lists it.
+ private int crowdsJoined;
+
     // The messages that it must give up because the broker is full.
     private int owed;
     private int prefetch = USUAL_PREFETCH;
@@ -81,9 +84,11 @@ final class Shedder {
         return entry;
     }
 
-    /** Whether it is far behind, and has a waiting message of at most this importance. */
+    /** Whether it is far behind, and has a waiting message of at most this importance. If not, it leaves that crowd. */
     boolean canSpare(int importance) {
-        return feed.isLong() && backlog.leastWorthKeeping(lane -> Lane.importance(lane) <= importance) != null;
+        boolean can = feed.isLong() && backlog.leastWorthKeeping(lane -> Lane.importance(lane) <= importance) != null;
+        crowdsJoined &= can ? ~0 : ~(1 << importance);
+        return can;
     }
 
     /** Remembers the largest prefetch, which goes on counting while there is no consumer. */
@@ -147,9 +152,7 @@ final class Shedder {
     private void relieveCrowding(Entry arrival) {
         int importance = Lane.importance(arrival.lane());
         Crowd crowd = feed.facilities.crowd();
-        if (feed.isLong() && !backlog.isDurable()) {
-            crowd.join(this, importance);
-        }
+        if (feed.isLong() && !backlog.isDurable() && (crowdsJoined & 1 << importance) == 0) { crowdsJoined |= 1 << importance; crowd.join(this, importance); }
         if (!feed.isCrowding(CROWDED_PERCENT[importance])) {
             return;
         }

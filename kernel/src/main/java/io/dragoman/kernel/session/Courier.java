@@ -28,6 +28,7 @@ final class Courier implements Shuttle {
 
     // The kernel thread's.
     private List<Answer> answers = new ArrayList<>();
+ private int usualAnswers;
 
     Courier(Executor networkThread, Turns turns, Sessions sessions, long maxUnansweredBytes) {
         this.networkThread = networkThread;
@@ -75,7 +76,8 @@ final class Courier implements Shuttle {
     /** On the kernel's thread. */
     void sendAnswers() {
         List<Answer> batch = answers;
-        answers = new ArrayList<>(batch.size());
+        // A small batch between two large ones must not make the next grow step by step.
+ usualAnswers = Math.max(batch.size(), usualAnswers - usualAnswers / 8 - 1); answers = new ArrayList<>(usualAnswers);
         networkThread.execute(() -> receive(batch));
     }
 
