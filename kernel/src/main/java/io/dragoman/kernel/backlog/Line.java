@@ -131,7 +131,7 @@ final class Line {
         }
     }
 
-Page open(Page page) {
+    Page open(Page page) {
         if (page.isPacked()) {
             budget.charge(-page.packedBytes());
             page.unpack();

@@ -17,7 +17,8 @@ public final class Plan {
     final List<Stop> stops = new ArrayList<>(2);
     long retainedBytes;
 
-    private final List<Address> routedTo = new ArrayList<>(0);
+    // Most messages meet no route.
+    private @Nullable List<Address> routedTo;
     private boolean limited;
 
     Plan(Message message, Controls controls) {
@@ -33,7 +34,9 @@ public final class Plan {
     /** Visits each address that the message passes or reaches. */
     public void forEachPlace(Consumer<Address> visitor) {
         visitor.accept(message.address());
-        routedTo.forEach(visitor);
+        if (routedTo != null) {
+            routedTo.forEach(visitor);
+        }
     }
 
     /** Visits each limited queue that it reaches, with the message that this gets. */
@@ -52,6 +55,7 @@ public final class Plan {
     }
 
     boolean reachesFirst(Address target) {
+        routedTo = routedTo == null ? new ArrayList<>(2) : routedTo;
         return !target.equals(message.address()) && !routedTo.contains(target) && routedTo.add(target);
     }
 

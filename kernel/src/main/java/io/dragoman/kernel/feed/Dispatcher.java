@@ -157,7 +157,7 @@ final class Dispatcher extends Agenda.Job {
             if (taker == null) {
                 break;
             }
-            Outcome outcome = taker.resting || !taker.hasRoom() ? Outcome.NO_ROOM : serve(taker);
+            Outcome outcome = takeTurn(taker);
             keepingUp |= outcome == Outcome.NOTHING_FOR_IT;
             switch (outcome) {
                 case SERVED -> rotation.served(taker);
@@ -191,6 +191,18 @@ final class Dispatcher extends Agenda.Job {
             }
         }
         schedule();
+    }
+
+    /** A turn is one message, or as many as there are if no other taker is waiting for one. */
+    private Outcome takeTurn(Taker taker) {
+        while (!taker.resting && taker.hasRoom()) {
+            Outcome outcome = serve(taker);
+            if (outcome != Outcome.SERVED || rotation.hasNext() || backlog.waiting() == 0) {
+                return outcome;
+            }
+            rotation.countTurn(taker);
+        }
+        return Outcome.NO_ROOM;
     }
 
     private Outcome serve(Taker taker) {

@@ -79,7 +79,7 @@ public final class Fates {
     void handOut(Entry entry, Message message, Taker taker) {
         if (!taker.browses()) {
             feed.backlog().take(entry);
-            entry.address = message.address();
+            entry.address = feed.isQueue() ? null : message.address();
             countInFlight(1);
         }
         taker.take(entry, message);

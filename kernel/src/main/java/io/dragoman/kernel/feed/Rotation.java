@@ -82,6 +82,17 @@ final class Rotation {
         }
     }
 
+    boolean hasNext() {
+        return !ready.isEmpty();
+    }
+
+    /** Under round robin, a taker that has been served goes to the back. */
+    void countTurn(Taker taker) {
+        if (!strict) {
+            taker.turn = ++lastTurn;
+        }
+    }
+
     /** The next taker of this round. The caller gives it back with one of the four calls below. */
     @Nullable
     Taker next() {
@@ -90,9 +101,7 @@ final class Rotation {
     }
 
     void served(Taker taker) {
-        if (!strict) {
-            taker.turn = ++lastTurn;
-        }
+        countTurn(taker);
         if (taker.inRotation) {
             ready.add(taker);
         }

@@ -48,8 +48,8 @@ final class Shedder {
     private boolean arrivals;
     private long spoolBytes;
 
-// One bit for each importance under which the crowd lists it.
- private int crowdsJoined;
+    // One bit for each importance under which the crowd lists it.
+    private int crowdsJoined;
 
     // The messages that it must give up because the broker is full.
     private int owed;
@@ -64,7 +64,10 @@ final class Shedder {
     Entry add(long id, Parcel parcel, Rules rules, int flags, Marks marks) {
         Message message = parcel.message();
         Share share = latest != null && latest.rules == rules ? latest : shareFor(rules);
-        latestTopic = message.address();
+        // Storing a reference in an old object costs a memory fence, so it is done only for another topic.
+        if (!message.address().equals(latestTopic)) {
+            latestTopic = message.address();
+        }
         arrivals = true;
         // What a durable subscription has stored is never shed for room: its senders are refused instead.
         boolean stored = (flags & (Entry.DURABLE | Entry.BEQUEATHED)) == Entry.DURABLE;
@@ -152,7 +155,10 @@ final class Shedder {
     private void relieveCrowding(Entry arrival) {
         int importance = Lane.importance(arrival.lane());
         Crowd crowd = feed.facilities.crowd();
-        if (feed.isLong() && !backlog.isDurable() && (crowdsJoined & 1 << importance) == 0) { crowdsJoined |= 1 << importance; crowd.join(this, importance); }
+        if (feed.isLong() && !backlog.isDurable() && (crowdsJoined & 1 << importance) == 0) {
+            crowdsJoined |= 1 << importance;
+            crowd.join(this, importance);
+        }
         if (!feed.isCrowding(CROWDED_PERCENT[importance])) {
             return;
         }

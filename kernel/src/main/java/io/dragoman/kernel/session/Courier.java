@@ -22,13 +22,14 @@ final class Courier implements Shuttle {
     private final long maxUnansweredBytes;
 
     // The network thread's.
-    private List<Addressed> requests = new ArrayList<>();
+    private Batch unsent = new Batch(0);
     private final List<SessionProxy> touched = new ArrayList<>();
+    private int usualRequests;
     private long unansweredBytes;
 
     // The kernel thread's.
     private List<Answer> answers = new ArrayList<>();
- private int usualAnswers;
+    private int usualAnswers;
 
     Courier(Executor networkThread, Turns turns, Sessions sessions, long maxUnansweredBytes) {
         this.networkThread = networkThread;
@@ -50,10 +51,11 @@ final class Courier implements Shuttle {
     }
 
     void post(Client client, Request request) {
-        if (requests.isEmpty()) {
+        if (unsent.clients.isEmpty()) {
             networkThread.execute(this::sendRequests);
         }
-        requests.add(new Addressed(client, request));
+        unsent.clients.add(client);
+        unsent.requests.add(request);
     }
 
     void countUnanswered(long bytes) {
@@ -76,20 +78,26 @@ final class Courier implements Shuttle {
     /** On the kernel's thread. */
     void sendAnswers() {
         List<Answer> batch = answers;
-        // A small batch between two large ones must not make the next grow step by step.
- usualAnswers = Math.max(batch.size(), usualAnswers - usualAnswers / 8 - 1); answers = new ArrayList<>(usualAnswers);
+        usualAnswers = usualSize(batch.size(), usualAnswers);
+        answers = new ArrayList<>(usualAnswers);
         networkThread.execute(() -> receive(batch));
     }
 
     private void sendRequests() {
-        List<Addressed> batch = requests;
-        requests = new ArrayList<>(batch.size());
+        Batch batch = unsent;
+        usualRequests = usualSize(batch.clients.size(), usualRequests);
+        unsent = new Batch(usualRequests);
         turns.execute(() -> {
-            for (Addressed each : batch) {
-                each.client.handle(each.request);
+            for (int i = 0; i < batch.clients.size(); i++) {
+                batch.clients.get(i).handle(batch.requests.get(i));
                 turns.betweenRequests();
             }
         });
+    }
+
+    // A small batch between two large ones must not make the next grow step by step.
+    private static int usualSize(int last, int usual) {
+        return Math.max(last, usual - usual / 8 - 1);
     }
 
     private void receive(List<Answer> batch) {
@@ -102,5 +110,10 @@ final class Courier implements Shuttle {
         touched.clear();
     }
 
-    private record Addressed(Client client, Request request) {}
+    /** Each request is from the client at the same index. */
+    private record Batch(List<Client> clients, List<Request> requests) {
+        Batch(int size) {
+            this(new ArrayList<>(size), new ArrayList<>(size));
+        }
+    }
 }

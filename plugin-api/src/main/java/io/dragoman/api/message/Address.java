@@ -93,7 +93,7 @@ public record Address(Kind kind, String name) {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Address that && kind == that.kind && name.equals(that.name);
+        return this == other || (other instanceof Address that && kind == that.kind && name.equals(that.name));
     }
 
     // An enum's own hash differs from run to run, which would make a seeded run unrepeatable.
