@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Threading: this and everything that it owns is confined to the connection's thread.
  */
 final class AmqpConnection implements SessionListener {
-    private static final String NAMESPACE = "application";
     private static final String PRODUCT = "Dragoman";
 
     private final Connection host;
@@ -219,7 +218,7 @@ final class AmqpConnection implements SessionListener {
         boolean sole = Symbols.contains(open.getDesiredCapabilities(), Symbols.SOLE_CONNECTION);
         SessionOptions.Claim claim = sole ? SessionOptions.Claim.EXCLUSIVE : SessionOptions.Claim.NONE;
         phase = Phase.WAITING;
-        host.openSession(SessionOptions.of(NAMESPACE, containerId, claim), this);
+        host.openSession(SessionOptions.of(SessionOptions.APPLICATIONS, containerId, claim), this);
     }
 
     private void onBegin(int channel, Begin begin) {

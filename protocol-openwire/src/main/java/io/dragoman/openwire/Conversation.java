@@ -38,8 +38,6 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Conversation implements SessionListener {
-    /** Shared with the other protocols that JMS clients speak, so that a client id means the same in all. */
-    private static final String NAMESPACE = "application";
 
     private enum Phase {
         GREETING,
@@ -178,7 +176,8 @@ final class Conversation implements SessionListener {
     private void logIn(ConnectionInfo info) {
         String instance =
                 Fault.required(info.getConnectionId(), "connection id").getValue();
-        SessionOptions options = SessionOptions.of(NAMESPACE, clientId(info), SessionOptions.Claim.EXCLUSIVE)
+        SessionOptions options = SessionOptions.of(
+                        SessionOptions.APPLICATIONS, clientId(info), SessionOptions.Claim.EXCLUSIVE)
                 .withInstance(instance);
         String user = info.getUserName();
         String password = info.getPassword();

@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Threading: this and everything that it owns is confined to the connection's thread.
  */
 final class Conversation implements SessionListener {
-    /** Shared with the other protocols of applications, so that any of them can resume a durable subscription. */
-    private static final String NAMESPACE = "application";
 
     private static final String PRODUCT = "Dragoman";
 
@@ -178,8 +176,8 @@ final class Conversation implements SessionListener {
         String sessionId = UUID.randomUUID().toString();
         greeting = new Greeting(sessionId, clientId, heartBeats);
         SessionOptions options = clientId == null
-                ? SessionOptions.of(NAMESPACE, sessionId, SessionOptions.Claim.NONE)
-                : SessionOptions.of(NAMESPACE, clientId, SessionOptions.Claim.EXCLUSIVE);
+                ? SessionOptions.of(SessionOptions.APPLICATIONS, sessionId, SessionOptions.Claim.NONE)
+                : SessionOptions.of(SessionOptions.APPLICATIONS, clientId, SessionOptions.Claim.EXCLUSIVE);
         String passcode = given(frame.text(Header.PASSCODE));
         phase = Phase.CONNECTING;
         connection.login(given(frame.text(Header.LOGIN)), passcode == null ? null : Bytes.utf8(passcode), refusal -> {

@@ -80,9 +80,7 @@ public final class Destinations {
 
     /** Creates a destination that is not temporary, and says whether it was new. */
     public boolean create(Address address) {
-        if (Events.isEventTopic(address)) {
-            throw new Refused(Refusal.Reason.NOT_ALLOWED, address + " is the broker's own");
-        }
+        refuseEventTopic(address);
         if (!address.isQueue()) {
             return topics.create(address);
         }
@@ -93,9 +91,7 @@ public final class Destinations {
 
     /** Throws {@link Refused} unless the destination may be {@link #remove removed}. */
     public void requireRemovable(Address address) {
-        if (Events.isEventTopic(address)) {
-            throw new Refused(Refusal.Reason.NOT_ALLOWED, address + " is the broker's own");
-        }
+        refuseEventTopic(address);
         if (!exists(address)) {
             throw new Refused(Refusal.Reason.NOT_FOUND, "there is no " + address);
         }
@@ -113,6 +109,12 @@ public final class Destinations {
         dedupIds.clear(address);
         junctions.forget(address);
         announcements.deleted(address);
+    }
+
+    private static void refuseEventTopic(Address address) {
+        if (Events.isEventTopic(address)) {
+            throw new Refused(Refusal.Reason.NOT_ALLOWED, address + " is the broker's own");
+        }
     }
 
     public static Refusal deletion(Address address) {

@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 public final class TopicSubscriptions {
     static final int SUBSCRIPTION_BYTES = 1400;
 
-    private static final int SELECTOR_BYTES_PER_CHARACTER = 16;
     private static final long RETRY_MILLIS = 1000;
     private static final Refusal ENDED = new Refusal(Refusal.Reason.DELETED, "the subscription was deleted");
 
@@ -240,11 +239,10 @@ public final class TopicSubscriptions {
     }
 
     private static long cost(ConsumerOptions options) {
-        String selector = options.selector();
         return SUBSCRIPTION_BYTES
                 + Interests.cost(options.source())
                 + 3L * String.valueOf(options.name()).length()
-                + (selector == null ? 0 : (long) SELECTOR_BYTES_PER_CHARACTER * selector.length());
+                + Selector.cost(options.selector());
     }
 
     private static ByteWriter encode(ConsumerOptions options, ClientName owner, long unusedSince) {

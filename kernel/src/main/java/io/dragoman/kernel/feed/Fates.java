@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of one feed's entries from when they are handed out, and counts each that leaves. */
 public final class Fates {
-    private static final int UNSETTLED_BYTES = 256;
+    /** The memory that one delivery takes until it is settled. */
+    public static final int UNSETTLED_BYTES = 256;
+
     private static final int PROMPT_RELEASES = 3;
     private static final long MAX_PAUSE_MILLIS = 1000;
 

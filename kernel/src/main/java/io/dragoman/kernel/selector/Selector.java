@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * use it. Two selectors are equal if their texts are.
  */
 public final class Selector {
+    private static final int BYTES_PER_CHARACTER = 16;
+
     static final int MAX_LENGTH = 65_536;
 
     private final String text;
@@ -53,5 +55,10 @@ public final class Selector {
     @Override
     public String toString() {
         return text;
+    }
+
+    /** Roughly the memory that the selector with this text takes, if there is one. */
+    public static long cost(@Nullable String text) {
+        return text == null ? 0 : (long) BYTES_PER_CHARACTER * text.length();
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One connection's consumers. A request for one that was refused or has ended is answered and does nothing. */
 final class ClientConsumers {
     private static final int CONSUMER_BYTES = 600;
-    private static final int SELECTOR_BYTES_PER_CHARACTER = 16;
+
     private static final int MAX_SOURCES = 1000;
 
     private final Destinations destinations;
@@ -125,10 +125,7 @@ final class ClientConsumers {
     }
 
     private static long cost(ConsumerOptions options, List<AddressPattern> sources) {
-        String selector = options.selector();
-        return CONSUMER_BYTES
-                + sources.stream().mapToLong(Interests::cost).sum()
-                + (selector == null ? 0 : (long) SELECTOR_BYTES_PER_CHARACTER * selector.length());
+        return CONSUMER_BYTES + sources.stream().mapToLong(Interests::cost).sum() + Selector.cost(options.selector());
     }
 
     /** A consumer, and its watch for new queues that match. */

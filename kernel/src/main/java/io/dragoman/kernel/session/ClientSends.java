@@ -28,10 +28,9 @@ final class ClientSends {
     }
 
     Due send(Message message, Reply reply) {
+        // Like sendWith, but the usual case makes no lambda.
         Plan plan = destinations.planner().plan(message);
-        return needsNoRoom(plan)
-                ? deliver(plan, false)
-                : post(new Sending(message, again -> deliver(again, false)), reply);
+        return needsNoRoom(plan) ? deliver(plan, false) : submit(message, plan, again -> deliver(again, false), reply);
     }
 
     Due send(Message message, Serial serial, Reply reply) {
@@ -76,10 +75,7 @@ final class ClientSends {
 
     /** Carries the posting out, now or once there is room. */
     Due post(Posting posting, Reply reply) {
-        if (holdups == null) {
-            holdups = new Holdups(sessions.facilities(), outbox, sessions.holdupQuota());
-        }
-        return holdups.submit(posting, reply);
+        return holdups().submit(posting, posting::plan, reply);
     }
 
     void close() {
@@ -90,11 +86,22 @@ final class ClientSends {
 
     private Due sendWith(Message message, Reply reply, Function<Plan, Due> delivery) {
         Plan plan = destinations.planner().plan(message);
-        return needsNoRoom(plan) ? delivery.apply(plan) : post(new Sending(message, delivery), reply);
+        return needsNoRoom(plan) ? delivery.apply(plan) : submit(message, plan, delivery, reply);
     }
 
     private boolean needsNoRoom(Plan plan) {
         return !plan.isLimited() && (holdups == null || holdups.isEmpty());
+    }
+
+    private Due submit(Message message, Plan plan, Function<Plan, Due> delivery, Reply reply) {
+        return holdups().submit(new Sending(message, delivery), () -> List.of(plan), reply);
+    }
+
+    private Holdups holdups() {
+        if (holdups == null) {
+            holdups = new Holdups(sessions.facilities(), outbox, sessions.holdupQuota());
+        }
+        return holdups;
     }
 
     private Due deliver(Plan plan, boolean guarded) {

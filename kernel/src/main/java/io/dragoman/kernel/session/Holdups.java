@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,9 +55,10 @@ final class Holdups extends Agenda.Job {
         return oldestFirst.isEmpty();
     }
 
-    Due submit(Posting posting, Reply reply) {
+    /** The first attempt takes its plans from the supplier, so a caller that has them need not plan again. */
+    Due submit(Posting posting, Supplier<List<Plan>> firstPlans, Reply reply) {
         try {
-            List<Plan> plans = posting.plan();
+            List<Plan> plans = firstPlans.get();
             Set<Address> places = new LinkedHashSet<>();
             plans.forEach(plan -> plan.forEachPlace(places::add));
             boolean behind = places.stream().anyMatch(lines::containsKey);

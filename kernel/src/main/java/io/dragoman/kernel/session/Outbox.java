@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.api.message.Message;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.feed.Fates;
 import io.dragoman.kernel.journal.Journal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * <p>It also counts the delivered bytes that the socket has not taken yet, and has no room while they are too many.
  */
 final class Outbox extends WaitingRoom {
-    private static final int UNSETTLED_BYTES = 256;
 
     // So many unsettled deliveries are allowed however full the broker is, so that it can be drained.
     private static final int FEW_UNSETTLED = 16;
@@ -129,8 +129,8 @@ final class Outbox extends WaitingRoom {
     /** Whether one who has this many deliveries unsettled may have another, whatever its credit: each takes memory. */
     boolean allowsUnsettled(int count) {
         return count < FEW_UNSETTLED
-                || ((long) count * UNSETTLED_BYTES < facilities.budget().unitBytes()
-                        && facilities.unsettled().hasRoomFor(UNSETTLED_BYTES));
+                || ((long) count * Fates.UNSETTLED_BYTES < facilities.budget().unitBytes()
+                        && facilities.unsettled().hasRoomFor(Fates.UNSETTLED_BYTES));
     }
 
     boolean admits(Message message, Waiter waiter) {

@@ -26,6 +26,9 @@ public record SessionOptions(
         @Nullable PartingMessage partingMessage,
         @Nullable String instance) {
 
+    /** The namespace that applications' protocols share, so that a client id means the same in all of them. */
+    public static final String APPLICATIONS = "application";
+
     /** An expiry that never comes. */
     public static final Duration FOREVER = Duration.ofDays(1000 * 365L);
 
