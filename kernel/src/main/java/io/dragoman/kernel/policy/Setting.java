@@ -37,6 +37,9 @@ public final class Setting<T> {
     public static final Setting<Long> DEDUP_WINDOW = forBoth("dedup_window", 10_000L);
     public static final Setting<Set<Report>> EVENTS = forBoth("events", Set.of());
     public static final Setting<UntypedBody> UNTYPED_BODY = forBoth("untyped_body", UntypedBody.BYTES);
+    public static final Setting<Compression> COMPRESSION = forBoth("compression", Compression.NONE);
+    /** The name of the journal that keeps the messages. The main one's is empty. */
+    public static final Setting<String> JOURNAL = forBoth("journal", "");
 
     // For these, zero turns the feature off.
     public static final Setting<Duration> RECOVERY_DURATION = forTopics("recovery_duration", Duration.ZERO);
@@ -102,6 +105,12 @@ public final class Setting<T> {
         BYTES,
         TEXT,
         DETECT
+    }
+
+    /** How messages are stored. */
+    public enum Compression {
+        NONE,
+        LZ4
     }
 
     final int index = ALL.size();
