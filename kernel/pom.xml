@@ -17,5 +17,9 @@
       <groupId>io.dragoman</groupId>
       <artifactId>plugin-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+    </dependency>
   </dependencies>
 </project>

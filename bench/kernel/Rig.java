@@ -11,6 +11,11 @@ import io.dragoman.kernel.Scheduler;
 import io.dragoman.kernel.link.Wire;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.RouteTable;
+import io.dragoman.kernel.journal.JournalSettings;
+import io.dragoman.kernel.journal.Progress;
+import io.dragoman.kernel.journal.Volumes;
+import io.dragoman.kernel.store.FolderStore;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -38,10 +43,12 @@ final class Rig implements Scheduler, SessionListener, Wire, Completion {
 
     private record Alarm(long at, Runnable task) {}
 
-    Rig(Path store, Policy policy) {
+    Rig(Path store, Policy policy) throws IOException {
         long memoryBytes = Runtime.getRuntime().maxMemory() / 8;
-        KernelSettings settings = new KernelSettings(RouteTable.of(List.of()), List.of(policy), 64 << 20, memoryBytes);
-        kernel = Kernel.open(store, settings, this, failure -> execute(() -> failed(failure)));
+        JournalSettings journal = JournalSettings.plain(64 << 20);
+        KernelSettings settings = new KernelSettings(RouteTable.of(List.of()), List.of(policy), journal, memoryBytes);
+        Volumes volumes = Volumes.of(FolderStore.tryAcquire(store, journal.segmentBytes(), null).orElseThrow());
+        kernel = Kernel.open(volumes, settings, this, failure -> execute(() -> failed(failure)), Progress.IGNORED);
         kernel.shuttle(this).open(SessionOptions.of("bench", "bench", SessionOptions.Claim.NONE), this, this);
         runUntil(() -> session != null);
     }

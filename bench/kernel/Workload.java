@@ -13,6 +13,7 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.policy.Setting;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +59,7 @@ final class Workload implements Receiver {
     private int received;
 
     /** Returns with the backlog at its length. */
-    Workload(Exit exit, int length, Path store) {
+    Workload(Exit exit, int length, Path store) throws IOException {
         this.exit = exit;
         this.length = length;
         address = exit.eviction == null ? Address.queue("backlog") : Address.topic("backlog");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.Inspector;
+import io.dragoman.kernel.StoreStatus;
 import io.dragoman.kernel.limit.Refused;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -173,6 +174,21 @@ class AdminApiTest implements Inspector {
         pass(silent.get(0), Exchange.TIME_LIMIT_SECONDS);
         assertThat(silent.get(0).isOpen()).isFalse();
         assertThat(get("/healthz")).startsWith("HTTP/1.1 200");
+    }
+
+    @Override
+    public CompletableFuture<Long> purge(String queue) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public CompletableFuture<StoreStatus> store(int maxHoldings) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public String outage() {
+        return null;
     }
 
     @Override

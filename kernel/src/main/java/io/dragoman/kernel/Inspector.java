@@ -24,6 +24,15 @@ public interface Inspector {
     /** Like {@link #create}, but deletes a destination and says whether there was one. */
     CompletableFuture<Boolean> delete(Address address);
 
+    /** Removes all that waits in a queue, and completes with how many that was once it is on disk. */
+    CompletableFuture<Long> purge(String queue);
+
+    CompletableFuture<StoreStatus> store(int maxHoldings);
+
+    /** Why the store is unavailable, or null if it is not. */
+    @Nullable
+    String outage();
+
     /**
      * One queue. Its counters start at zero when the broker does.
      *

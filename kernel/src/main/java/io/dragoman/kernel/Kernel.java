@@ -1,22 +1,21 @@
 package io.dragoman.kernel;
 
-import io.dragoman.kernel.backlog.Storage;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.journal.Catalog;
-import io.dragoman.kernel.journal.Disk;
+import io.dragoman.kernel.journal.Damage;
 import io.dragoman.kernel.journal.Journal;
 import io.dragoman.kernel.journal.JournalThreads;
-import io.dragoman.kernel.journal.LocalDisk;
+import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.StoreException;
+import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.kernel.limit.Budget;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.policy.Policies;
 import io.dragoman.kernel.session.Sessions;
 import io.dragoman.kernel.time.Timers;
-import java.nio.file.Path;
+import io.dragoman.kernel.upkeep.Restore;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
@@ -28,51 +27,56 @@ import org.jspecify.annotations.Nullable;
 public final class Kernel implements AutoCloseable {
     private final KernelLoop loop;
     private final Journal journal;
-    private final Budget budget;
+    private final Facilities facilities;
     private final Destinations destinations;
     private final Sessions sessions;
     private final List<Executor> networkThreads = new CopyOnWriteArrayList<>();
 
-    /** Recovers from the disk, on the calling thread. The journal takes over the disk and the threads. */
+    /** Recovers, on the calling thread, and changes nothing. The journal takes over the volumes and the threads. */
     Kernel(
-            Disk disk,
+            Volumes volumes,
             JournalThreads threads,
-            RandomGenerator salts,
             KernelSettings settings,
             Scheduler scheduler,
-            Consumer<Throwable> onFailure) {
+            Consumer<Throwable> onFailure,
+            Progress progress) {
         loop = new KernelLoop(scheduler, onFailure);
-        journal = new Journal(disk, settings.segmentBytes(), threads, loop, loop::fail);
-        budget = new Budget(settings.memoryBytes());
         Timers timers = new Timers(scheduler.now());
-        Facilities facilities = Facilities.of(journal, timers, new Policies(settings.policies()), budget);
-        Storage storage = facilities.storage();
+        journal = new Journal(volumes, settings.journal(), threads, timers, loop, loop::fail);
+        facilities =
+                Facilities.of(journal, timers, new Policies(settings.policies()), new Budget(settings.memoryBytes()));
         destinations = new Destinations(facilities, settings.routes());
         sessions = new Sessions(facilities, destinations);
-        try {
-            storage.replay();
-            List<Catalog.Item> items = journal.catalog().items();
-            destinations.recover(items);
-            sessions.recover(items);
-            storage.dropUnclaimed();
-            journal.start(salts);
-        } catch (RuntimeException problem) {
-            journal.close();
-            throw problem;
-        }
-        loop.start(facilities, sessions);
+        closingIfItFails(() -> recover(progress));
     }
 
     /**
-     * Creates and locks the data folder, and recovers what it holds.
+     * Takes over the volumes, also if it throws, and recovers what they hold.
      *
      * @param onFailure hears, once and on any thread, the disk error or bug after which nothing more is answered
-     * @throws StoreException if the folder is unwritable, locked, damaged or in a newer format
+     * @param progress hears of the recovery, in segments
+     * @throws StoreException if a store is unwritable, damaged, in a newer format or encrypted with another key
      */
     public static Kernel open(
-            Path dataFolder, KernelSettings settings, Scheduler scheduler, Consumer<Throwable> onFailure) {
-        Disk disk = LocalDisk.lock(dataFolder);
-        return new Kernel(disk, JournalThreads.start(), new SplittableRandom(), settings, scheduler, onFailure);
+            Volumes volumes,
+            KernelSettings settings,
+            Scheduler scheduler,
+            Consumer<Throwable> onFailure,
+            Progress progress) {
+        Kernel kernel = new Kernel(volumes, JournalThreads.start(), settings, scheduler, onFailure, progress);
+        kernel.start(settings.journal().salts());
+        return kernel;
+    }
+
+    /** Recovers as {@link #open} does, and says what there is. It borrows the volumes, and changes nothing. */
+    public static StoreStatus survey(Volumes volumes, KernelSettings settings, int maxHoldings, Progress progress) {
+        Kernel kernel = new Kernel(
+                volumes.borrowed(), JournalThreads.CALLER, settings, Scheduler.STOPPED, problem -> {}, progress);
+        try {
+            return StoreStatus.of(kernel.facilities, maxHoldings);
+        } finally {
+            kernel.journal.close();
+        }
     }
 
     /** Make one for each network thread. It must never run a task inside the call that submits it. */
@@ -82,11 +86,11 @@ public final class Kernel implements AutoCloseable {
     }
 
     public Inspector inspector() {
-        return new KernelInspector(destinations, sessions, journal, loop);
+        return new KernelInspector(destinations, sessions, facilities, loop);
     }
 
     /**
-     * Waits until all that was asked is on disk, and lets go of the data folder. Call it from another thread, while the
+     * Waits until all that was asked is on disk, and lets go of the stores. Call it from another thread, while the
      * kernel's and the network's still run.
      */
     @Override
@@ -95,9 +99,14 @@ public final class Kernel implements AutoCloseable {
         journal.close();
     }
 
+    void start(RandomGenerator salts) {
+        closingIfItFails(() -> journal.start(salts));
+        loop.start(facilities, sessions);
+    }
+
     /** For the kernel's thread alone. */
-    Budget budget() {
-        return budget;
+    Facilities facilities() {
+        return facilities;
     }
 
     /** Completes when the kernel has taken its last turn. */
@@ -110,5 +119,23 @@ public final class Kernel implements AutoCloseable {
             loop.execute(() -> journal.finish(() -> loop.stopped().complete(null)));
             return loop.stopped();
         });
+    }
+
+    private void recover(Progress progress) {
+        facilities.storage().replay(Damage.REFUSE, progress);
+        Restore.requireFinished(journal);
+        List<Catalog.Item> items = journal.catalog().items();
+        destinations.recover(items);
+        sessions.recover(items);
+        facilities.storage().dropUnclaimed();
+    }
+
+    private void closingIfItFails(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException problem) {
+            journal.close();
+            throw problem;
+        }
     }
 }

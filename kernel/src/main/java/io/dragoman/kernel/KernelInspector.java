@@ -5,8 +5,8 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.destination.Interest;
 import io.dragoman.kernel.feed.Counters;
+import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.feed.Feed;
-import io.dragoman.kernel.journal.Journal;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.session.Sessions;
 import java.util.List;
@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class KernelInspector implements Inspector {
     private final Destinations destinations;
     private final Sessions sessions;
-    private final Journal journal;
+    private final Facilities facilities;
     private final Executor kernel;
 
-    KernelInspector(Destinations destinations, Sessions sessions, Journal journal, Executor kernel) {
+    KernelInspector(Destinations destinations, Sessions sessions, Facilities facilities, Executor kernel) {
         this.sessions = sessions;
-        this.journal = journal;
+        this.facilities = facilities;
         this.destinations = destinations;
         this.kernel = kernel;
     }
@@ -82,6 +82,27 @@ final class KernelInspector implements Inspector {
         });
     }
 
+    @Override
+    public CompletableFuture<Long> purge(String queue) {
+        CompletableFuture<Long> answer = new CompletableFuture<>();
+        kernel.execute(() -> {
+            Feed feed = destinations.queues().find(queue);
+            long purged = feed == null ? 0 : feed.purge();
+            facilities.journal().afterSync(() -> answer.complete(purged));
+        });
+        return answer;
+    }
+
+    @Override
+    public CompletableFuture<StoreStatus> store(int maxHoldings) {
+        return ask(() -> StoreStatus.of(facilities, maxHoldings));
+    }
+
+    @Override
+    public @Nullable String outage() {
+        return facilities.journal().outage();
+    }
+
     // Not through ask: a fault here may have left the state half changed, and must stop the kernel.
     private CompletableFuture<Boolean> change(Address address, BooleanSupplier change) {
         if (address.isTemporary()) {
@@ -92,7 +113,7 @@ final class KernelInspector implements Inspector {
         kernel.execute(() -> {
             try {
                 boolean changed = change.getAsBoolean();
-                journal.afterSync(() -> answer.complete(changed));
+                facilities.journal().afterSync(() -> answer.complete(changed));
             } catch (Refused refused) {
                 answer.completeExceptionally(refused);
             }

@@ -1,8 +1,10 @@
 package io.dragoman.kernel;
 
-import io.dragoman.kernel.journal.Disk;
+import io.dragoman.api.store.StoreUnavailableException;
+import io.dragoman.kernel.store.Disk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,17 +19,41 @@ final class FakeDisk implements Disk {
 
     private Map<String, Content> names = new TreeMap<>();
     private final List<Map<String, Content>> namesSinceSync = new ArrayList<>(List.of(Map.of()));
-    private long changesLeft = Long.MAX_VALUE;
+    private final String folder;
+    private final Power power;
 
     int syncs;
     long bytesWritten;
     long bytesRead;
     boolean syncsFail;
     boolean syncsLie;
+    /** The syncs of the folder itself do nothing. */
+    boolean nameSyncsLie;
+
+    long capacityBytes = Long.MAX_VALUE;
+
+    FakeDisk() {
+        this("journal", new Power());
+    }
+
+    private FakeDisk(String folder, Power power) {
+        this.folder = folder;
+        this.power = power;
+    }
+
+    /** Another folder that stops at the same moment as this one. */
+    FakeDisk another(String name) {
+        return new FakeDisk(name, power);
+    }
+
+    /** The change after this many more fails, and the disk then works again, as after a passing fault. */
+    void failOnceAfter(long changes) {
+        power.changesBeforeFault = changes;
+    }
 
     /** After this many more changes, every call throws as if the machine had stopped there. */
     void dieAfter(long changes) {
-        changesLeft = changes;
+        power.changesLeft = changes;
     }
 
     /** Keeps what was synced, and any sectors of the rest. */
@@ -43,7 +69,27 @@ final class FakeDisk implements Disk {
     }
 
     List<String> segments() {
-        return names.keySet().stream().filter(name -> name.endsWith(".journal")).toList();
+        return endingIn(".journal");
+    }
+
+    List<String> endingIn(String suffix) {
+        return names.keySet().stream().filter(name -> name.endsWith(suffix)).toList();
+    }
+
+    /** Whether any file holds this text. */
+    boolean shows(String text) {
+        return names.values().stream()
+                .anyMatch(file -> new String(file.seen, StandardCharsets.ISO_8859_1).contains(text));
+    }
+
+    /** Adds a file, durably. */
+    void put(String name, byte[] bytes) {
+        Content content = new Content();
+        content.seen = bytes.clone();
+        content.durable = bytes.clone();
+        names.put(name, content);
+        namesSinceSync.clear();
+        namesSinceSync.add(Map.copyOf(names));
     }
 
     /** The file's bytes, to look at or to damage. */
@@ -89,12 +135,19 @@ final class FakeDisk implements Disk {
     @Override
     public void syncNames() throws IOException {
         change();
-        namesSinceSync.subList(0, namesSinceSync.size() - 1).clear();
+        if (!nameSyncsLie) {
+            namesSinceSync.subList(0, namesSinceSync.size() - 1).clear();
+        }
+    }
+
+    @Override
+    public long freeBytes() {
+        return capacityBytes == Long.MAX_VALUE ? capacityBytes : Math.max(0, capacityBytes - totalBytes());
     }
 
     @Override
     public String describe(String name) {
-        return "journal/" + name;
+        return folder + "/" + name;
     }
 
     @Override
@@ -107,9 +160,17 @@ final class FakeDisk implements Disk {
     }
 
     private void change() throws IOException {
-        if (changesLeft-- <= 0) {
+        if (power.changesLeft-- <= 0) {
             throw new IOException("the power is off");
         }
+        if (power.changesBeforeFault-- == 0) {
+            throw new IOException("Input/output error");
+        }
+    }
+
+    private static final class Power {
+        long changesLeft = Long.MAX_VALUE;
+        long changesBeforeFault = -1;
     }
 
     private final class Content implements File {
@@ -134,6 +195,9 @@ final class FakeDisk implements Disk {
         public void write(ByteBuffer from, long offset) throws IOException {
             change();
             int end = (int) offset + from.remaining();
+            if (end - seen.length > freeBytes()) {
+                throw new StoreUnavailableException("no room in " + folder, null);
+            }
             seen = end > seen.length ? Arrays.copyOf(seen, end) : seen;
             dirtyFrom = Math.min(dirtyFrom, (int) offset);
             dirtyTo = Math.max(dirtyTo, end);
@@ -143,6 +207,11 @@ final class FakeDisk implements Disk {
 
         @Override
         public void sync() throws IOException {
+            // What a failed sync did not write is lost, so a second one succeeds without it.
+            if (power.changesBeforeFault == 0) {
+                seen = Arrays.copyOf(durable, seen.length);
+                forgetDirt();
+            }
             change();
             if (syncsFail) {
                 throw new IOException("Input/output error");
@@ -151,9 +220,16 @@ final class FakeDisk implements Disk {
             if (!syncsLie && dirtyFrom < dirtyTo) {
                 durable = durable.length == seen.length ? durable : Arrays.copyOf(durable, seen.length);
                 System.arraycopy(seen, dirtyFrom, durable, dirtyFrom, dirtyTo - dirtyFrom);
-                dirtyFrom = Integer.MAX_VALUE;
-                dirtyTo = 0;
+                forgetDirt();
             }
+        }
+
+        @Override
+        public void truncate(long size) throws IOException {
+            change();
+            seen = Arrays.copyOf(seen, (int) size);
+            durable = Arrays.copyOf(durable, Math.min(durable.length, seen.length));
+            dirtyTo = Math.min(dirtyTo, seen.length);
         }
 
         @Override
@@ -169,6 +245,10 @@ final class FakeDisk implements Disk {
             }
             seen = left;
             durable = left.clone();
+            forgetDirt();
+        }
+
+        private void forgetDirt() {
             dirtyFrom = Integer.MAX_VALUE;
             dirtyTo = 0;
         }

@@ -48,7 +48,7 @@ class JournalTest {
         assertThat(List.of(first.answered, second.answered)).containsOnly(false);
         assertThat(kernel.failures)
                 .extracting(Throwable::getMessage)
-                .containsExactly("cannot write journal/0000000001.journal: Input/output error");
+                .containsExactly("cannot write to journal/: Input/output error");
         kernel.stop();
     }
 
@@ -101,7 +101,8 @@ class JournalTest {
     @Test
     void aNewerFormatIsRefusedUntouched() {
         client.send("queue://q", "x");
-        kernel.disk.bytes("0000000001.journal")[11] = 2;
+        kernel.disk.put(
+                "0000000001.journal", "DRAGOMAN\0\0\0\2whatever follows then".getBytes(StandardCharsets.US_ASCII));
         Map<String, Integer> before = kernel.disk.fingerprint();
 
         assertThatThrownBy(kernel::start).hasMessageContaining("is in store format 2");

@@ -7,24 +7,35 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.SessionOptions;
+import io.dragoman.api.store.Store;
+import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.kernel.journal.JournalThreads;
+import io.dragoman.kernel.journal.Progress;
+import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.Route;
 import io.dragoman.kernel.routing.RouteTable;
+import io.dragoman.kernel.store.FolderStore;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import javax.crypto.SecretKey;
 
 /** The real kernel and journal on a fake disk and clock, with every thread a queue of tasks that the test runs. */
 final class TestKernel {
     final FakeDisk disk = new FakeDisk();
+    /** The disks of further journals, by name. */
+    final Map<String, FakeDisk> otherDisks = new TreeMap<>();
+
     final List<Throwable> failures = new ArrayList<>();
     final Random random;
 
@@ -32,6 +43,10 @@ final class TestKernel {
     List<Policy> policies = List.of();
     int segmentBytes = 64 << 10;
     long memoryBytes = 16 << 20;
+    long syncIntervalMillis;
+    long maxBytes = JournalSettings.UNLIMITED;
+    SecretKey key;
+    FakeDisk archive;
 
     /** While this is set, nothing reaches the disk. */
     boolean writerPaused;
@@ -46,8 +61,10 @@ final class TestKernel {
     private final Queue<Runnable> networkTasks = new ArrayDeque<>();
     private final Queue<Runnable> writerTasks = new ArrayDeque<>();
     private final Queue<Runnable> readerTasks = new ArrayDeque<>();
+    private final Queue<Runnable> keeperTasks = new ArrayDeque<>();
+    private final Queue<Runnable> preparerTasks = new ArrayDeque<>();
     private final List<Queue<Runnable>> threads =
-            List.of(networkTasks, kernelTasks, writerTasks, readerTasks, new ArrayDeque<>());
+            List.of(networkTasks, kernelTasks, writerTasks, readerTasks, keeperTasks, preparerTasks);
     private final PriorityQueue<Alarm> alarms = new PriorityQueue<>(Comparator.comparingLong(Alarm::at));
     private long now = 1_800_000_000_000L;
     private Kernel kernel;
@@ -82,12 +99,14 @@ final class TestKernel {
         writerPaused = false;
         readerPaused = false;
         kernel = new Kernel(
-                disk,
-                new JournalThreads(writerTasks::add, readerTasks::add, threads.get(4)::add, () -> {}),
-                new Random(random.nextLong()),
-                new KernelSettings(RouteTable.of(routes), policies, segmentBytes, memoryBytes),
+                volumes(),
+                new JournalThreads(writerTasks::add, readerTasks::add, keeperTasks::add, () -> {}),
+                settings(),
                 new FakeScheduler(),
-                failures::add);
+                failures::add,
+                Progress.IGNORED);
+        kernel.start(new Random(random.nextLong()));
+
         assertThat(readerTasks)
                 .as("reads that could finish before the kernel has started")
                 .isEmpty();
@@ -96,9 +115,31 @@ final class TestKernel {
         return this;
     }
 
+    /** The stores on its disks, as a process that starts now would have them. */
+    Volumes volumes() {
+        Map<String, Store> others = new TreeMap<>();
+        otherDisks.forEach((name, other) -> others.put(name, storeOn(other, null)));
+        return new Volumes(storeOn(disk, archive), others);
+    }
+
+    JournalSettings journalSettings() {
+        return new JournalSettings(segmentBytes, syncIntervalMillis, maxBytes, key);
+    }
+
+    KernelSettings settings() {
+        return new KernelSettings(RouteTable.of(routes), policies, journalSettings(), memoryBytes);
+    }
+
+    /** Adds a journal, whose disk is on the same machine. */
+    FakeDisk addJournal(String name) {
+        otherDisks.put(name, disk.another(name));
+        return otherDisks.get(name);
+    }
+
     /** Loses all that was not synced, or some of it, and starts again a second later. */
     TestKernel cutPowerAndRestart() {
         disk.cutPower(random);
+        otherDisks.values().forEach(other -> other.cutPower(random));
         now += 1000;
         return start();
     }
@@ -110,7 +151,7 @@ final class TestKernel {
     }
 
     long pooledBytes() {
-        return kernel.budget().pooledBytes();
+        return kernel.facilities().budget().pooledBytes();
     }
 
     long now() {
@@ -194,6 +235,11 @@ final class TestKernel {
         for (int i = 0; i < steps; i++) {
             step(threads.get(random.nextInt(threads.size())));
         }
+    }
+
+    private Store storeOn(FakeDisk folder, FakeDisk archiveFolder) {
+        int bytes = journalSettings().segmentBytesFor(1 + otherDisks.size());
+        return new FolderStore(folder, bytes, archiveFolder, preparerTasks::add, () -> {});
     }
 
     private boolean step(Queue<Runnable> thread) {

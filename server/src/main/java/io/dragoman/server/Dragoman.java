@@ -3,7 +3,11 @@ package io.dragoman.server;
 import io.dragoman.admin.AdminApi;
 import io.dragoman.kernel.Kernel;
 import io.dragoman.kernel.KernelSettings;
+import io.dragoman.kernel.journal.JournalSettings;
+import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.StoreException;
+import io.dragoman.kernel.journal.Volumes;
+import io.dragoman.kernel.store.FolderStore;
 import io.dragoman.server.config.Configuration;
 import io.dragoman.server.config.ConfigurationException;
 import io.dragoman.server.config.Listener;
@@ -112,8 +116,12 @@ public final class Dragoman implements AutoCloseable {
 
         EventLoops threads = EventLoops.create();
         stops.push(threads::close);
-        Kernel kernel =
-                Kernel.open(settings.dataFolder, kernelSettings(configuration), threads.kernelScheduler(), this::fail);
+        Kernel kernel = Kernel.open(
+                lock(settings.dataFolder, configuration.segmentBytes()),
+                kernelSettings(configuration),
+                threads.kernelScheduler(),
+                this::fail,
+                Progress.IGNORED);
         stops.push(kernel::close);
 
         Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, configuration.limits());
@@ -131,7 +139,20 @@ public final class Dragoman implements AutoCloseable {
     private static KernelSettings kernelSettings(Configuration configuration) {
         long memoryBytes = Runtime.getRuntime().maxMemory() / 8;
         return new KernelSettings(
-                configuration.routes(), configuration.policies(), configuration.segmentBytes(), memoryBytes);
+                configuration.routes(),
+                configuration.policies(),
+                JournalSettings.plain(configuration.segmentBytes()),
+                memoryBytes);
+    }
+
+    private static Volumes lock(Path dataFolder, int segmentBytes) {
+        try {
+            return Volumes.of(FolderStore.tryAcquire(dataFolder, segmentBytes, null)
+                    .orElseThrow(() -> new StoreException("the data folder " + dataFolder
+                            + " is locked by another broker. Stop that one, or give this one another folder")));
+        } catch (IOException e) {
+            throw new StoreException("cannot use the data folder " + dataFolder, e);
+        }
     }
 
     private void warnOfMissingProtocols(Configuration configuration, Path pluginsFolder) {

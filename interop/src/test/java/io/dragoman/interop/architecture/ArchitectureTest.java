@@ -107,10 +107,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theKernelTouchesFilesOnlyInItsJournal() {
+    void theKernelTouchesFilesOnlyInItsStores() {
         ArchRule rule = noClasses()
                 .that()
-                .resideOutsideOfPackage("io.dragoman.kernel.journal..")
+                .resideOutsideOfPackage("io.dragoman.kernel.store..")
                 .should()
                 .dependOnClassesThat(nameMatching("java\\.nio\\.file\\.(Files|FileSystems?|spi\\..*)"
                         + "|java\\.nio\\.channels\\..*File.*"

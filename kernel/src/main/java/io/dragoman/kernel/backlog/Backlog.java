@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * holds it in the journal's ledger.
  */
 public final class Backlog {
+
     /** Highest rank first. A line stays once made. */
     final List<Line> lines = new ArrayList<>(1);
 
@@ -32,6 +33,8 @@ public final class Backlog {
     private long size;
     private long waiting;
     private long bytes;
+    private long storedBytes;
+    private String owner = "";
 
     Backlog(Storage storage, long number) {
         this.storage = storage;
@@ -46,6 +49,11 @@ public final class Backlog {
     /** From now on it can hold durable entries, which belong to the catalog item with this number. */
     public void makeDurable(long catalogNumber) {
         number = catalogNumber;
+    }
+
+    /** Says whose it is, for operators. */
+    public void belongTo(String name) {
+        owner = name;
     }
 
     public long size() {
@@ -96,9 +104,7 @@ public final class Backlog {
     /** Adds another backlog's entry under a new id, without reading its message. */
     public Entry addCopy(long id, Entry source, int lane, int flags, Marks marks) {
         Entry entry = new Entry(id, lane, flags | Entry.SHARED_BODY);
-        entry.position = source.position;
-        entry.size = source.size;
-        entry.variant = source.variant;
+        entry.pointAt(source.body(), source.variant);
         entry.expiresAt = source.expiresAt;
         entry.notBefore = source.notBefore;
         entry.marks = marks;
@@ -161,19 +167,33 @@ public final class Backlog {
         unlink(entry);
     }
 
+    /** Removes all that waits, with one record, and returns how many that was. What is taken stays. */
+    public long purge() {
+        long purged = waiting;
+        dropWaiting();
+        if (purged > 0 && isDurable()) {
+            storage.log.clear(number);
+            inspect(this::save);
+        }
+        return purged;
+    }
+
+    /**
+     * Removes a page's worth of the oldest entries unread, if the backlog is one long line and none of them is durable or
+     * has any of these flags. It returns how many that was.
+     */
+    public int dropOldestPage(int unlessFlags) {
+        Line line = lines.get(0);
+        return lines.size() > 1
+                ? 0
+                : line.removeOldestPacked(unlessFlags | Entry.DURABLE, pack -> count(line, pack, -1));
+    }
+
     /** Drops everything. Nothing is written: deleting the catalog item is what keeps it from coming back. */
     public void delete() {
-        for (Line line : lines) {
-            for (Page page : line.pages()) {
-                storage.cache.forget(page);
-                storage.budget.charge(-page.packedBytes());
-                unschedule(page);
-                page.entries().forEach(this::letGo);
-            }
-        }
+        dropWaiting();
+        lines.forEach(line -> line.openEntries().forEach(this::unlink));
         lines.clear();
-        size = 0;
-        waiting = 0;
         storage.unlist(this);
     }
 
@@ -227,9 +247,17 @@ public final class Backlog {
                 visitor);
     }
 
-    void schedule(Page page, Entry entry) {
-        expiries.note(page, entry.isWaiting() ? entry.expiresAt : 0);
-        delays.note(page, entry.notBefore);
+    long number() {
+        return number;
+    }
+
+    Holding holding() {
+        return new Holding(owner, size, storedBytes);
+    }
+
+    void schedule(Page page, long expiresAt, long notBefore) {
+        expiries.note(page, expiresAt);
+        delays.note(page, notBefore);
     }
 
     void unschedule(Page page) {
@@ -241,7 +269,7 @@ public final class Backlog {
         if (entry.position == Position.NONE) {
             Parcel parcel = requireNonNull(entry.parcel);
             bytes -= entry.size;
-            requireNonNull(parcel.shipment).place(entry, parcel.variant, storage.journal);
+            requireNonNull(parcel.shipment).place(entry, parcel.variant, storage);
             bytes += entry.size;
             requireNonNull(entry.page).summarize(entry);
             hold(entry);
@@ -251,10 +279,9 @@ public final class Backlog {
     /** Points the entry at a new copy of its message, which has no other variants. */
     void relocate(Entry entry, BodyRecord copy, boolean ownsBody) {
         drop(entry);
-        bytes += copy.size() - entry.size;
-        entry.position = copy.position();
-        entry.size = copy.size();
-        entry.variant = 0;
+        bytes -= entry.size;
+        entry.pointAt(copy, 0);
+        bytes += entry.size;
         entry.set(Entry.OWNS_BODY, ownsBody);
         requireNonNull(entry.page).summarize(entry);
         hold(entry);
@@ -263,11 +290,22 @@ public final class Backlog {
 
     void replayPut(Entry entry) {
         replayRemove(entry.lane, entry.id);
-        // Handing out is not stored, so any entry may have been.
-        entry.set(Entry.HANDED_OUT, true);
-        entry.set(Entry.GUARDED, false);
-        insert(entry);
+        insert(entry.recover());
         hold(entry);
+    }
+
+    void restore(int lane, Pack pack) {
+        line(lane).add(pack);
+        count(line(lane), pack, 1);
+        storage.list(this);
+    }
+
+    /** Writes nothing. */
+    void dropWaiting() {
+        for (Line line : lines) {
+            line.removeAllPacked(pack -> count(line, pack, -1));
+            line.openEntries().stream().filter(Entry::isWaiting).forEach(this::unlink);
+        }
     }
 
     void replayRemove(int lane, long id) {
@@ -279,15 +317,8 @@ public final class Backlog {
 
     private void select(Predicate<Page> mayHold, Predicate<Entry> wanted, Predicate<Entry> visitor) {
         for (Line line : lines) {
-            for (Page page : line.pages()) {
-                if (mayHold.test(page)) {
-                    line.open(page).resummarize();
-                    for (Entry entry : page.entries()) {
-                        if (wanted.test(entry) && !visitor.test(entry)) {
-                            return;
-                        }
-                    }
-                }
+            if (!line.visit(mayHold, entry -> !wanted.test(entry) || visitor.test(entry))) {
+                return;
             }
         }
     }
@@ -314,15 +345,6 @@ public final class Backlog {
         line.remove(entry);
         size--;
         countWaiting(line, entry.isWaiting() ? -1 : 0);
-        letGo(entry);
-    }
-
-    private void countWaiting(Line line, int change) {
-        line.waiting += change;
-        waiting += change;
-    }
-
-    private void letGo(Entry entry) {
         entry.state = Entry.State.GONE;
         bytes -= entry.size;
         storage.cache.detach(entry);
@@ -331,8 +353,22 @@ public final class Backlog {
         }
     }
 
+    private void count(Line line, Pack pack, int sign) {
+        size += (long) sign * pack.count();
+        bytes += sign * pack.sizeBytes();
+        storedBytes += sign * pack.weight();
+        countWaiting(line, sign * pack.count());
+        pack.weighIn(storage.journal.ledger(), sign);
+    }
+
+    private void countWaiting(Line line, int change) {
+        line.waiting += change;
+        waiting += change;
+    }
+
     private void hold(Entry entry) {
         storage.journal.ledger().hold(entry.position, entry.weight());
+        storedBytes += entry.weight();
         if (!listedOnDisk) {
             storage.list(this);
         }
@@ -340,6 +376,7 @@ public final class Backlog {
 
     private void drop(Entry entry) {
         storage.journal.ledger().drop(entry.position, entry.weight());
+        storedBytes -= entry.weight();
     }
 
     private Line line(int lane) {

@@ -2,6 +2,7 @@ package io.dragoman.kernel.backlog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.message.Message;
 import io.dragoman.kernel.journal.BodyRecord;
 import io.dragoman.kernel.journal.Journal;
 import io.dragoman.kernel.journal.Ledger;
@@ -13,8 +14,8 @@ import java.util.Map;
 import java.util.Queue;
 
 /**
- * Copies what is still needed out of the oldest segment while over half of the log is waste, so that disk use follows
- * live data. It works in small steps, each after the sync of the one before.
+ * Copies what is still needed out of the oldest segment while over half of the log is waste, or less if it is
+ * full, so that disk use follows live data. It works in small steps, each after the sync of the one before.
  */
 final class Compactor {
     private static final int STEP_BYTES = 1 << 20;
@@ -57,7 +58,7 @@ final class Compactor {
         if (segment < ledger.oldest() && !sharedCopies.isEmpty()) {
             sharedCopies = new HashMap<>();
         }
-        if (!ledger.isWasteful()) {
+        if (ledger.sealedCount() == 0 || !journal.space().wantsCompaction()) {
             return false;
         }
         int oldest = ledger.oldest();
@@ -95,7 +96,8 @@ final class Compactor {
 
     private void copyForward(Entry entry) {
         if (!joinCopy(entry)) {
-            BodyRecord copy = journal.append(List.of(requireNonNull(entry.message())));
+            Message message = requireNonNull(entry.message());
+            BodyRecord copy = journal.append(List.of(message), storage.placementOf(message));
             if (entry.has(Entry.SHARED_BODY)) {
                 sharedCopies.put(new Variant(entry.position, entry.variant), copy);
             }

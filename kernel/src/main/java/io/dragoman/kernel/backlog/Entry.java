@@ -65,8 +65,11 @@ public final class Entry {
     final int lane;
     int flags;
     long position = Position.NONE;
-    /** On disk; until it is there, in memory. */
+    /** On disk before any compression; until it is there, in memory. */
     int size;
+
+    /** How much less than its size it takes on disk, by compression. */
+    int savedBytes;
 
     int variant;
     int failures;
@@ -202,11 +205,24 @@ public final class Entry {
     }
 
     BodyRecord body() {
-        return new BodyRecord(position, size);
+        return new BodyRecord(position, size - savedBytes, savedBytes);
+    }
+
+    void pointAt(BodyRecord body, int bodyVariant) {
+        position = body.position();
+        size = body.size() + body.savedBytes();
+        savedBytes = body.savedBytes();
+        variant = bodyVariant;
+    }
+
+    /** Makes it what it is after a restart. Handing out is not stored, so any entry may have been. */
+    Entry recover() {
+        flags = (flags | HANDED_OUT) & ~GUARDED;
+        return this;
     }
 
     /** Its share of the bytes that the journal must keep. */
     int weight() {
-        return OWN_BYTES_ON_DISK + (has(OWNS_BODY) ? size : 0);
+        return OWN_BYTES_ON_DISK + (has(OWNS_BODY) ? size - savedBytes : 0);
     }
 }

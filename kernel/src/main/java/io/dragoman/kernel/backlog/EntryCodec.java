@@ -9,7 +9,7 @@ import io.dragoman.kernel.codec.ByteWriter;
  *
  * <pre>
  * id  flags  [lane, variant]  position  size  [expires at, not before]  [failures, holder, ticket, send order]
- *     [label, notice]
+ *     [label, notice]  [bytes saved by compression]
  * </pre>
  */
 final class EntryCodec {
@@ -17,6 +17,10 @@ final class EntryCodec {
     private static final int TIMES = 1 << 5;
     private static final int PROGRESS = 1 << 6;
     private static final int MARKS = 1 << 12;
+    private static final int COMPRESSED = 1 << 17;
+
+    /** The flags that say what follows, and are no entry's own. */
+    static final int LAYOUT_FLAGS = UNUSUAL_PLACE | TIMES | PROGRESS | MARKS | COMPRESSED;
 
     private long lastId;
     private long lastPosition;
@@ -32,7 +36,8 @@ final class EntryCodec {
                 | (entry.lane != Lane.PLAIN || entry.variant != 0 ? UNUSUAL_PLACE : 0)
                 | ((entry.expiresAt | entry.notBefore) != 0 ? TIMES : 0)
                 | (entry.failures != 0 || entry.holder != 0 ? PROGRESS : 0)
-                | (entry.marks.isEmpty() ? 0 : MARKS);
+                | (entry.marks.isEmpty() ? 0 : MARKS)
+                | (entry.savedBytes == 0 ? 0 : COMPRESSED);
         writeId(out, entry.id);
         out.putNumber(flags);
         if ((flags & UNUSUAL_PLACE) != 0) {
@@ -52,6 +57,9 @@ final class EntryCodec {
         if ((flags & MARKS) != 0) {
             out.putNumber(entry.marks.label()).putNumber(entry.marks.notice());
         }
+        if ((flags & COMPRESSED) != 0) {
+            out.putNumber(entry.savedBytes);
+        }
     }
 
     Entry read(ByteReader in) {
@@ -59,7 +67,7 @@ final class EntryCodec {
         int flags = in.getInt();
         boolean unusual = (flags & UNUSUAL_PLACE) != 0;
         int lane = unusual ? in.getInt() : Lane.PLAIN;
-        Entry entry = new Entry(id, lane, flags & ~(UNUSUAL_PLACE | TIMES | PROGRESS | MARKS));
+        Entry entry = new Entry(id, lane, flags & ~LAYOUT_FLAGS);
         entry.variant = unusual ? in.getInt() : 0;
         lastPosition += in.getSigned();
         entry.position = lastPosition;
@@ -77,6 +85,7 @@ final class EntryCodec {
         if ((flags & MARKS) != 0) {
             entry.marks = new Marks(in.getNumber(), in.getNumber());
         }
+        entry.savedBytes = (flags & COMPRESSED) == 0 ? 0 : in.getInt();
         return entry;
     }
 

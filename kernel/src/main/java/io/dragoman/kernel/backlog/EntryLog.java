@@ -3,6 +3,7 @@ package io.dragoman.kernel.backlog;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
 import io.dragoman.kernel.journal.Journal;
+import io.dragoman.kernel.journal.Position;
 import java.util.function.LongFunction;
 
 /**
@@ -10,11 +11,14 @@ import java.util.function.LongFunction;
  *
  * <pre>
  * backlog number  0         entry    the entry is new, or replaces the one with its id
- * backlog number  lane + 1  id       the entry is removed
+ * backlog number  1                  all entries so far are removed
+ * backlog number  lane + 2  id       the entry is removed
  * </pre>
  */
 final class EntryLog {
     private static final int PUT = 0;
+    private static final int CLEAR = 1;
+    private static final int REMOVE = 2;
 
     private final Journal journal;
     private final EntryCodec codec = new EntryCodec();
@@ -24,11 +28,15 @@ final class EntryLog {
     }
 
     void put(long backlog, Entry entry) {
-        codec.write(begin(backlog).putNumber(PUT), entry);
+        codec.write(begin(backlog, entry.position).putNumber(PUT), entry);
+    }
+
+    void clear(long backlog) {
+        begin(backlog, Position.NONE).putNumber(CLEAR);
     }
 
     void remove(long backlog, Entry entry) {
-        codec.writeId(begin(backlog).putNumber(entry.lane + 1L), entry.id);
+        codec.writeId(begin(backlog, entry.position).putNumber((long) entry.lane + REMOVE), entry.id);
     }
 
     /** Applies one batch's changes, and returns the highest id among them. */
@@ -38,22 +46,23 @@ final class EntryLog {
         while (changes.hasMore()) {
             Backlog backlog = backlogs.apply(changes.getNumber());
             int kind = changes.getInt();
-            long id;
             if (kind == PUT) {
                 Entry entry = codec.read(changes);
-                id = entry.id;
+                highestId = Math.max(highestId, entry.id);
                 backlog.replayPut(entry);
+            } else if (kind == CLEAR) {
+                backlog.dropWaiting();
             } else {
-                id = codec.readId(changes);
-                backlog.replayRemove(kind - 1, id);
+                long id = codec.readId(changes);
+                highestId = Math.max(highestId, id);
+                backlog.replayRemove(kind - REMOVE, id);
             }
-            highestId = Math.max(highestId, id);
         }
         return highestId;
     }
 
-    private ByteWriter begin(long backlog) {
-        ByteWriter out = journal.entryChanges();
+    private ByteWriter begin(long backlog, long position) {
+        ByteWriter out = journal.entryChanges(position);
         if (out.size() == 0) {
             codec.continueFrom(0, 0);
         }

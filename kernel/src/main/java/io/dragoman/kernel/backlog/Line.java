@@ -6,11 +6,14 @@ import io.dragoman.kernel.limit.Budget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of one backlog that have one {@link Lane}, in the order of their ids. Taken ones keep their place. */
 final class Line {
     private static final int MAX_PAGES_AT_ONCE = 64;
+    private static final int LONG_PAGES = 64;
 
     final Backlog backlog;
     final int lane;
@@ -41,6 +44,29 @@ final class Line {
         return pages;
     }
 
+    /** A snapshot of the entries of the pages that are not packed. */
+    List<Entry> openEntries() {
+        return pages.stream()
+                .filter(page -> !page.isPacked())
+                .flatMap(page -> page.entries().stream())
+                .toList();
+    }
+
+    /** Opens the pages that may hold what is sought and shows their entries, until the visitor returns false. */
+    boolean visit(Predicate<Page> mayHold, Predicate<Entry> visitor) {
+        for (Page page : pages) {
+            if (mayHold.test(page)) {
+                open(page).resummarize();
+                for (Entry entry : page.entries()) {
+                    if (!visitor.test(entry)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        return true;
+    }
+
     /** No entry has a higher id. */
     long highestId() {
         return highestId;
@@ -66,6 +92,35 @@ final class Line {
             }
         }
         cache.entryAdded(requireNonNull(entry.page));
+    }
+
+    /** Adds a page of entries whose ids are higher than any before. */
+    void add(Pack pack) {
+        Page page = new Page(this, pack.firstId());
+        page.become(pack);
+        pages.add(page);
+        highestId = pack.lastId();
+        budget.charge(page.packedBytes());
+    }
+
+    /** Takes out the packed pages, and hands their entries to the listener. */
+    void removeAllPacked(Consumer<Pack> listener) {
+        pages.stream().filter(Page::isPacked).forEach(page -> letGo(page, listener));
+        pages.removeIf(Page::isPacked);
+    }
+
+    /** The same for the first page in which something waits, if the line is long. It returns how many entries went. */
+    int removeOldestPacked(int unlessFlags, Consumer<Pack> listener) {
+        int place = 0;
+        while (place < pages.size() && pages.get(place).waiting == 0) {
+            place++;
+        }
+        Pack pack = pages.size() - place > LONG_PAGES ? pages.get(place).packed() : null;
+        if (pack == null || !pack.noneHas(unlessFlags)) {
+            return 0;
+        }
+        letGo(pages.remove(place), listener);
+        return pack.count();
     }
 
     void remove(Entry entry) {
@@ -144,7 +199,8 @@ final class Line {
     void pack(Page page) {
         int place = pageIndex(page.firstId);
         Page before = place == 0 ? null : pages.get(place - 1);
-        if (before != null && before.isPacked() && before.size + page.size <= Page.CAPACITY) {
+        Pack earlier = before == null ? null : before.packed();
+        if (before != null && earlier != null && !earlier.recovered() && before.size + page.size <= Page.CAPACITY) {
             int bytesBefore = before.packedBytes();
             before.absorb(page.entries());
             budget.charge(before.packedBytes() - bytesBefore);
@@ -154,6 +210,12 @@ final class Line {
             page.pack();
             budget.charge(page.packedBytes());
         }
+    }
+
+    private void letGo(Page page, Consumer<Pack> listener) {
+        budget.charge(-page.packedBytes());
+        backlog.unschedule(page);
+        listener.accept(requireNonNull(page.packed()));
     }
 
     private void split(int index) {

@@ -2,8 +2,6 @@ package io.dragoman.kernel.backlog;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dragoman.kernel.codec.ByteReader;
-import io.dragoman.kernel.codec.ByteWriter;
 import io.dragoman.kernel.journal.Position;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +17,7 @@ final class Page {
     // A page leaves memory in one write, which must stay small however large the messages are.
     private static final int FULL_BYTES = 1 << 20;
 
-    private static final int OWN_BYTES = 128;
+    private static final int OWN_BYTES = 224;
     private static final Entry[] NO_ENTRIES = new Entry[0];
 
     final Line line;
@@ -48,9 +46,7 @@ final class Page {
     private int start;
     private int finger;
 
-    private byte @Nullable [] packed;
-    private long lastPackedId;
-    private long lastPackedPosition;
+    private @Nullable Pack packed;
 
     Page(Line line, long firstId) {
         this.line = line;
@@ -59,6 +55,12 @@ final class Page {
 
     boolean isPacked() {
         return packed != null;
+    }
+
+    /** Null while it is open. */
+    @Nullable
+    Pack packed() {
+        return packed;
     }
 
     boolean takesMore() {
@@ -125,7 +127,7 @@ final class Page {
             oldestSegment = Math.min(oldestSegment, Position.segment(entry.position));
         }
         if ((entry.expiresAt | entry.notBefore) != 0) {
-            line.backlog.schedule(this, entry);
+            line.backlog.schedule(this, entry.isWaiting() ? entry.expiresAt : 0, entry.notBefore);
         }
     }
 
@@ -137,19 +139,16 @@ final class Page {
 
     /** The memory that it takes if it is packed, else 0. */
     int packedBytes() {
-        return packed == null ? 0 : OWN_BYTES + packed.length;
+        return packed == null ? 0 : OWN_BYTES + packed.bytes().length();
     }
 
     /** A snapshot. Those of a packed page are copies, which belong to no page. */
     List<Entry> entries() {
-        Entry[] entries = new Entry[size];
-        if (packed == null) {
-            System.arraycopy(slots, start, entries, 0, size);
-        } else {
-            ByteReader in = new ByteReader(packed);
-            EntryCodec codec = new EntryCodec();
-            Arrays.setAll(entries, unused -> codec.read(in));
+        if (packed != null) {
+            return packed.entries();
         }
+        Entry[] entries = new Entry[size];
+        System.arraycopy(slots, start, entries, 0, size);
         return Arrays.asList(entries);
     }
 
@@ -167,30 +166,22 @@ final class Page {
         List<Entry> entries = entries();
         slots = NO_ENTRIES;
         start = 0;
-        size = 0;
-        waiting = 0;
-        lastPackedId = 0;
-        lastPackedPosition = 0;
-        oldestSegment = Integer.MAX_VALUE;
-        packed = new byte[0];
+        packed = Pack.EMPTY;
         absorb(entries);
     }
 
     /** Adds later entries to a packed page without unpacking it. */
     void absorb(List<Entry> entries) {
-        byte[] before = requireNonNull(packed);
-        ByteWriter out = new ByteWriter(before.length + 16 * entries.size()).putRaw(before, 0, before.length);
-        EntryCodec codec = new EntryCodec();
-        codec.continueFrom(lastPackedId, lastPackedPosition);
-        for (Entry entry : entries) {
-            codec.write(out, entry);
-            summarize(entry);
-            entry.page = null;
-            lastPackedId = entry.id;
-            lastPackedPosition = entry.position;
-        }
-        packed = out.toArray();
-        size += entries.size();
+        become(requireNonNull(packed).plus(entries));
+        entries.forEach(entry -> entry.page = null);
+    }
+
+    /** Makes a page that has no open entries hold these. */
+    void become(Pack pack) {
+        packed = pack;
+        size = pack.count();
         waiting = size;
+        oldestSegment = pack.oldestSegment();
+        line.backlog.schedule(this, pack.earliestExpiry(), pack.earliestEndOfDelay());
     }
 }

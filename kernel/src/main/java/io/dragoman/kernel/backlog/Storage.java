@@ -1,13 +1,27 @@
 package io.dragoman.kernel.backlog;
 
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Message;
+import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.journal.Damage;
 import io.dragoman.kernel.journal.Journal;
+import io.dragoman.kernel.journal.Placement;
+import io.dragoman.kernel.journal.Progress;
+import io.dragoman.kernel.journal.Replica;
 import io.dragoman.kernel.limit.Budget;
 import io.dragoman.kernel.time.Timers;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /** What all backlogs share: the journal, the memory budget and the numbering of messages. */
 public final class Storage {
@@ -26,13 +40,15 @@ public final class Storage {
     /** The number under which {@link Entry#BEQUEATHED} entries are stored. */
     long orphanBacklog;
 
+    private final Function<Address, Placement> placements;
     private final Loader loader;
     private final Compactor compactor;
     private final Set<Backlog> onDisk = new LinkedHashSet<>();
     private final Map<Long, Backlog> unclaimed = new HashMap<>();
     private long lastId;
 
-    public Storage(Journal journal, Timers timers, Budget budget) {
+    public Storage(Journal journal, Timers timers, Budget budget, Function<Address, Placement> placements) {
+        this.placements = placements;
         this.journal = journal;
         this.budget = budget;
         cache = new Cache(budget.unitBytes());
@@ -42,14 +58,28 @@ public final class Storage {
         lastId = timers.now() << ID_BITS_PER_MILLISECOND;
     }
 
-    /** Rebuilds the backlogs. Their owners then claim them with {@link #durableBacklog}. */
-    public void replay() {
-        journal.replay(changes -> {
-            long highestId = EntryLog.replay(
-                    changes, number -> unclaimed.computeIfAbsent(number, unused -> new Backlog(this, number)));
-            lastId = Math.max(lastId, highestId);
-            trimMemory();
-        });
+    /**
+     * Rebuilds the backlogs. Their owners then claim them with {@link #durableBacklog}.
+     *
+     * @param onDamage as for {@link Journal#replay}
+     */
+    public void replay(Consumer<Damage> onDamage, Progress progress) {
+        LongFunction<Backlog> backlogs =
+                number -> unclaimed.computeIfAbsent(number, unused -> new Backlog(this, number));
+        Replica replica = new Replica() {
+            @Override
+            public void restore(ByteReader chunk) {
+                lastId = Math.max(lastId, BacklogsSnapshot.restore(chunk, backlogs));
+                trimMemory();
+            }
+
+            @Override
+            public void replay(ByteReader changes) {
+                lastId = Math.max(lastId, EntryLog.replay(changes, backlogs));
+                trimMemory();
+            }
+        };
+        journal.replay(replica, onDamage, progress);
     }
 
     /** Drops the recovered backlogs that nobody claimed: their catalog items were deleted. */
@@ -88,6 +118,11 @@ public final class Storage {
         return cache.isOverBudget() || journal.openBytes() >= FULL_BATCH_BYTES;
     }
 
+    /** Whether what could be discarded instead of going to the disk should be. */
+    public boolean isShortOfDisk() {
+        return journal.space().isTight();
+    }
+
     /** Gets back within the memory budget. No waiting entry may be kept across this. */
     public void trimMemory() {
         while (cache.isOverBudget()) {
@@ -109,6 +144,32 @@ public final class Storage {
         // It must see which segments that commit freed, and what it writes must not wait for another turn.
         compactor.step();
         journal.commit();
+        if (journal.wantsCheckpoint()) {
+            journal.checkpoint(new BacklogsSnapshot(onDisk, lastId, orphanBacklog));
+        }
+    }
+
+    /** Those that keep the most on disk, largest first. */
+    public List<Holding> largestHoldings(int limit) {
+        Queue<Holding> smallestFirst = new PriorityQueue<>(Comparator.comparingLong(Holding::bytes));
+        for (Backlog backlog : onDisk) {
+            Holding holding = backlog.holding();
+            if (holding.bytes() > 0 && smallestFirst.add(holding) && smallestFirst.size() > limit) {
+                smallestFirst.remove();
+            }
+        }
+        return smallestFirst.stream()
+                .sorted(Comparator.comparingLong(Holding::bytes).reversed())
+                .toList();
+    }
+
+    Placement placementOf(Message message) {
+        return placements.apply(message.address());
+    }
+
+    /** The replayed backlogs that nobody has claimed yet, by number. */
+    Map<Long, Backlog> unclaimed() {
+        return unclaimed;
     }
 
     void list(Backlog backlog) {

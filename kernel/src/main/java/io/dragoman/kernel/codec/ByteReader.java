@@ -6,14 +6,31 @@ import org.jspecify.annotations.Nullable;
 /** Reads what a {@link ByteWriter} wrote. It takes over the array, and trusts it: checksums are checked first. */
 public final class ByteReader {
     private final byte[] array;
+    private final int end;
     private int offset;
 
     public ByteReader(byte[] array) {
+        this(array, 0, array.length);
+    }
+
+    public ByteReader(byte[] array, int start, int end) {
         this.array = array;
+        this.offset = start;
+        this.end = end;
     }
 
     public boolean hasMore() {
-        return offset < array.length;
+        return offset < end;
+    }
+
+    public int remaining() {
+        return end - offset;
+    }
+
+    /** Passes this many bytes, and returns a reader for them. */
+    public ByteReader split(int bytes) {
+        offset += bytes;
+        return new ByteReader(array, offset - bytes, offset);
     }
 
     public int getByte() {
@@ -26,6 +43,10 @@ public final class ByteReader {
 
     public int getFixedInt() {
         return getByte() << 24 | getByte() << 16 | getByte() << 8 | getByte();
+    }
+
+    public long getFixedLong() {
+        return (long) getFixedInt() << Integer.SIZE | Integer.toUnsignedLong(getFixedInt());
     }
 
     public long getNumber() {
@@ -59,7 +80,15 @@ public final class ByteReader {
 
     /** The result shares this reader's array. */
     public Bytes getBytes() {
-        int length = getInt();
+        return getRaw(getInt());
+    }
+
+    /** Like {@link #getBytes}, for all that is left. */
+    public Bytes getRest() {
+        return getRaw(remaining());
+    }
+
+    private Bytes getRaw(int length) {
         Bytes bytes = Bytes.wrap(array, offset, length);
         offset += length;
         return bytes;

@@ -43,6 +43,15 @@ public final class ByteWriter {
         return this;
     }
 
+    public ByteWriter putFixedLong(long value) {
+        return putFixedInt((int) (value >>> Integer.SIZE)).putFixedInt((int) value);
+    }
+
+    /** Reads what {@link #putFixedInt} wrote at this offset. */
+    public int fixedIntAt(int offset) {
+        return (int) INT.get(array, offset);
+    }
+
     /** Overwrites what {@link #putFixedInt} wrote at this offset. */
     public void setFixedInt(int offset, int value) {
         INT.set(array, offset, value);
@@ -83,6 +92,19 @@ public final class ByteWriter {
         reserve(length);
         System.arraycopy(source, offset, array, size, length);
         size += length;
+        return this;
+    }
+
+    /** Leaves room, which holds anything until it is written over. */
+    public ByteWriter skip(int bytes) {
+        reserve(bytes);
+        size += bytes;
+        return this;
+    }
+
+    /** Forgets all but this many bytes. */
+    public ByteWriter cutTo(int newSize) {
+        size = newSize;
         return this;
     }
 

@@ -20,15 +20,20 @@ public final class Plan {
     // Most messages meet no route.
     private @Nullable List<Address> routedTo;
     private boolean limited;
+    private boolean waitsForStore;
 
     Plan(Message message, Controls controls) {
         this.message = message;
         this.controls = controls;
     }
 
-    /** Whether it leads to a queue with a {@link Capacity}. */
+    /** Whether it may have to wait: it leads to a queue with a {@link Capacity}, or into a full store. */
     public boolean isLimited() {
-        return limited;
+        return limited || waitsForStore;
+    }
+
+    public boolean waitsForStore() {
+        return waitsForStore;
     }
 
     /** Visits each address that the message passes or reaches. */
@@ -52,6 +57,11 @@ public final class Plan {
     void add(Stop stop) {
         stops.add(stop);
         limited |= stop.capacity() != null;
+    }
+
+    /** Hears that the store is full. */
+    void heedFullStore() {
+        waitsForStore = stops.stream().anyMatch(Stop::needsStore);
     }
 
     boolean reachesFirst(Address target) {
@@ -85,6 +95,17 @@ public final class Plan {
                     + (retains() ? 1 : 0)
                     + (feed == null ? 0 : 1)
                     + (junction.keepsHistory ? 1 : 0);
+        }
+
+        /** What is not persistent goes to the disk too, in a backlog that may not discard it and is not keeping up. */
+        boolean needsStore() {
+            return retains()
+                    || (feed != null
+                            && (feed.isBehind()
+                                    || (message.persistent() && feed.backlog().isDurable())))
+                    || junction.audience.stream()
+                            .anyMatch(interest -> interest.assures(message)
+                                    && interest.feed().backlog().isDurable());
         }
 
         /** What is acknowledged cannot be dropped, so a backlog that has no room for it refuses it. */

@@ -54,6 +54,9 @@ public final class Planner {
         if (facilities.budget().isFilledTo(100)) {
             plan.stops.forEach(Plan.Stop::requireRoom);
         }
+        if (facilities.storeRoom().isFull()) {
+            plan.heedFullStore();
+        }
         return plan;
     }
 

@@ -8,32 +8,20 @@ import io.dragoman.kernel.backlog.Backlog;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.policy.Rules;
 import io.dragoman.kernel.policy.Setting;
-import io.dragoman.kernel.time.Agenda;
-import java.util.LinkedHashSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The limits of one queue, and the senders that wait for room in it, oldest first. */
-public final class Capacity extends Agenda.Job {
-    /** A send that did not fit. */
-    public interface Waiter {
-        /** Tries again, and says whether it has stopped waiting here. */
-        boolean retry(Capacity here);
-
-        /** Whether it would remove messages from this queue, so that those before it may be waiting for it. */
-        boolean holdsRoomIn(Capacity here);
-    }
+/** The limits of one queue. */
+public final class Capacity extends Room {
 
     private final Feed queue;
     private final long maxMessages;
     private final long maxBytes;
     private final Setting.WhenFull whenFull;
-    private final Set<Waiter> waiters = new LinkedHashSet<>();
-    // Those of the waiters that hold room here. They go as soon as they fit.
-    private final Set<Waiter> holders = new LinkedHashSet<>(0);
+
     private boolean mayDrop;
 
     Capacity(Feed queue) {
+        super(queue.facilities.agenda());
         this.queue = queue;
         maxMessages = limit(queue.rules(), Setting.MAX_MESSAGES);
         maxBytes = limit(queue.rules(), Setting.MAX_SIZE);
@@ -60,7 +48,7 @@ public final class Capacity extends Agenda.Job {
                 && (bytes <= 0 || backlog.bytes() + bytes <= maxBytes);
         return switch (whenFull) {
             case DROP_OLDEST -> true;
-            case BLOCK -> fits && (mayPass || waiters.isEmpty());
+            case BLOCK -> fits && (mayPass || !hasWaiters());
             case REJECT -> {
                 if (!fits) {
                     throw new Refused(Refusal.Reason.LIMIT, queue.queue() + " is full: " + limits());
@@ -70,29 +58,9 @@ public final class Capacity extends Agenda.Job {
         };
     }
 
-    /** The queue's address if it has been deleted, else null. */
+    @Override
     public @Nullable Address deletedQueue() {
         return queue.isDeleted() ? queue.queue() : null;
-    }
-
-    public void await(Waiter waiter) {
-        waiters.add(waiter);
-        if (waiter.holdsRoomIn(this)) {
-            holders.add(waiter);
-        }
-        roomMayBeFree();
-    }
-
-    public void leave(Waiter waiter) {
-        waiters.remove(waiter);
-        holders.remove(waiter);
-        roomMayBeFree();
-    }
-
-    void roomMayBeFree() {
-        if (!waiters.isEmpty()) {
-            queue.facilities.agenda().add(this);
-        }
     }
 
     void arrived() {
@@ -107,23 +75,6 @@ public final class Capacity extends Agenda.Job {
             queue.facilities.storage().trimMemory();
         }
         mayDrop = false;
-    }
-
-    // One at a time, so that the turn can pause to write between them.
-    @Override
-    protected void run() {
-        for (Waiter holder : holders) {
-            if (holder.retry(this)) {
-                leave(holder);
-                return;
-            }
-        }
-        if (!waiters.isEmpty()) {
-            Waiter first = waiters.iterator().next();
-            if (first.retry(this)) {
-                leave(first);
-            }
-        }
     }
 
     private String limits() {

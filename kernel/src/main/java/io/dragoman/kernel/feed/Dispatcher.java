@@ -135,6 +135,13 @@ final class Dispatcher extends Agenda.Job {
         requireNonNull(groups).settled(entry);
     }
 
+    void purged() {
+        if (pauses != null) {
+            pauses.clear();
+        }
+        schedule();
+    }
+
     void deleted() {
         if (groups != null) {
             groups.clear();

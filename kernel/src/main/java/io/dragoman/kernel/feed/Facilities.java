@@ -4,6 +4,7 @@ import io.dragoman.kernel.backlog.Storage;
 import io.dragoman.kernel.journal.Journal;
 import io.dragoman.kernel.limit.Budget;
 import io.dragoman.kernel.limit.Quota;
+import io.dragoman.kernel.policy.Placements;
 import io.dragoman.kernel.policy.Policies;
 import io.dragoman.kernel.time.Agenda;
 import io.dragoman.kernel.time.Timers;
@@ -23,18 +24,24 @@ public record Facilities(
         Budget budget,
         Quota unsettled,
         Quota indexes,
-        Crowd crowd) {
+        Crowd crowd,
+        Placements placements,
+        StoreRoom storeRoom) {
 
     public static Facilities of(Journal journal, Timers timers, Policies policies, Budget budget) {
+        Placements placements = new Placements(policies);
+        Agenda agenda = new Agenda();
         return new Facilities(
                 journal,
-                new Storage(journal, timers, budget),
+                new Storage(journal, timers, budget, placements),
                 timers,
-                new Agenda(),
+                agenda,
                 policies,
                 budget,
                 budget.quota("unsettled deliveries"),
                 budget.quota("indexes"),
-                new Crowd());
+                new Crowd(),
+                placements,
+                new StoreRoom(journal.space(), agenda));
     }
 }

@@ -67,6 +67,7 @@ public final class Feed {
         this.backlog = backlog;
         this.facilities = facilities;
         this.aftermath = aftermath;
+        backlog.belongTo(queue == null ? name : queue.toString());
         dispatcher = new Dispatcher(this);
         fates = new Fates(this);
         shedder = queue == null ? new Shedder(this) : null;
@@ -125,6 +126,11 @@ public final class Feed {
     /** Whether it is a subscription whose consumers have been behind for a while. */
     public boolean isSlow() {
         return shedder != null && shedder.isSlow();
+    }
+
+    /** Whether more wait than consumers that keep up would leave. */
+    public boolean isBehind() {
+        return backlog.waiting() > TINY_BACKLOG;
     }
 
     /** Sets the selector that {@link Entry#UNFILTERED} entries must pass. */
@@ -220,6 +226,16 @@ public final class Feed {
         if (hasSoleCopies) {
             fates.removeSoleCopies(true, Entry::isWaiting);
         }
+    }
+
+    /** Removes all that waits in a queue, with one record, and returns how many that was. What consumers hold stays. */
+    public long purge() {
+        long purged = backlog.purge();
+        dispatcher.purged();
+        if (capacity != null) {
+            capacity.roomMayBeFree();
+        }
+        return purged;
     }
 
     /** Drops the messages and ends the takers. */

@@ -151,7 +151,7 @@ final class Shedder {
         arrivals = false;
     }
 
-    /** In a full broker, a backlog grows only at the cost of a less important one. */
+    /** In a full heap, a backlog grows only at the cost of a less important one. In a nearly full store it does not. */
     private void relieveCrowding(Entry arrival) {
         int importance = Lane.importance(arrival.lane());
         Crowd crowd = feed.facilities.crowd();
@@ -159,10 +159,11 @@ final class Shedder {
             crowdsJoined |= 1 << importance;
             crowd.join(this, importance);
         }
-        if (!feed.isCrowding(CROWDED_PERCENT[importance])) {
+        boolean crowding = feed.isCrowding(CROWDED_PERCENT[importance]);
+        if (!crowding && !(feed.facilities.storage().isShortOfDisk() && isFarBehind())) {
             return;
         }
-        Shedder lesser = crowd.lessImportantThan(importance);
+        Shedder lesser = crowding ? crowd.lessImportantThan(importance) : null;
         if (lesser != null) {
             lesser.owed++;
             lesser.arrivals = true;
@@ -181,6 +182,9 @@ final class Shedder {
 
         // One message that is larger than the limit may still be on its way to a consumer that keeps up.
         while (backlog.waiting() > 1 && (owed-- > 0 || backlog.bytes() > spoolBytes)) {
+            if (owed < 0 && dropsPage()) {
+                continue;
+            }
             Entry least = requireNonNull(backlog.leastWorthKeeping(lane -> true));
             Share share = find(Lane.share(least.lane()));
             discard(share == null ? least : share.supersededOr(least));
@@ -188,13 +192,23 @@ final class Shedder {
         owed = 0;
     }
 
+    /** A long spool gives up a page at a time, unread, where nobody is to hear of each message. */
+    private boolean dropsPage() {
+        boolean plain = shares.size() == 1 && shares.get(0).newest == null;
+        int dropped = plain ? backlog.dropOldestPage(Entry.REPORTED | Entry.SOLE_COPY) : 0;
+        feed.counters().discarded += dropped;
+        return dropped > 0;
+    }
+
     /** What will not be read for long would only push others' messages out of memory, and burden the collector. */
     private void spoolIfFarBehind() {
-        Facilities facilities = feed.facilities;
-        if ((isSlow() || feed.takerCount() == 0)
-                && backlog.bytes() > facilities.budget().unitBytes() / FAR_BEHIND_SHARE) {
-            facilities.storage().spoolNewest(backlog);
+        if ((isSlow() || feed.takerCount() == 0) && isFarBehind()) {
+            feed.facilities.storage().spoolNewest(backlog);
         }
+    }
+
+    private boolean isFarBehind() {
+        return backlog.bytes() > feed.facilities.budget().unitBytes() / FAR_BEHIND_SHARE;
     }
 
     private void discard(Entry entry) {

@@ -1,12 +1,10 @@
 package io.dragoman.kernel.journal;
 
-import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.api.store.Store;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
-import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
 
@@ -17,105 +15,128 @@ import java.util.random.RandomGenerator;
  * nothing more is written or confirmed, because a sync that is tried again can succeed with the data already lost.
  */
 final class BatchWriter {
-    private static final int STAGING_BYTES = 1 << 20;
+    private static final int MAX_STAGING_BYTES = 1 << 20;
     private static final byte[] PADDING = new byte[BatchHeader.ALIGNMENT];
 
-    private final SegmentFiles files;
-    private final Executor thread;
+    private final Segments segments;
+    private final Errands errands;
     private final RandomGenerator salts;
-    private final LongConsumer onSynced;
-    private final Consumer<Throwable> onFailure;
-    private final ByteBuffer staging = ByteBuffer.allocateDirect(STAGING_BYTES);
+    private final boolean syncsAlways;
+    private final LongConsumer onConfirmed;
+    private final ByteBuffer staging;
+    private final List<Batch> unconfirmed = new ArrayList<>();
 
     // Guarded by this.
-    private List<Batch> submitted = new ArrayList<>();
-    private boolean running;
+    private final List<Batch> submitted = new ArrayList<>();
 
     private SegmentHeader segment;
-    private Disk.File file;
-    private int writtenEnd = SegmentHeader.BYTES;
-    private int syncedEnd = SegmentHeader.BYTES;
+    private Frames frames;
+    private List<Store.Writer> files;
+    private int writtenNumber;
+    private int syncedNumber;
+    // One bit for each volume.
+    private int unsyncedFiles;
+    private int stagedOffset;
 
     /**
      * Creates the first segment, on the calling thread.
      *
-     * @param onSynced hears the position up to which the log is durable
+     * @param onConfirmed hears the serial of the last batch that is as safe as the settings ask
      */
     BatchWriter(
-            SegmentFiles files,
-            long previousEnd,
-            Executor thread,
+            Segments segments,
+            SegmentHeader first,
+            JournalSettings settings,
+            Errands errands,
             RandomGenerator salts,
-            LongConsumer onSynced,
-            Consumer<Throwable> onFailure)
+            LongConsumer onConfirmed)
             throws IOException {
-        this.files = files;
-        this.thread = thread;
+        this.segments = segments;
+        this.errands = errands;
         this.salts = salts;
-        this.onSynced = onSynced;
-        this.onFailure = onFailure;
-        segment = headerAfter(Position.segment(previousEnd), Position.offset(previousEnd), salts);
-        file = files.create(segment);
+        this.onConfirmed = onConfirmed;
+        syncsAlways = settings.syncIntervalMillis() == 0;
+        staging = ByteBuffer.allocateDirect(Math.min(MAX_STAGING_BYTES, settings.segmentBytes()));
+        segment = first;
+        frames = segments.frames(first);
+        files = segments.create(first);
     }
 
-    /** Borrows the batch until its sync is announced. It follows the one before, or starts the next segment. */
+    /** Borrows the batch until it is confirmed. It follows the one before, or starts the next segment. */
     void submit(Batch batch) {
         synchronized (this) {
             submitted.add(batch);
-            if (running) {
+            if (submitted.size() > 1) {
                 return;
             }
-            running = true;
         }
-        thread.execute(this::writeAll);
+        errands.add(this::writeSubmitted);
     }
 
     /** Call once the writer's thread has ended. */
     void close() throws IOException {
-        file.close();
+        List<Store.Writer> open = files;
+        files = List.of();
+        Volumes.closeAll(open);
     }
 
-    private void writeAll() {
-        try {
-            for (List<Batch> group = takeSubmitted(); !group.isEmpty(); group = takeSubmitted()) {
-                for (Batch batch : group) {
-                    stage(batch);
-                }
-                sync();
-                onSynced.accept(Position.of(segment.number(), syncedEnd));
+    private void writeSubmitted() throws IOException {
+        synchronized (this) {
+            unconfirmed.addAll(submitted);
+            submitted.clear();
+        }
+        while (!unconfirmed.isEmpty()) {
+            if (unconfirmed.get(0).segment != segment.number()) {
+                startNextSegment();
             }
-        } catch (IOException e) {
-            // It stays marked as running, so it is never started again.
-            onFailure.accept(new StoreException("cannot write " + files.describe(segment.number()), e));
-        } catch (RuntimeException | Error e) {
-            onFailure.accept(e);
+            int count = 0;
+            while (count < unconfirmed.size() && unconfirmed.get(count).segment == segment.number()) {
+                count++;
+            }
+            List<Batch> group = unconfirmed.subList(0, count);
+            long serial = group.get(count - 1).serial;
+            write(group);
+            group.clear();
+            onConfirmed.accept(serial);
         }
     }
 
-    private synchronized List<Batch> takeSubmitted() {
-        List<Batch> group = submitted;
-        submitted = new ArrayList<>();
-        running = !group.isEmpty();
-        return group;
+    private void write(List<Batch> group) throws IOException {
+        boolean mustSync = syncsAlways;
+        for (Batch batch : group) {
+            batch.seal(frames);
+            mustSync |= batch.forced;
+        }
+        for (int volume = 0; volume < files.size(); volume++) {
+            staging.clear();
+            stagedOffset = group.get(0).starts[volume];
+            for (Batch batch : group) {
+                stage(batch, volume);
+            }
+            writeStaged(volume);
+        }
+        writtenNumber = group.get(group.size() - 1).number;
+        if (mustSync) {
+            sync();
+        }
     }
 
-    private void stage(Batch batch) throws IOException {
-        if (Position.segment(batch.position) != segment.number()) {
-            startNextSegment();
+    private void stage(Batch batch, int volume) throws IOException {
+        BatchHeader header = batch.header(volume, syncedNumber);
+        if (header != null) {
+            long position = Position.of(batch.segment, volume, batch.starts[volume]);
+            stage(volume, header.encode(segment.salt(), position).array(), BatchHeader.BYTES);
+            stage(volume, batch.bodies[volume].array(), header.bodyBytes());
+            stage(volume, batch.changes.array(), header.changeBytes());
+            stage(volume, PADDING, header.partBytes() - BatchHeader.BYTES - header.bodyBytes() - header.changeBytes());
         }
-        BatchHeader header = batch.header(syncedEnd);
-        stage(header.encode(segment.salt(), Position.offset(batch.position)).array(), BatchHeader.BYTES);
-        for (ByteWriter section : List.of(batch.bodies, batch.entries, batch.catalog)) {
-            stage(section.array(), section.size());
-        }
-        stage(PADDING, header.batchBytes() - BatchHeader.BYTES - batch.contentBytes());
     }
 
-    private void stage(byte[] bytes, int length) throws IOException {
+    private void stage(int volume, byte[] bytes, int length) throws IOException {
         int done = 0;
         while (done < length) {
             if (!staging.hasRemaining()) {
-                writeStaged();
+                writeStaged(volume);
             }
             int part = Math.min(length - done, staging.remaining());
             staging.put(bytes, done, part);
@@ -123,32 +144,34 @@ final class BatchWriter {
         }
     }
 
-    private void writeStaged() throws IOException {
+    private void writeStaged(int volume) throws IOException {
         int length = staging.flip().remaining();
-        file.write(staging, writtenEnd);
-        writtenEnd += length;
+        if (length > 0) {
+            files.get(volume).write(staging, stagedOffset);
+            stagedOffset += length;
+            unsyncedFiles |= 1 << volume;
+        }
         staging.clear();
     }
 
     private void sync() throws IOException {
-        writeStaged();
-        if (writtenEnd > syncedEnd) {
-            file.sync();
-            syncedEnd = writtenEnd;
+        for (int volume = 0; volume < files.size(); volume++) {
+            if ((unsyncedFiles & 1 << volume) != 0) {
+                files.get(volume).sync();
+            }
         }
+        unsyncedFiles = 0;
+        syncedNumber = writtenNumber;
     }
 
     private void startNextSegment() throws IOException {
         sync();
-        file.close();
-        segment = headerAfter(segment.number(), syncedEnd, salts);
-        file = files.create(segment);
-        writtenEnd = SegmentHeader.BYTES;
-        syncedEnd = SegmentHeader.BYTES;
-    }
-
-    // The salt is odd so that a spare's zeros are never taken for it.
-    private static SegmentHeader headerAfter(int number, int end, RandomGenerator salts) {
-        return new SegmentHeader(number + 1, salts.nextLong() | 1, end);
+        close();
+        SegmentHeader next = segments.headerAfter(segment.number(), syncedNumber, salts);
+        files = segments.create(next);
+        segment = next;
+        frames = segments.frames(next);
+        writtenNumber = 0;
+        syncedNumber = 0;
     }
 }

@@ -1,63 +1,77 @@
 package io.dragoman.kernel.journal;
 
 import io.dragoman.api.message.Message;
+import io.dragoman.api.store.Store;
+import io.dragoman.kernel.codec.ByteReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and checks messages that have left memory. Confined to the reader's thread. */
 final class BodyReader {
     private static final int MAX_OPEN_FILES = 16;
     private static final int BLOCK_BYTES = 256 << 10;
-
     // Reading through a gap this small is cheaper than another system call.
     private static final int MAX_GAP_BYTES = 8 << 10;
 
-    private final SegmentFiles files;
-    private final Map<Integer, Disk.File> leastRecentlyUsedFirst = new LinkedHashMap<>(MAX_OPEN_FILES, 0.75f, true);
+    private final Segments segments;
+    // By the position at which the file starts.
+    private final Map<Long, Source> leastRecentlyUsedFirst = new LinkedHashMap<>(MAX_OPEN_FILES, 0.75f, true);
     private final byte[] block = new byte[BLOCK_BYTES];
 
-    BodyReader(SegmentFiles files) {
-        this.files = files;
+    BodyReader(Segments segments) {
+        this.segments = segments;
     }
 
-    /** The variants of each record. Each record gets an array of its own, so that keeping one keeps no other. */
-    List<List<Message>> read(List<BodyRecord> records) {
+    /**
+     * The variants of each record. Each record gets an array of its own, so that keeping one keeps no other.
+     *
+     * @param onDamage if it returns, the record has no variants
+     */
+    List<List<Message>> read(List<BodyRecord> records, Consumer<Damage> onDamage) throws IOException {
         List<List<Message>> messages = new ArrayList<>(records.size());
         while (messages.size() < records.size()) {
             List<BodyRecord> run = runFrom(records, messages.size());
             long start = run.get(0).position();
             int length = (int) (end(run.get(run.size() - 1)) - start);
+            Source source = open(start);
             byte[] bytes = length > BLOCK_BYTES ? new byte[length] : block;
-            fill(bytes, start, length);
+            ByteBuffer filled = ByteBuffer.wrap(bytes, 0, length);
+            if (source != null) {
+                source.file.read(filled, Position.offset(start));
+            }
             for (BodyRecord wanted : run) {
                 int from = (int) (wanted.position() - start);
                 byte[] own = length > BLOCK_BYTES ? bytes : Arrays.copyOfRange(bytes, from, from + wanted.size());
-                if (!wanted.isIntact(own)) {
-                    throw damaged(wanted.position(), "a message fails its checksum");
+                ByteReader content = source == null || from + wanted.size() > filled.position()
+                        ? null
+                        : source.frames.open(own, wanted.position());
+                if (content == null) {
+                    onDamage.accept(damageAt(wanted.position(), source != null));
                 }
-                messages.add(BodyRecord.decode(own));
+                messages.add(content == null ? List.of() : BodyRecord.decode(content));
             }
         }
         return messages;
     }
 
-    /** Closes a segment that is about to be retired. */
+    /** Closes the files of a segment that is about to be retired. */
     void forget(int segment) throws IOException {
-        Disk.File file = leastRecentlyUsedFirst.remove(segment);
-        if (file != null) {
-            file.close();
+        for (int volume = 0; volume < Position.MAX_VOLUMES; volume++) {
+            close(Position.of(segment, volume, 0));
         }
     }
 
     void close() throws IOException {
-        for (int segment : List.copyOf(leastRecentlyUsedFirst.keySet())) {
-            forget(segment);
+        for (long file : List.copyOf(leastRecentlyUsedFirst.keySet())) {
+            close(file);
         }
     }
 
@@ -76,36 +90,43 @@ final class BodyReader {
         return records.subList(first, next);
     }
 
-    private void fill(byte[] bytes, long position, int length) {
-        ByteBuffer into = ByteBuffer.wrap(bytes, 0, length);
-        try {
-            open(Position.segment(position)).read(into, Position.offset(position));
-        } catch (IOException e) {
-            throw new StoreException("cannot read " + files.describe(Position.segment(position)), e);
-        }
-        if (into.hasRemaining()) {
-            throw damaged(position + into.position(), "the file ends inside a message");
-        }
-    }
-
-    private Disk.File open(int segment) throws IOException {
-        Disk.File file = leastRecentlyUsedFirst.get(segment);
-        if (file == null) {
+    /** Returns null if the file is not there. */
+    private @Nullable Source open(long position) throws IOException {
+        long fileStart = position - Position.offset(position);
+        Source source = leastRecentlyUsedFirst.get(fileStart);
+        SegmentHeader header = segments.header(Position.segment(position));
+        if (source == null && header != null) {
             if (leastRecentlyUsedFirst.size() == MAX_OPEN_FILES) {
-                Iterator<Integer> segments = leastRecentlyUsedFirst.keySet().iterator();
-                forget(segments.next());
+                close(leastRecentlyUsedFirst.keySet().iterator().next());
             }
-            file = files.open(segment);
-            leastRecentlyUsedFirst.put(segment, file);
+            try {
+                source = new Source(segments.open(header, Position.volume(position)), segments.frames(header));
+            } catch (NoSuchFileException gone) {
+                return null;
+            }
+            leastRecentlyUsedFirst.put(fileStart, source);
         }
-        return file;
+        return source;
     }
 
-    private StoreException damaged(long position, String finding) {
-        return StoreException.damaged(files.describe(Position.segment(position)), Position.offset(position), finding);
+    private void close(long fileStart) throws IOException {
+        Source source = leastRecentlyUsedFirst.remove(fileStart);
+        if (source != null) {
+            source.file.close();
+        }
+    }
+
+    private Damage damageAt(long position, boolean fileExists) {
+        SegmentHeader header = segments.header(Position.segment(position));
+        String file = header == null
+                ? segments.volumes().main().describe(Segments.name(Position.segment(position)))
+                : segments.describe(header, Position.volume(position));
+        return fileExists ? new Damage(file, Position.offset(position), PartReader.BAD_MESSAGE) : Damage.missing(file);
     }
 
     private static long end(BodyRecord body) {
         return body.position() + body.size();
     }
+
+    private record Source(Store.Reader file, Frames frames) {}
 }

@@ -1,47 +1,60 @@
 package io.dragoman.kernel.journal;
 
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
 import io.dragoman.kernel.codec.MessageCodec;
 import java.util.List;
-import java.util.zip.CRC32C;
+import net.jpountz.lz4.LZ4Factory;
 
 /**
- * Where one message is in the log, with all its variants. On disk it is its size (4), a checksum (4) and the message.
+ * Where one message is in the log, with all its variants. It is a {@link Frames frame}, whose content is one of:
  *
- * <p>The checksum is the message's CRC32C mixed with the position. Without that, a record left at the same offset from
- * the file's earlier use would pass for one that a power cut tore.
+ * <pre>
+ * 0                       the message
+ * 1  the message's size   the message as an LZ4 block
+ * </pre>
+ *
+ * @param size on disk
+ * @param savedBytes how much larger it would be without compression
  */
-public record BodyRecord(long position, int size) {
-    static final int HEADER_BYTES = 8;
+public record BodyRecord(long position, int size, int savedBytes) {
+    private static final int PLAIN = 0;
+    private static final int COMPRESSED = 1;
+    // The most that the message's size takes, and so the least that compression must save.
+    private static final int SIZE_BYTES = 5;
 
-    static BodyRecord append(ByteWriter out, long position, List<Message> variants) {
-        int start = out.size();
-        MessageCodec.write(out.putFixedInt(0).putFixedInt(0), variants);
-        BodyRecord written = new BodyRecord(position, out.size() - start);
-        out.setFixedInt(start, written.size);
-        out.setFixedInt(start + Integer.BYTES, written.checksum(out.array(), start));
-        return written;
+    static BodyRecord append(ByteWriter out, long position, List<Message> variants, boolean compress, int tagBytes) {
+        int start = Frames.begin(out);
+        int content = out.size();
+        MessageCodec.write(out.putByte(PLAIN), variants);
+        int plainEnd = out.size();
+        if (compress) {
+            compress(out, content);
+        }
+        int savedBytes = plainEnd - out.size();
+        return new BodyRecord(position, Frames.end(out, start, tagBytes), savedBytes);
     }
 
-    /** Whether these are the bytes that were written here. */
-    boolean isIntact(byte[] bytes) {
-        ByteReader in = new ByteReader(bytes);
-        return in.getFixedInt() == size && in.getFixedInt() == checksum(bytes, 0);
+    /** The messages share the reader's array. */
+    static List<Message> decode(ByteReader content) {
+        if (content.getByte() == PLAIN) {
+            return MessageCodec.read(content);
+        }
+        byte[] plain = new byte[content.getInt()];
+        Bytes block = content.getRest();
+        LZ4Factory.safeInstance()
+                .safeDecompressor()
+                .decompress(block.array(), block.offset(), block.length(), plain, 0);
+        return MessageCodec.read(new ByteReader(plain));
     }
 
-    /** Takes over the bytes of an intact record. */
-    static List<Message> decode(byte[] bytes) {
-        ByteReader in = new ByteReader(bytes);
-        in.getFixedInt();
-        in.getFixedInt();
-        return MessageCodec.read(in);
-    }
-
-    private int checksum(byte[] bytes, int start) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes, start + HEADER_BYTES, size - HEADER_BYTES);
-        return (int) checksum.getValue() ^ Long.hashCode(position * 0x9E3779B97F4A7C15L);
+    private static void compress(ByteWriter out, int content) {
+        int plainBytes = out.size() - content - 1;
+        byte[] block = LZ4Factory.safeInstance().fastCompressor().compress(out.array(), content + 1, plainBytes);
+        if (block.length + SIZE_BYTES < plainBytes) {
+            out.cutTo(content).putByte(COMPRESSED).putNumber(plainBytes).putRaw(block, 0, block.length);
+        }
     }
 }

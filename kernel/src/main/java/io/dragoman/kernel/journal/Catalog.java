@@ -3,10 +3,12 @@ package io.dragoman.kernel.journal;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -23,6 +25,7 @@ public final class Catalog {
     private final Ledger ledger;
     private final Supplier<Batch> openBatch;
     private final Map<Long, Item> leastRecentlyWrittenFirst = new LinkedHashMap<>();
+    private LongConsumer onDeletion = number -> {};
     private long lastNumber;
 
     Catalog(Ledger ledger, Supplier<Batch> openBatch) {
@@ -35,6 +38,23 @@ public final class Catalog {
         Item item = new Item(++lastNumber);
         item.update(value);
         return item;
+    }
+
+    /** Stores an item under the number that it had in another journal. */
+    public Item put(long number, byte[] value) {
+        lastNumber = Math.max(lastNumber, number);
+        Item item = obtain(number);
+        item.write(value);
+        return item;
+    }
+
+    public boolean contains(long number) {
+        return leastRecentlyWrittenFirst.containsKey(number);
+    }
+
+    /** Tells the listener the number of each item whose deletion a replay meets. */
+    public void watchDeletions(LongConsumer listener) {
+        onDeletion = listener;
     }
 
     /** All items, in the order in which they were first added. */
@@ -57,11 +77,44 @@ public final class Catalog {
 
     void replay(ByteReader changes, int segment) {
         while (changes.hasMore()) {
-            long number = changes.getNumber();
-            lastNumber = Math.max(lastNumber, number);
-            Item known = leastRecentlyWrittenFirst.get(number);
-            (known == null ? new Item(number) : known).set(changes.getBytes().toArray(), Position.of(segment, 0));
+            replayOne(changes, segment);
         }
+    }
+
+    /** Each record is a segment's number and then a change. The first is a deletion, which keeps the last number used. */
+    Snapshot snapshot() {
+        record Copy(int segment, long number, Bytes value) {}
+        List<Copy> copies = new ArrayList<>(leastRecentlyWrittenFirst.size() + 1);
+        copies.add(new Copy(0, lastNumber, Bytes.wrap(DELETED)));
+        for (Item item : leastRecentlyWrittenFirst.values()) {
+            copies.add(new Copy(Position.segment(item.position), item.number, Bytes.wrap(item.value)));
+        }
+        return chunks -> {
+            for (Copy copy : copies) {
+                chunks.next().putNumber(copy.segment).putNumber(copy.number).putBytes(copy.value);
+            }
+        };
+    }
+
+    void restore(ByteReader chunk) {
+        while (chunk.hasMore()) {
+            replayOne(chunk, chunk.getInt());
+        }
+    }
+
+    private void replayOne(ByteReader in, int segment) {
+        long number = in.getNumber();
+        lastNumber = Math.max(lastNumber, number);
+        byte[] value = in.getBytes().toArray();
+        obtain(number).set(value, Position.in(segment));
+        if (value.length == 0) {
+            onDeletion.accept(number);
+        }
+    }
+
+    private Item obtain(long number) {
+        Item known = leastRecentlyWrittenFirst.get(number);
+        return known == null ? new Item(number) : known;
     }
 
     /** One stored value. A change joins the open batch. */
@@ -94,7 +147,7 @@ public final class Catalog {
         private void write(byte[] newValue) {
             Batch batch = openBatch.get();
             batch.catalog.putNumber(number).putBytes(Bytes.wrap(newValue));
-            set(newValue, batch.position);
+            set(newValue, Position.in(batch.segment));
         }
 
         private void set(byte[] newValue, long writtenAt) {

@@ -2,6 +2,7 @@ package io.dragoman.kernel.journal;
 
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -24,12 +25,23 @@ public enum ItemKind {
     FAILURE_NOTICE(15),
     PRODUCER(16),
     PREPARED_BRANCH(17),
-    COMMITTED_BRANCH(18);
+    COMMITTED_BRANCH(18),
+    /** The store is being filled from another, and is not whole. */
+    UNFINISHED_IMPORT(19);
 
     private final int code;
 
     ItemKind(int code) {
         this.code = code;
+    }
+
+    /** The kind of the item whose value the reader stands at. It then stands after the code. */
+    public static ItemKind read(ByteReader value) {
+        int code = value.getByte();
+        return Arrays.stream(values())
+                .filter(kind -> kind.code == code)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("no kind of item has the code " + code));
     }
 
     /** Starts the value of an item of this kind. */

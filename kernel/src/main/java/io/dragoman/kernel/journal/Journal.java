@@ -3,12 +3,9 @@ package io.dragoman.kernel.journal;
 import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Message;
-import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.time.Timers;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -23,87 +20,103 @@ import org.jspecify.annotations.Nullable;
  * the new segment's header says where the old one ends.
  */
 public final class Journal {
-    // A first segment that has no spare to start from is slow to sync, so it is kept short.
-    private static final int UNPREPARED_SEGMENT_BYTES = 1 << 20;
-    private static final int MAX_REUSED_BATCHES = 4;
+    // A run's first segment has no spare file to start from and is slow to sync, so it is kept short.
+    private static final int FIRST_SEGMENT_BYTES = 1 << 20;
+    private static final long VOUCH_MILLIS = 1000;
 
-    private final Disk disk;
+    private final Volumes volumes;
+    private final List<String> volumeNames;
+    private final JournalSettings settings;
     private final int segmentBytes;
     private final JournalThreads threads;
+    private final Timers timers;
     private final Executor kernel;
-    private final Consumer<Throwable> onFailure;
-    private final SegmentFiles files;
+    private final Segments segments;
+    private final Outages outages;
+    private final Errands writing;
+    private final Errands reading;
+    private final Errands keeping;
     private final BodyReader reader;
     private final Ledger ledger = new Ledger();
+    private final Batches batches;
     private final Catalog catalog;
-    private final Deque<Batch> unsynced = new ArrayDeque<>();
-    private final Deque<Batch> reusable = new ArrayDeque<>();
+    private final Checkpoints checkpoints;
+    private final Space space;
 
+    private @Nullable Recovery recovery;
     private @Nullable BatchWriter writer;
-    private Batch open = new Batch();
-    private int oldestNeeded = 1;
     private int activeSegmentBytes;
-    private long syncedEnd;
-    private long unsyncedBytes;
+    private int followUpsOwed;
+    private boolean followUpScheduled;
 
     /**
-     * Takes over the disk and the threads. Call {@link #replay} before writing, and {@link #start} before committing.
+     * Takes over the volumes and the threads. Call {@link #replay} before writing, and {@link #start} before committing.
      *
      * @param kernel runs what waited for the disk
      * @param onFailure hears a disk error, on any thread
      */
     public Journal(
-            Disk disk, int segmentBytes, JournalThreads threads, Executor kernel, Consumer<Throwable> onFailure) {
-        this.disk = disk;
-        this.segmentBytes = segmentBytes;
+            Volumes volumes,
+            JournalSettings settings,
+            JournalThreads threads,
+            Timers timers,
+            Executor kernel,
+            Consumer<Throwable> onFailure) {
+        this.volumes = volumes;
+        this.settings = settings;
         this.threads = threads;
+        this.timers = timers;
         this.kernel = kernel;
-        this.onFailure = onFailure;
-        files = new SegmentFiles(disk, segmentBytes, threads.preparer());
-        reader = new BodyReader(files);
-        catalog = new Catalog(ledger, () -> open);
+        volumeNames = volumes.names();
+        segmentBytes = settings.segmentBytesFor(volumeNames.size());
+        segments = new Segments(volumes, settings.key());
+        outages = new Outages(kernel, timers);
+        writing = new Errands(threads.writer(), "cannot write to " + place(), outages, onFailure);
+        reading = new Errands(threads.reader(), "cannot read " + place(), outages, onFailure);
+        keeping = new Errands(threads.keeper(), "cannot free a segment in " + place(), outages, onFailure);
+        reader = new BodyReader(segments);
+        batches = new Batches(volumeNames);
+        catalog = new Catalog(ledger, batches::open);
+        checkpoints = new Checkpoints(segments, keeping, segmentBytes);
+        space = new Space(volumes, settings, ledger, checkpoints, timers, reading::add, kernel);
     }
 
-    /** Rebuilds the catalog, and hands over each batch's entry changes, oldest first. */
-    public void replay(Consumer<ByteReader> entryChanges) {
-        List<SegmentHeader> recovered = readHeaders();
-        ledger.startAt(recovered.isEmpty() ? 1 : recovered.get(0).number());
-        for (int i = 0; i < recovered.size(); i++) {
-            int number = recovered.get(i).number();
-            try (Disk.File file = files.open(number)) {
-                SegmentScanner.Changes changes = (header, entries, items) -> {
-                    oldestNeeded = header.oldestSegment();
-                    catalog.replay(items, number);
-                    entryChanges.accept(entries);
-                };
-                var scanner = new SegmentScanner(file, recovered.get(i), files.describe(number), changes);
-                if (i + 1 < recovered.size()) {
-                    scanner.replaySealed(recovered.get(i + 1).previousEnd());
-                } else {
-                    syncedEnd = Position.of(number, scanner.replayLast());
-                    // After a killed process, what was just read may still be in the page cache alone.
-                    file.sync();
-                }
-                ledger.seal(file.size());
-            } catch (IOException e) {
-                throw new StoreException("cannot read " + files.describe(number), e);
-            }
-        }
-        if (oldestNeeded < ledger.oldest()) {
-            throw missing(ledger.oldest() - 1);
-        }
-        open.position = Position.of(ledger.active(), SegmentHeader.BYTES);
-    }
-
-    /** Starts this run's segment. Until now the disk has not been changed. */
-    public void start(RandomGenerator salts) {
+    /**
+     * Rebuilds the catalog, and hands over what rebuilds the backlogs.
+     *
+     * @param onDamage if it returns, the replay goes on with what is intact, and the journal must not be started
+     */
+    public void replay(Replica backlogs, Consumer<Damage> onDamage, Progress progress) {
+        recovery = new Recovery(segments, onDamage, progress);
         try {
-            activeSegmentBytes = files.adoptSpares() ? segmentBytes : Math.min(segmentBytes, UNPREPARED_SEGMENT_BYTES);
-            writer = new BatchWriter(
-                    files, syncedEnd, threads.writer(), salts, end -> kernel.execute(() -> synced(end)), onFailure);
+            recovery.replay(checkpoints, ledger, catalog, backlogs);
         } catch (IOException e) {
-            throw new StoreException("cannot write to " + disk.describe(""), e);
+            throw new StoreException("cannot read " + place(), e);
         }
+        batches.startSegment(ledger.active());
+    }
+
+    /** Starts this run's segment. Until now the stores have not been changed. */
+    public void start(RandomGenerator salts) {
+        Recovery recovered = requireNonNull(recovery);
+        activeSegmentBytes = Math.min(segmentBytes, FIRST_SEGMENT_BYTES);
+        try {
+            segments.retireAllBefore(ledger.oldest());
+            checkpoints.deleteOthers();
+            for (TornTail tail : recovered.tornTails()) {
+                tail.keepAside(segments);
+            }
+            SegmentHeader first = segments.headerAfter(ledger.active() - 1, recovered.lastBatches(), salts);
+            writer = new BatchWriter(
+                    segments, first, settings, writing, salts, serial -> kernel.execute(() -> batches.confirm(serial)));
+            space.start();
+        } catch (IOException e) {
+            throw new StoreException("cannot write to " + place(), e);
+        }
+    }
+
+    public boolean isStarted() {
+        return writer != null;
     }
 
     public Ledger ledger() {
@@ -114,167 +127,189 @@ public final class Journal {
         return catalog;
     }
 
-    /** Writes a message once for all its variants. It stays only if the ledger holds it before the commit. */
-    public BodyRecord append(List<Message> variants) {
-        return BodyRecord.append(open.bodies, open.position + BatchHeader.BYTES + open.bodies.size(), variants);
+    public Space space() {
+        return space;
     }
 
-    /** The open batch's entry changes, which the backlogs encode. It is empty when a batch is new. */
-    public ByteWriter entryChanges() {
+    /** Where the main store is, for a message to the operator. */
+    public String place() {
+        return volumes.main().describe("");
+    }
+
+    /** Why a store is unavailable, or null if none is. It may be called from any thread. */
+    public @Nullable String outage() {
+        return outages.cause();
+    }
+
+    /** Writes a message once for all its variants. It stays only if the ledger holds it before the commit. */
+    public BodyRecord append(List<Message> variants, Placement placement) {
+        int volume = placement.volume().isEmpty() ? 0 : Math.max(0, volumeNames.indexOf(placement.volume()));
+        return batches.open().append(variants, volume, placement.compressed(), segments.tagBytes());
+    }
+
+    /**
+     * The open batch's entry changes, which the backlogs encode. It is empty when a batch is new.
+     *
+     * @param position that of the message which the next change is about
+     */
+    public ByteWriter entryChanges(long position) {
+        Batch open = batches.open();
+        open.concerns(Position.volume(position));
         return open.entries;
     }
 
     public int openBytes() {
-        return open.contentBytes();
+        return batches.open().contentBytes();
     }
 
     public long unsyncedBytes() {
-        return unsyncedBytes + open.contentBytes();
+        return batches.unconfirmedBytes();
     }
 
-    /** A position inside the newest batch that holds anything, or a synced one if all are. */
+    /** A number for the newest batch that holds anything, which {@link #isSynced} takes. */
     public long lastWrite() {
-        Batch last = newestUnsynced();
-        return last == null ? Position.NONE : last.position;
+        Batch last = batches.newestUnconfirmed();
+        return last == null ? 0 : last.serial;
     }
 
-    public boolean isSynced(long position) {
-        return position == Position.NONE || position < syncedEnd;
+    public boolean isSynced(long write) {
+        return write <= batches.confirmedSerial();
     }
 
-    /** Runs the task once all that has been written so far is durable; at once if it is. Tasks keep their order. */
+    /**
+     * Runs the task once all that has been written so far is durable; at once if it is. Tasks keep their order. With a
+     * sync interval, durable means handed to the system.
+     */
     public void afterSync(Runnable task) {
-        Batch last = newestUnsynced();
+        Batch last = batches.newestUnconfirmed();
         if (last == null) {
             task.run();
         } else {
-            last.afterSync.add(task);
+            last.whenConfirmed.add(task);
         }
     }
 
     /** Fetches the variants of each record, which the ledger holds now, and hands them over in a later turn. */
     public void read(List<BodyRecord> records, Consumer<List<List<Message>>> whenRead) {
-        Runnable fetch = () -> onReader(() -> {
-            List<List<Message>> messages = reader.read(records);
+        Runnable fetch = () -> reading.add(() -> {
+            List<List<Message>> messages = reader.read(records, Damage.REFUSE);
             kernel.execute(() -> whenRead.accept(messages));
         });
-        if (records.stream().allMatch(body -> isSynced(body.position()))) {
+        if (records.stream().allMatch(body -> batches.isConfirmed(body.position()))) {
             fetch.run();
         } else {
             afterSync(fetch);
         }
     }
 
+    /** Like {@link #read}, on the calling thread, for a journal that is not started. A damaged record has no variants. */
+    public List<List<Message>> readNow(List<BodyRecord> records, Consumer<Damage> onDamage) throws IOException {
+        return reader.read(records, onDamage);
+    }
+
     /** Ends the open batch and sends it to the disk. Segments that it emptied go once it is there. */
     public void commit() {
         int firstEmptied = ledger.oldest();
         ledger.removeEmptyOldest();
-        if (open.contentBytes() > 0 || firstEmptied < ledger.oldest()) {
+        Batch open = batches.open();
+        open.forced |= firstEmptied < ledger.oldest();
+        if (open.contentBytes() > 0 || open.forced) {
             submit();
         }
         for (int segment = firstEmptied; segment < ledger.oldest(); segment++) {
             int emptied = segment;
-            afterSync(() -> onReader(() -> {
-                reader.forget(emptied);
-                files.retire(emptied);
-            }));
+            afterSync(() -> retire(emptied));
         }
+    }
+
+    public boolean wantsCheckpoint() {
+        return checkpoints.isDue(ledger) && !space.isTight();
+    }
+
+    /** Writes one in the background. Call it just after a commit, with the backlogs as they are then. */
+    public void checkpoint(Snapshot backlogs) {
+        Runnable write = checkpoints.begin(batches.mark(), ledger.oldest(), catalog.snapshot(), backlogs);
+        force();
+        afterSync(write);
+    }
+
+    /** From now on a store that is unavailable is a failure. */
+    public void stopWaiting() {
+        outages.stopWaiting();
     }
 
     /** Makes everything durable, and then writes a batch that says so: damage to the last is then no torn tail. */
     public void finish(Runnable whenDurable) {
-        files.stop();
-        commit();
+        stopWaiting();
+        force();
         afterSync(() -> {
-            submit();
+            force();
             afterSync(whenDurable);
         });
     }
 
-    /** Ends the threads, and closes the files and the disk. Call it from any thread, after the kernel's last turn. */
+    /** Ends the threads, and closes the files and the stores. Call it from any thread, after the kernel's last turn. */
     public void close() {
-        files.stop();
         threads.stop().run();
-        try (disk) {
+        try (volumes) {
             reader.close();
             if (writer != null) {
                 writer.close();
             }
         } catch (IOException e) {
-            throw new StoreException("cannot close " + disk.describe(""), e);
+            throw new StoreException("cannot close " + place(), e);
         }
     }
 
-    private List<SegmentHeader> readHeaders() {
-        List<SegmentHeader> headers = new ArrayList<>();
-        try {
-            for (int number : files.numbers()) {
-                int expected = headers.isEmpty() ? number : headers.get(0).number() + headers.size();
-                if (number != expected) {
-                    throw missing(expected);
-                }
-                try (Disk.File file = files.open(number)) {
-                    headers.add(SegmentHeader.read(file, number, files.describe(number)));
-                }
-            }
-        } catch (IOException e) {
-            throw new StoreException("cannot read " + disk.describe(""), e);
-        }
-        return headers;
+    private void force() {
+        batches.open().forced = true;
+        commit();
     }
 
     private void submit() {
-        Batch batch = open;
-        batch.oldestSegment = ledger.oldest();
-        unsynced.add(batch);
-        unsyncedBytes += batch.contentBytes();
-        open = reusable.isEmpty() ? new Batch() : reusable.pop();
-        open.position = batch.end();
-        requireNonNull(writer).submit(batch);
-        if (Position.offset(open.position) >= activeSegmentBytes) {
-            ledger.seal(Position.offset(open.position));
+        long bytesBefore = batches.segmentBytes();
+        Batch batch = batches.close(ledger.oldest(), segments.tagBytes());
+        long bytes = batches.segmentBytes();
+        if (bytes >= activeSegmentBytes) {
+            ledger.seal(bytes);
             activeSegmentBytes = segmentBytes;
-            open.position = Position.of(ledger.active(), SegmentHeader.BYTES);
+            batches.startSegment(ledger.active());
         }
-    }
-
-    private void synced(long end) {
-        syncedEnd = end;
-        while (!unsynced.isEmpty() && unsynced.getFirst().position < end) {
-            Batch batch = unsynced.getFirst();
-            // The batch stays listed meanwhile, so that a task added by one of these goes behind the others.
-            for (int i = 0; i < batch.afterSync.size(); i++) {
-                batch.afterSync.get(i).run();
-            }
-            unsynced.removeFirst();
-            unsyncedBytes -= batch.contentBytes();
-            if (reusable.size() < MAX_REUSED_BATCHES && batch.clearForReuse()) {
-                reusable.push(batch);
-            }
+        checkpoints.count(batch.entries.size() + batch.catalog.size());
+        space.wrote(bytes - bytesBefore, batches.segmentBytes());
+        if (batch.contentBytes() > 0) {
+            followUpsOwed = settings.syncIntervalMillis() == 0 ? 1 : 2;
+            scheduleFollowUp();
         }
+        requireNonNull(writer).submit(batch);
     }
 
-    private @Nullable Batch newestUnsynced() {
-        return open.contentBytes() > 0 ? open : unsynced.peekLast();
+    /** A write is followed by one that syncs it, if there is an interval, and by one that says that it was synced. */
+    private void scheduleFollowUp() {
+        if (followUpScheduled || followUpsOwed == 0) {
+            return;
+        }
+        followUpScheduled = true;
+        long intervalMillis = settings.syncIntervalMillis();
+        timers.after(
+                intervalMillis == 0 ? VOUCH_MILLIS : intervalMillis,
+                () -> afterSync(() -> {
+                    followUpScheduled = false;
+                    followUpsOwed--;
+                    batches.open().forced = true;
+                    scheduleFollowUp();
+                }));
     }
 
-    private void onReader(DiskWork work) {
-        threads.reader().execute(() -> {
-            try {
-                work.run();
-            } catch (IOException e) {
-                onFailure.accept(new StoreException("cannot free a segment in " + disk.describe(""), e));
-            } catch (RuntimeException | Error e) {
-                onFailure.accept(e);
-            }
+    // It goes by the reader, so that a segment stays until its reads are done.
+    private void retire(int segment) {
+        reading.add(() -> {
+            reader.forget(segment);
+            keeping.add(() -> {
+                segments.retire(segment);
+                checkpoints.retired(segment);
+                kernel.execute(space::poll);
+            });
         });
-    }
-
-    private StoreException missing(int segment) {
-        return new StoreException(files.describe(segment) + " is missing. Restore the data folder from a backup");
-    }
-
-    private interface DiskWork {
-        void run() throws IOException;
     }
 }

@@ -50,16 +50,23 @@ public final class Ledger {
         return segments.size() - 1;
     }
 
-    /** Whether over half of the sealed segments is waste, so that the oldest one's survivors are worth copying. */
-    public boolean isWasteful() {
-        return sealedBytes > 2 * liveBytes;
+    public long liveBytes() {
+        return liveBytes;
+    }
+
+    long liveBytesOfOldest() {
+        return segments.get(0).liveBytes;
+    }
+
+    long sealedBytes() {
+        return sealedBytes;
     }
 
     int active() {
         return oldest + sealedCount();
     }
 
-    /** Ends the active segment, whose file has this size, and starts the next. */
+    /** Ends the active segment, whose files have this size, and starts the next. */
     void seal(long fileBytes) {
         segments.get(sealedCount()).fileBytes = fileBytes;
         sealedBytes += fileBytes;

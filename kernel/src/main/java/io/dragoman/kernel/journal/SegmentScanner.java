@@ -1,131 +1,208 @@
 package io.dragoman.kernel.journal;
 
+import io.dragoman.api.store.Store;
 import io.dragoman.kernel.codec.ByteReader;
+import io.dragoman.kernel.store.MemoryStore;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Reads one segment at start-up, and hands on the entry and catalog changes of each whole batch. It writes nothing. */
-final class SegmentScanner {
-    private static final Logger LOG = LoggerFactory.getLogger(SegmentScanner.class);
-    private static final int WINDOW_BYTES = 16 << 10;
+/** Reads one segment's batches in order, from all its volumes, and hands on their changes. It writes nothing. */
+final class SegmentScanner implements Closeable {
+    /** In place of the number of batches, for the segment that was being written. */
+    static final int UNKNOWN = Integer.MAX_VALUE;
 
-    /** Hears one batch. */
-    interface Changes {
-        void replay(BatchHeader header, ByteReader entries, ByteReader catalog);
-    }
-
-    private final Disk.File file;
-    private final long fileBytes;
     private final SegmentHeader segment;
-    private final String path;
-    private final Changes changes;
-    private final ByteBuffer window = ByteBuffer.allocate(WINDOW_BYTES).limit(0);
-    private int windowOffset;
+    private final List<PartReader> files = new ArrayList<>();
+    private final Consumer<ByteReader> changes;
+    private final Consumer<Damage> onDamage;
+    private int batches;
 
-    SegmentScanner(Disk.File file, SegmentHeader segment, String path, Changes changes) throws IOException {
-        this.file = file;
-        this.fileBytes = file.size();
+    // What is known of the next batch.
+    private final @Nullable BatchHeader[] parts;
+    private @Nullable ByteReader foundChanges;
+
+    // What follows the first bad batch.
+    private @Nullable List<PartReader.Remains> remains;
+
+    /** If the listener for damage returns, the scan goes on with what is intact. */
+    SegmentScanner(
+            Segments segments,
+            SegmentHeader segment,
+            Mark start,
+            Consumer<ByteReader> changes,
+            Consumer<Damage> onDamage)
+            throws IOException {
         this.segment = segment;
-        this.path = path;
         this.changes = changes;
-    }
-
-    /** Replays a segment that was synced up to this end. Its bodies are checked when they are read, not now. */
-    void replaySealed(int end) throws IOException {
-        int offset = SegmentHeader.BYTES;
-        while (offset < end) {
-            int batchBytes = replayBatch(offset, false);
-            if (batchBytes == 0) {
-                throw StoreException.damaged(path, offset, "a batch is cut short or fails its checksum");
+        this.onDamage = onDamage;
+        batches = start.batches();
+        parts = new BatchHeader[segment.volumes().size()];
+        Frames frames = segments.frames(segment);
+        try {
+            for (int volume = 0; volume < parts.length; volume++) {
+                files.add(new PartReader(
+                        openOrEmpty(segments, volume), segment, volume, segments.describe(segment, volume), frames));
+                files.get(volume).moveTo(start.offsets().get(volume));
             }
-            offset += batchBytes;
+        } catch (IOException e) {
+            close();
+            throw e;
         }
     }
 
-    /** Replays the segment that was being written, and returns where its whole batches end. */
-    int replayLast() throws IOException {
-        int end = SegmentHeader.BYTES;
-        for (int batchBytes = replayBatch(end, true); batchBytes > 0; batchBytes = replayBatch(end, true)) {
-            end += batchBytes;
-        }
-        boolean torn = false;
-        for (int offset = end; offset <= fileBytes - BatchHeader.BYTES; offset += BatchHeader.ALIGNMENT) {
-            if (window.getLong(slideTo(offset, BatchHeader.BYTES)) == segment.salt()) {
-                torn = true;
-                BatchHeader later = BatchHeader.decode(view(offset, BatchHeader.BYTES), segment.salt(), offset);
-                if (later != null && later.syncedEnd() > end) {
-                    throw StoreException.damaged(path, end, "a batch that had been synced fails its checksum");
+    /**
+     * Reads up to a torn tail, or as many batches as the segment is known to have.
+     *
+     * @param checkBodies if not, they are checked when they are read
+     */
+    void scan(int knownBatches, boolean checkBodies) throws IOException {
+        while (batches < knownBatches) {
+            Damage damage = examineNext(checkBodies);
+            if (damage != null) {
+                if (knownBatches == UNKNOWN && !isVouchedFor(batches + 1)) {
+                    return;
                 }
+                onDamage.accept(damage);
+            }
+            passNext();
+            if (damage != null && !findNextIntact(knownBatches)) {
+                return;
             }
         }
-        if (torn) {
-            LOG.warn("The last write to {} is incomplete: the journal goes on from offset {}", path, end);
-        }
-        return end;
     }
 
-    /** Returns the batch's size, or 0 if there is no whole one here. */
-    private int replayBatch(int offset, boolean checkBodies) throws IOException {
-        BatchHeader header = BatchHeader.decode(view(offset, BatchHeader.BYTES), segment.salt(), offset);
-        if (header == null || (long) offset + header.batchBytes() > fileBytes) {
-            return 0;
+    /** Reads the batches that are whole by now, of a segment that a broker may be writing. */
+    void scanSoFar() throws IOException {
+        while (examineNext(true) == null) {
+            passNext();
         }
-        int bodiesEnd = offset + BatchHeader.BYTES + header.bodyBytes();
-        if (checkBodies && !bodiesAreIntact(offset + BatchHeader.BYTES, bodiesEnd)) {
-            return 0;
-        }
-        byte[] entries = copy(bodiesEnd, header.entryBytes());
-        byte[] catalog = copy(bodiesEnd + entries.length, header.catalogBytes());
-        CRC32C checksum = new CRC32C();
-        checksum.update(entries);
-        checksum.update(catalog);
-        if ((int) checksum.getValue() != header.changesChecksum()) {
-            return 0;
-        }
-        changes.replay(header, new ByteReader(entries), new ByteReader(catalog));
-        return header.batchBytes();
     }
 
-    private boolean bodiesAreIntact(int start, int end) throws IOException {
-        int offset = start;
-        while (offset < end) {
-            int size = view(offset, Integer.BYTES).getInt();
-            if (size < BodyRecord.HEADER_BYTES
-                    || size > end - offset
-                    || !new BodyRecord(Position.of(segment.number(), offset), size).isIntact(copy(offset, size))) {
-                return false;
+    /** Where the scan has come to. */
+    Mark mark() {
+        return new Mark(
+                segment.number(),
+                batches,
+                files.stream().map(PartReader::offset).toList());
+    }
+
+    /** After a scan that ended at a tail, what that is made of. It is empty if the last write was whole. */
+    List<TornTail> tornTails() throws IOException {
+        List<TornTail> tails = new ArrayList<>();
+        for (int volume = 0; volume < files.size(); volume++) {
+            int end = remains().get(volume).end();
+            if (end > files.get(volume).offset()) {
+                tails.add(new TornTail(segment, volume, files.get(volume).offset(), end));
             }
-            offset += size;
         }
-        return true;
+        return tails;
     }
 
-    private byte[] copy(int offset, int length) throws IOException {
-        byte[] bytes = new byte[length];
-        if (length > WINDOW_BYTES) {
-            file.read(ByteBuffer.wrap(bytes), offset);
-        } else {
-            view(offset, length).get(bytes);
-        }
-        return bytes;
+    @Override
+    public void close() throws IOException {
+        Volumes.closeAll(files);
     }
 
-    /** These bytes of the file, or as many as it has; borrowed until the next read. */
-    private ByteBuffer view(int offset, int length) throws IOException {
-        int start = slideTo(offset, length);
-        return window.slice(start, Math.min(length, window.limit() - start));
+    // A missing file has been reported with the headers.
+    private Store.Reader openOrEmpty(Segments segments, int volume) throws IOException {
+        try {
+            return segments.open(segment, volume);
+        } catch (NoSuchFileException missing) {
+            Store empty = new MemoryStore();
+            empty.create("", ByteBuffer.allocate(0)).close();
+            return empty.open("");
+        }
     }
 
-    /** Brings these bytes into the window, and returns where they start in it. */
-    private int slideTo(int offset, int length) throws IOException {
-        if (offset < windowOffset || offset + length > windowOffset + window.limit()) {
-            windowOffset = offset;
-            file.read(window.clear(), offset);
-            window.flip();
+    /** Returns the first thing wrong with the next batch. */
+    private @Nullable Damage examineNext(boolean checkBodies) throws IOException {
+        Damage first = null;
+        int expected = 0;
+        int found = 0;
+        foundChanges = null;
+        for (int volume = 0; volume < parts.length; volume++) {
+            BatchHeader part = files.get(volume).header();
+            parts[volume] = part != null && part.number() == batches + 1 ? part : null;
+            if (part != null && parts[volume] != null) {
+                expected |= part.volumes();
+                found |= 1 << volume;
+                Damage damage = examine(files.get(volume), part, checkBodies);
+                first = first == null ? damage : first;
+            }
         }
-        return offset - windowOffset;
+        return first != null || (found != 0 && found == expected)
+                ? first
+                : files.get(lackingVolume(expected & ~found)).damage("a batch is missing or fails its checksum");
+    }
+
+    private @Nullable Damage examine(PartReader file, BatchHeader part, boolean checkBodies) throws IOException {
+        Damage damage = file.check(part, checkBodies);
+        if (part.changeBytes() > 0) {
+            foundChanges = file.changes(part);
+            return damage == null && foundChanges == null ? file.damage("a batch fails its checksum") : damage;
+        }
+        return damage;
+    }
+
+    /** With no part to name it, the volume is one where something follows that is no header. */
+    private int lackingVolume(int lacking) throws IOException {
+        if (lacking != 0) {
+            return Math.min(Integer.numberOfTrailingZeros(lacking), files.size() - 1);
+        }
+        for (int volume = files.size() - 1; volume > 0; volume--) {
+            PartReader file = files.get(volume);
+            if (file.header() == null && remains().get(volume).end() > file.offset()) {
+                return volume;
+            }
+        }
+        return 0;
+    }
+
+    private void passNext() {
+        if (foundChanges != null) {
+            changes.accept(foundChanges);
+        }
+        for (int volume = 0; volume < parts.length; volume++) {
+            BatchHeader part = parts[volume];
+            files.get(volume).moveTo(files.get(volume).offset() + (part == null ? 0 : part.partBytes()));
+        }
+        batches++;
+    }
+
+    private boolean findNextIntact(int knownBatches) throws IOException {
+        int next = UNKNOWN;
+        boolean lostTrack = Arrays.stream(parts).allMatch(Objects::isNull);
+        for (PartReader file : files) {
+            file.skipDamage();
+            BatchHeader header = file.header();
+            next = header == null ? next : Math.min(next, header.number());
+        }
+        if (lostTrack && next > batches) {
+            batches = Math.min(next - 1, knownBatches);
+        }
+        return next != UNKNOWN || !lostTrack;
+    }
+
+    private boolean isVouchedFor(int batch) throws IOException {
+        return remains().stream().anyMatch(each -> each.syncedNumber() >= batch);
+    }
+
+    private List<PartReader.Remains> remains() throws IOException {
+        if (remains == null) {
+            List<PartReader.Remains> found = new ArrayList<>();
+            for (PartReader file : files) {
+                found.add(file.remains());
+            }
+            remains = found;
+        }
+        return remains;
     }
 }

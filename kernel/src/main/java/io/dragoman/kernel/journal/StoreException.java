@@ -9,17 +9,12 @@ import java.nio.file.NoSuchFileException;
 public final class StoreException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    StoreException(String message) {
+    public StoreException(String message) {
         super(message);
     }
 
-    StoreException(String attempt, IOException cause) {
+    public StoreException(String attempt, IOException cause) {
         super(attempt + ": " + describe(cause), cause);
-    }
-
-    static StoreException damaged(String file, long offset, String finding) {
-        return new StoreException(
-                file + " is damaged at offset " + offset + ": " + finding + ". Restore the data folder from a backup");
     }
 
     // These three carry a bare path as their message.

@@ -41,6 +41,10 @@ public final class Policies {
         return combine(matching);
     }
 
+    boolean anySets(Setting<?> setting) {
+        return leastSpecificFirst.stream().anyMatch(policy -> policy.sets(setting));
+    }
+
     /** Whether some address could match both. */
     public static boolean overlap(AddressPattern first, AddressPattern second) {
         int shorter = Math.min(first.segments().size(), second.segments().size());

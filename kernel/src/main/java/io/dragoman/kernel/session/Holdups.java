@@ -7,6 +7,7 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.destination.Plan;
 import io.dragoman.kernel.feed.Capacity;
 import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.feed.Room;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.time.Agenda;
@@ -24,11 +25,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's postings that wait for room in a queue.
+ * One connection's postings that wait for room in a queue, or in the store.
  *
  * <p>A posting stands in one line for each address that it reaches, so that the connection's order holds everywhere
  * while a full queue holds up nothing that goes elsewhere. Once it is first in all its lines, it waits with other
- * connections' at the {@link Capacity} that lacks room.
+ * connections' at the {@link Room} that lacks room.
  *
  * <p>The connection is still read meanwhile, for its acknowledgements may be what makes the room. Only a sender that
  * goes on past an allowance is stopped.
@@ -62,7 +63,7 @@ final class Holdups extends Agenda.Job {
             Set<Address> places = new LinkedHashSet<>();
             plans.forEach(plan -> plan.forEachPlace(places::add));
             boolean behind = places.stream().anyMatch(lines::containsKey);
-            Capacity full = behind ? null : firstFull(posting, plans, false);
+            Room full = behind ? null : firstFull(posting, plans, false);
             if (!behind && full == null) {
                 return posting.carryOut(plans);
             }
@@ -99,7 +100,7 @@ final class Holdups extends Agenda.Job {
         }
     }
 
-    private void hold(Held held, @Nullable Capacity full) {
+    private void hold(Held held, @Nullable Room full) {
         quota.require(held.bytes);
         long unitBytes = facilities.budget().unitBytes();
         long allowance =
@@ -137,7 +138,7 @@ final class Holdups extends Agenda.Job {
     }
 
     /** Throws {@link Refused} if any queue rejects it, whether or not another would make it wait. */
-    private static @Nullable Capacity firstFull(Posting posting, List<Plan> plans, boolean hasWaited) {
+    private @Nullable Room firstFull(Posting posting, List<Plan> plans, boolean hasWaited) {
         Map<Capacity, Growth> growths = new LinkedHashMap<>();
         for (Plan plan : plans) {
             plan.forEachLimited(
@@ -146,14 +147,17 @@ final class Holdups extends Agenda.Job {
         posting.forEachFreed((queue, entry) ->
                 growths.computeIfPresent(queue, (unused, growth) -> growth.plus(new Growth(-1, -entry.sizeBytes()))));
         Set<Capacity> relieved = relievedBy(posting);
-        Capacity first = null;
+        Room first = null;
         for (Map.Entry<Capacity, Growth> each : growths.entrySet()) {
             boolean mayPass = hasWaited || relieved.contains(each.getKey());
             if (!each.getKey().admits(each.getValue().messages, each.getValue().bytes, mayPass) && first == null) {
                 first = each.getKey();
             }
         }
-        return first;
+        // One that consumes as it sends goes on, or a full store could never be emptied by transactions.
+        boolean waitsForStore =
+                first == null && plans.stream().anyMatch(Plan::waitsForStore) && !posting.freesAnything();
+        return waitsForStore ? facilities.storeRoom() : first;
     }
 
     private static Set<Capacity> relievedBy(Posting posting) {
@@ -168,14 +172,14 @@ final class Holdups extends Agenda.Job {
         }
     }
 
-    private final class Held implements Capacity.Waiter {
+    private final class Held implements Room.Waiter {
         final Posting posting;
         final Reply reply;
         final List<Address> places;
         final long bytes;
 
         @Nullable
-        Capacity waitingAt;
+        Room waitingAt;
 
         private @Nullable Address deletedPlace;
 
@@ -187,17 +191,17 @@ final class Holdups extends Agenda.Job {
         }
 
         @Override
-        public boolean retry(Capacity here) {
+        public boolean retry(Room here) {
             return attempt(here);
         }
 
         @Override
-        public boolean holdsRoomIn(Capacity here) {
-            return relievedBy(posting).contains(here);
+        public boolean holdsRoomIn(Room here) {
+            return here instanceof Capacity queue && relievedBy(posting).contains(queue);
         }
 
         /** Says whether it has stopped waiting where it did. */
-        boolean attempt(@Nullable Capacity here) {
+        boolean attempt(@Nullable Room here) {
             Address deleted = here == null ? null : here.deletedQueue();
             if (deleted != null) {
                 // Otherwise they would bring the queue back at once.
@@ -211,7 +215,7 @@ final class Holdups extends Agenda.Job {
                             Refusal.Reason.DELETED, deletedPlace + " was deleted while the message waited for room");
                 }
                 List<Plan> plans = posting.plan();
-                Capacity full = firstFull(posting, plans, here != null);
+                Room full = firstFull(posting, plans, here != null);
                 if (full != null) {
                     if (full != here) {
                         waitAt(full);
@@ -227,7 +231,7 @@ final class Holdups extends Agenda.Job {
             return true;
         }
 
-        void waitAt(Capacity full) {
+        void waitAt(Room full) {
             waitingAt = full;
             full.await(this);
         }

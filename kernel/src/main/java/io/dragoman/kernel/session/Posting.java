@@ -19,6 +19,11 @@ interface Posting {
     /** Visits the entries that carrying it out removes from limited queues. */
     default void forEachFreed(BiConsumer<Capacity, Entry> visitor) {}
 
+    /** Whether carrying it out removes an entry from any backlog. */
+    default boolean freesAnything() {
+        return false;
+    }
+
     /** It was refused, or its connection closed. */
     default void cancel() {}
 }

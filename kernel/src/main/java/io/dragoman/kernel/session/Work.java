@@ -120,6 +120,11 @@ final class Work implements Posting {
     }
 
     @Override
+    public boolean freesAnything() {
+        return verdicts.stream().anyMatch(verdict -> removes(verdict.settlement.outcome()));
+    }
+
+    @Override
     public void cancel() {
         rollback();
     }

@@ -2,6 +2,7 @@ package io.dragoman.server.config;
 
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.kernel.KernelSettings;
+import io.dragoman.kernel.journal.JournalSettings;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -156,7 +157,7 @@ final class ConfigurationReader {
         store.optional("type").ifPresent(value -> value.choice(List.of("journal")));
         store.optional("sync").ifPresent(value -> value.choice(List.of("always")));
         return store.optional("segment_size")
-                .map(value -> (int) value.size(64 << 10, KernelSettings.MAX_SEGMENT_BYTES))
+                .map(value -> (int) value.size(64 << 10, JournalSettings.MAX_SEGMENT_BYTES))
                 .orElse(64 << 20);
     }
 }
