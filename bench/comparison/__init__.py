@@ -1,0 +1,1 @@
+"""Measures Dragoman beside other brokers. See ../README.md."""

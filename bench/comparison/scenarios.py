@@ -1,0 +1,66 @@
+"""The work that each scenario asks of a broker."""
+
+from dataclasses import dataclass
+
+IDLE_CONNECTIONS = 10_000
+
+
+@dataclass(frozen=True)
+class Side:
+    protocol: str
+    count: int
+    topic: str = ""
+    queue: str = ""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    send: Side | None = None
+    receive: Side | None = None
+    topology: str = "queue"
+    durable: bool = False
+    route: bool = False
+    websocket: bool = False
+    stalled: bool = False  # measured with and without one more subscriber, which has stopped reading
+    window: int = 1000
+    rate: int = 0
+    figure: str = "msg_per_s"  # the headline; for every other figure, lower is better
+
+    def protocols(self) -> set[str]:
+        return {side.protocol for side in (self.send, self.receive) if side}
+
+
+def through_queue(protocol: str, producers: int, durable: bool) -> Scenario:
+    queue = "durable" if durable else "transient"
+    return Scenario(Side(protocol, producers, queue=queue), Side(protocol, 2, queue=queue), durable=durable)
+
+
+def through_gateway(devices: int, applications: int, **options: object) -> Scenario:
+    return Scenario(
+        Side("mqtt", devices, topic="sensors/{}/temp"),
+        Side("amqp", applications, queue="telemetry"),
+        durable=True,
+        route=True,
+        **options,
+    )
+
+
+TICKER = Side("mqtt", 1, topic="prices")
+PAIRED = Side("mqtt", 16, topic="pairs/{}")
+SCENARIOS = {
+    "gateway": through_gateway(100, 2, window=100),
+    "mqtt-qos0": Scenario(PAIRED, PAIRED, "pairs"),
+    "mqtt-qos1": Scenario(PAIRED, PAIRED, "pairs", durable=True),
+    "mqtt-websocket": Scenario(PAIRED, PAIRED, "pairs", websocket=True),
+    "mqtt-fanout": Scenario(TICKER, Side("mqtt", 100, topic="prices"), "fanout", window=500),
+    "amqp-durable": through_queue("amqp", 8, durable=True),
+    "amqp-transient": through_queue("amqp", 8, durable=False),
+    "stomp-durable": through_queue("stomp", 8, durable=True),
+    "openwire-durable": through_queue("openwire", 16, durable=True),
+    "openwire-transient": through_queue("openwire", 2, durable=False),
+    "xmpp-fanout": Scenario(Side("xmpp", 1, topic="prices"), Side("xmpp", 100, topic="prices"), "fanout", window=500),
+    "slow-consumer": Scenario(TICKER, Side("mqtt", 10, topic="prices"), "fanout", window=500, stalled=True),
+    "latency": through_gateway(1, 1, rate=500, figure="p99_ms"),
+    "idle-connections": Scenario(receive=Side("mqtt", IDLE_CONNECTIONS, topic="idle/{}"), figure="kb_per_connection"),
+    "startup": Scenario(figure="ready_ms"),
+}
