@@ -7,9 +7,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
-/** What is sent back for a request. Its body is always one JSON object. */
-record Answer(HttpResponseStatus status, String contentType, ByteBuffer body) {
+/** What is sent back for a request. Its headers replace the usual ones of the same names. */
+record Answer(HttpResponseStatus status, String contentType, ByteBuffer body, Map<String, String> headers) {
     private static final JsonFactory JSON = new JsonFactory();
 
     /** Writes the fields of an object, between its braces. */
@@ -18,8 +20,18 @@ record Answer(HttpResponseStatus status, String contentType, ByteBuffer body) {
         void writeTo(JsonGenerator json) throws IOException;
     }
 
+    Answer(HttpResponseStatus status, String contentType, ByteBuffer body) {
+        this(status, contentType, body, Map.of());
+    }
+
     Answer withStatus(HttpResponseStatus other) {
-        return new Answer(other, contentType, body);
+        return new Answer(other, contentType, body, headers);
+    }
+
+    Answer withHeader(String name, String value) {
+        Map<String, String> more = new LinkedHashMap<>(headers);
+        more.put(name, value);
+        return new Answer(status, contentType, body, more);
     }
 
     static Answer ok(Fields fields) {

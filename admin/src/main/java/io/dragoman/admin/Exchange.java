@@ -119,6 +119,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
         if (answer.status().equals(HttpResponseStatus.METHOD_NOT_ALLOWED) && request != null) {
             response.headers().set(HttpHeaderNames.ALLOW, Resources.allowedAt(Target.parse(request.uri())));
         }
+        answer.headers().forEach(response.headers()::set);
         context.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
     }
 }
