@@ -6,7 +6,6 @@ import ch.qos.logback.classic.spi.StackTraceElementProxy;
 import ch.qos.logback.core.LayoutBase;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.HexFormat;
 import java.util.Locale;
 
 /**
@@ -22,12 +21,12 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
     /** Escapes control and invisible characters. Overlong text loses its middle, as a cause often comes last. */
     static String oneLine(String text) {
         if (text.length() <= MAX_CHARACTERS) {
-            return escape(text);
+            return VisibleText.of(text);
         }
         int keptAtEnd = MAX_CHARACTERS / 4;
-        return escape(text.substring(0, MAX_CHARACTERS - keptAtEnd))
+        return VisibleText.of(text.substring(0, MAX_CHARACTERS - keptAtEnd))
                 + "[" + (text.length() - MAX_CHARACTERS) + " characters left out]"
-                + escape(text.substring(text.length() - keptAtEnd));
+                + VisibleText.of(text.substring(text.length() - keptAtEnd));
     }
 
     @Override
@@ -49,33 +48,5 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
             heading = "\tCaused by: ";
         }
         return line.toString();
-    }
-
-    private static String escape(String text) {
-        StringBuilder escaped = new StringBuilder(text.length());
-        text.codePoints().forEach(character -> {
-            switch (character) {
-                case '\n' -> escaped.append("\\n");
-                case '\r' -> escaped.append("\\r");
-                case '\t' -> escaped.append("\\t");
-                default -> appendVisibly(escaped, character);
-            }
-        });
-        return escaped.toString();
-    }
-
-    private static void appendVisibly(StringBuilder text, int character) {
-        switch (Character.getType(character)) {
-            case Character.CONTROL,
-                    Character.FORMAT,
-                    Character.SURROGATE,
-                    Character.LINE_SEPARATOR,
-                    Character.PARAGRAPH_SEPARATOR -> {
-                for (char unit : Character.toChars(character)) {
-                    text.append("\\u").append(HexFormat.of().toHexDigits(unit));
-                }
-            }
-            default -> text.appendCodePoint(character);
-        }
     }
 }

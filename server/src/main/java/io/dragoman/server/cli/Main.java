@@ -1,9 +1,13 @@
 package io.dragoman.server.cli;
 
+import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.server.Dragoman;
 import io.dragoman.server.StartupException;
 import io.dragoman.server.config.ConfigurationException;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -14,7 +18,6 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "dragoman",
         description = "A message broker that translates between protocols.",
-        subcommands = {RunCommand.class, CheckCommand.class},
         synopsisSubcommandLabel = "COMMAND",
         scope = ScopeType.INHERIT,
         mixinStandardHelpOptions = true,
@@ -22,18 +25,36 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Success.",
-            "1:A port, folder or disk could not be used.",
-            "2:A mistake in the command line or the configuration."
+            "1:The work failed or was refused.",
+            "2:A mistake in the command line or in a file that it names.",
+            "3:The heap ran out.",
+            "4:The broker could not be reached."
         })
 public final class Main {
     private Main() {}
 
     /** Runs one command and exits with its code. */
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Main())
-                .setExpandAtFiles(false)
+        CommandLine root = new CommandLine(new Main());
+        // Picocli takes milliseconds to reflect on a command, so it is shown only the one that will run.
+        Map<String, Class<?>> commands = commands();
+        if (arguments.length > 0 && commands.containsKey(arguments[0]) && !arguments[0].equals("completion")) {
+            commands.keySet().retainAll(Set.of(arguments[0]));
+        }
+        commands.forEach(root::addSubcommand);
+        System.exit(root.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler(Main::explain)
                 .execute(arguments));
+    }
+
+    /** In the order of the help. */
+    private static Map<String, Class<?>> commands() {
+        Map<String, Class<?>> commands = new LinkedHashMap<>();
+        commands.put("run", RunCommand.class);
+        commands.put("check", CheckCommand.class);
+        commands.put("completion", CompletionCommand.class);
+        return commands;
     }
 
     /** What is not the program's fault gets one line. Anything else is thrown on, and shows its stack trace. */
@@ -43,7 +64,13 @@ public final class Main {
             command.getErr().println(reason);
             return ExitCode.USAGE;
         }
-        if (problem instanceof StartupException || problem instanceof IOException) {
+        if (problem instanceof CommandFailure failure) {
+            command.getErr().println("dragoman: " + reason);
+            return failure.exitCode();
+        }
+        if (problem instanceof StartupException
+                || problem instanceof StoreException
+                || problem instanceof IOException) {
             command.getErr().println("dragoman: " + reason);
             return ExitCode.SOFTWARE;
         }

@@ -1,0 +1,54 @@
+package io.dragoman.server.cli;
+
+import io.dragoman.kernel.journal.Progress;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/**
+ * Says every two seconds how far a job has come, so a quick job says nothing. It writes whole lines, which suit a log
+ * as well as a terminal. One thread at a time may use it.
+ */
+final class ProgressReport implements Progress {
+    private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private final String job;
+    private final Consumer<String> lines;
+    private final LongSupplier clockNanos;
+    private long reportedNanos;
+    private long passStartNanos;
+    private long lastDone;
+
+    ProgressReport(String job, Consumer<String> lines, LongSupplier clockNanos) {
+        this.job = job;
+        this.lines = lines;
+        this.clockNanos = clockNanos;
+        reportedNanos = clockNanos.getAsLong();
+        passStartNanos = reportedNanos;
+    }
+
+    /** @param job such as {@code Verifying} */
+    static ProgressReport onStderr(String job) {
+        return new ProgressReport(job, Printer::remark, System::nanoTime);
+    }
+
+    /** A total of zero is unknown, and then the count is shown. */
+    @Override
+    public void reached(long done, long total) {
+        long nowNanos = clockNanos.getAsLong();
+        if (done < lastDone) {
+            passStartNanos = nowNanos;
+        }
+        lastDone = done;
+        if (nowNanos - reportedNanos < INTERVAL_NANOS || done == 0) {
+            return;
+        }
+        reportedNanos = nowNanos;
+        if (total <= 0) {
+            lines.accept(job + ": " + done + " so far");
+            return;
+        }
+        double secondsLeft = (nowNanos - passStartNanos) / 1e9 * Math.max(0, total - done) / done;
+        lines.accept(job + ": " + (int) (100.0 * done / total) + "%, about " + Math.round(secondsLeft) + "s left");
+    }
+}
