@@ -36,6 +36,7 @@ final class AmqpConnection implements SessionListener {
     private final Connection host;
     private final FrameWriter frames;
     private final Login login;
+    private final Unfinished unfinished;
     private final Transactions transactions = new Transactions();
     private final Unanswered unanswered = new Unanswered(null);
 
@@ -49,11 +50,11 @@ final class AmqpConnection implements SessionListener {
     private @Nullable Duration heartbeatInterval;
     private int clientChannelMax;
     private int links;
-    private long unfinishedBytes;
 
     AmqpConnection(Connection host) {
         this.host = host;
         this.frames = new FrameWriter(host);
+        this.unfinished = new Unfinished(host);
         this.login = new Login(this);
     }
 
@@ -183,16 +184,13 @@ final class AmqpConnection implements SessionListener {
     /** Counts links as they come and go. */
     void countLinks(int change) {
         links += change;
-        if (links > Limits.MAX_LINKS) {
-            throw Fault.limit("a connection has at most " + Limits.MAX_LINKS + " links");
+        if (links > host.limits().links()) {
+            throw Fault.limit("a connection has at most " + host.limits().links() + " links (limits.max_links)");
         }
     }
 
-    /** Counts the bytes of messages that have partly arrived, and returns whether they are within their limit. */
-    boolean countUnfinished(long changeBytes) {
-        unfinishedBytes += changeBytes;
-        long largestBytes = Math.max(host.maxMessageSize(), Limits.MAX_FRAME_BYTES);
-        return unfinishedBytes <= Limits.UNFINISHED_MESSAGES * largestBytes;
+    Unfinished unfinished() {
+        return unfinished;
     }
 
     private void onOpen(Open open) {
@@ -222,8 +220,10 @@ final class AmqpConnection implements SessionListener {
     }
 
     private void onBegin(int channel, Begin begin) {
-        if (channel >= Limits.MAX_SESSIONS) {
-            throw Fault.framing("channel " + channel + " is above channel-max, " + (Limits.MAX_SESSIONS - 1));
+        int channelMax = host.limits().sessions() - 1;
+        if (channel > channelMax) {
+            throw Fault.framing(
+                    "channel " + channel + " is above channel-max, " + channelMax + " (limits.max_sessions)");
         }
         if (sessions.containsKey(channel) || begin.getRemoteChannel() != null) {
             throw Fault.illegalState("channel " + channel + " is in use, or answers a begin that was not sent");
@@ -273,7 +273,7 @@ final class AmqpConnection implements SessionListener {
         Open open = new Open();
         open.setContainerId(PRODUCT);
         open.setMaxFrameSize(UnsignedInteger.valueOf(Limits.MAX_FRAME_BYTES));
-        open.setChannelMax(UnsignedShort.valueOf((short) (Limits.MAX_SESSIONS - 1)));
+        open.setChannelMax(UnsignedShort.valueOf((short) (host.limits().sessions() - 1)));
         open.setIdleTimeOut(UnsignedInteger.valueOf(Limits.IDLE_TIMEOUT.toMillis() / 2));
         open.setOfferedCapabilities(
                 Symbols.ANONYMOUS_RELAY,

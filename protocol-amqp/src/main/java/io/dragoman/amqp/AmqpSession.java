@@ -77,7 +77,7 @@ final class AmqpSession {
         begin.setNextOutgoingId(UnsignedInteger.ZERO);
         begin.setIncomingWindow(UnsignedInteger.valueOf(WINDOW));
         begin.setOutgoingWindow(UnsignedInteger.valueOf(WINDOW));
-        begin.setHandleMax(UnsignedInteger.valueOf(Limits.MAX_LINKS - 1));
+        begin.setHandleMax(UnsignedInteger.valueOf(handleMax()));
         frames.write(channel, begin);
     }
 
@@ -172,8 +172,8 @@ final class AmqpSession {
             throw Fault.invalidField("a link needs a name and a handle");
         }
         long handle = attach.getHandle().longValue();
-        if (handle >= Limits.MAX_LINKS) {
-            throw Fault.framing("handle " + handle + " is above handle-max, " + (Limits.MAX_LINKS - 1));
+        if (handle > handleMax()) {
+            throw Fault.framing("handle " + handle + " is above handle-max, " + handleMax() + " (limits.max_links)");
         }
         int ownHandle = ownHandles.nextClearBit(0);
         if (links.containsKey((int) handle)) {
@@ -187,6 +187,10 @@ final class AmqpSession {
             links.put((int) handle, link);
             link.onAttach(attach);
         }
+    }
+
+    private int handleMax() {
+        return connection.host().limits().links() - 1;
     }
 
     private Link newLink(Attach attach, int ownHandle) {

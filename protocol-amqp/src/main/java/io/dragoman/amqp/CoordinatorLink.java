@@ -39,7 +39,7 @@ final class CoordinatorLink extends IncomingLink {
 
     @Override
     void onMessage(Bytes payload, Arrival arrival) {
-        EncodingCheck.allValues(payload);
+        EncodingCheck.allValues(payload, session.connection().host().limits().nesting());
         ValueReader request = new Sections(payload).value(Descriptor.VALUE);
         switch (request.descriptor()) {
             case Descriptor.DECLARE -> declare(request.list(), arrival);

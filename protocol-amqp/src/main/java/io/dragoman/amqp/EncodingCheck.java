@@ -11,8 +11,10 @@ import org.apache.qpid.proton.codec.EncodingCodes;
  * allocate in proportion to a claim.
  */
 final class EncodingCheck {
-    static final int MAX_DEPTH = Values.MAX_DEPTH;
     static final int MAX_VALUES = 1_000_000;
+
+    /** Those outside a message become objects that no budget counts. */
+    static final int MAX_FRAME_VALUES = 65_536;
 
     /** An array of nulls or of zeros takes no bytes for its elements, so this many values need no byte behind them. */
     private static final int FREE_VALUES = 1024;
@@ -28,33 +30,38 @@ final class EncodingCheck {
 
     private final byte[] bytes;
     private final boolean forProton;
+    private final int maxDepth;
+    private final int mostValues;
     private final int maxValues;
     private long values;
 
-    private EncodingCheck(byte[] bytes, int length, boolean forProton) {
+    private EncodingCheck(byte[] bytes, int length, int mostValues, int maxDepth, boolean forProton) {
         this.bytes = bytes;
         this.forProton = forProton;
-        this.maxValues = Math.min(length, MAX_VALUES - FREE_VALUES) + FREE_VALUES;
+        this.maxDepth = maxDepth;
+        this.mostValues = mostValues;
+        this.maxValues = Math.min(length, mostValues - FREE_VALUES) + FREE_VALUES;
     }
 
     /** Checks the value that a frame's body starts with, and returns the index just past it. */
     static int firstValue(byte[] body) {
-        return new EncodingCheck(body, body.length, false).value(0, body.length, 0);
+        return new EncodingCheck(body, body.length, MAX_FRAME_VALUES, Values.MAX_DEPTH, false).value(0, body.length, 0);
     }
 
     /** Checks the first value for Proton-J's decoder. It may overwrite symbols: see {@link Symbols#admit}. */
     static void firstValueForProton(byte[] body) {
-        new EncodingCheck(body, body.length, true).value(0, body.length, 0);
+        new EncodingCheck(body, body.length, MAX_FRAME_VALUES, Values.MAX_DEPTH, true).value(0, body.length, 0);
     }
 
-    /** Checks that the bytes are whole values, one after another. */
-    static void allValues(Bytes range) {
-        EncodingCheck check = new EncodingCheck(range.array(), range.length(), false);
+    /** Checks that the bytes are whole values, one after another, and counts them with all that they hold. */
+    static long allValues(Bytes range, int maxDepth) {
+        EncodingCheck check = new EncodingCheck(range.array(), range.length(), MAX_VALUES, maxDepth, false);
         int end = range.offset() + range.length();
         int at = range.offset();
         while (at < end) {
             at = check.value(at, end, 0);
         }
+        return check.values;
     }
 
     private int value(int at, int end, int depth) {
@@ -67,8 +74,8 @@ final class EncodingCheck {
     }
 
     private byte codeAt(int at, int end, int depth) {
-        if (depth > MAX_DEPTH) {
-            throw Fault.decoding("values nest more than " + MAX_DEPTH + " deep");
+        if (depth > maxDepth) {
+            throw Fault.decoding("values nest more than " + maxDepth + " deep (limits.max_nesting)");
         }
         require(1, at, end);
         byte code = bytes[at];
@@ -136,8 +143,8 @@ final class EncodingCheck {
     private void count(long more) {
         values += more;
         if (values > maxValues) {
-            throw maxValues == MAX_VALUES
-                    ? Fault.limit("a message or frame holds at most " + MAX_VALUES + " values")
+            throw maxValues == mostValues
+                    ? Fault.limit("a message or frame holds at most " + mostValues + " values")
                     : Fault.decoding("an array claims more values than there are bytes");
         }
     }

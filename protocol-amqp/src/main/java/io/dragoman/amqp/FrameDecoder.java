@@ -1,23 +1,23 @@
 package io.dragoman.amqp;
 
+import io.dragoman.api.protocol.InputDecoder;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.ByteToMessageDecoder;
-import java.util.List;
 
 /**
  * Cuts a connection's input into protocol headers and frames, on the connection's thread. Each frame's body is copied
  * into an array of its own, which a message that fits in the frame then keeps.
  */
-final class FrameDecoder extends ByteToMessageDecoder {
+final class FrameDecoder extends InputDecoder {
     private final AmqpConnection connection;
 
     FrameDecoder(AmqpConnection connection) {
+        super(connection.host());
         this.connection = connection;
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+    protected void decode(ChannelHandlerContext context, ByteBuf in) {
         try {
             boolean more = true;
             while (more) {
@@ -36,10 +36,16 @@ final class FrameDecoder extends ByteToMessageDecoder {
     }
 
     @Override
-    protected void decodeLast(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+    protected void decodeLast(ChannelHandlerContext context, ByteBuf in) {
+        connection.unfinished().discardAll();
         if (in.isReadable() && !connection.isClosing() && connection.phase() != Phase.WAITING) {
             connection.abort(Fault.framing("the stream ended " + in.readableBytes() + " bytes into a frame"));
         }
+    }
+
+    @Override
+    protected long heldElsewhereBytes() {
+        return connection.unfinished().footprint();
     }
 
     private boolean readHeader(ByteBuf in) {

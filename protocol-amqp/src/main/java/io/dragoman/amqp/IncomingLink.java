@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.qpid.proton.amqp.Binary;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.apache.qpid.proton.amqp.UnsignedInteger;
@@ -27,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  * answered, which may be in any order.
  */
 abstract class IncomingLink extends Link {
-    /** What keeping one frame of a message costs, beyond the frame itself. */
-    private static final int PART_BYTES = 64;
-
     private final int maxMessageBytes;
     private final boolean takesRejections;
     private final SenderCredit credit;
@@ -40,9 +35,8 @@ abstract class IncomingLink extends Link {
     private boolean settled;
     private boolean standardFormat;
     private @Nullable Bytes transactionId;
-    private @Nullable List<Bytes> collected;
+    private boolean collecting;
     private int collectedBytes;
-    private long footprintBytes;
 
     IncomingLink(AmqpSession session, int handle, Attach request) {
         super(session, handle, request);
@@ -107,14 +101,14 @@ abstract class IncomingLink extends Link {
         Bytes givenTransaction = fields.skipNull() ? null : Verdict.read(fields).transactionId();
         fields.skip(); // resume
         boolean aborted = fields.flag();
-        if (collected == null || givenTransaction != null) {
+        if (!collecting || givenTransaction != null) {
             transactionId = givenTransaction;
         }
         if (isStopped()) {
             session.connection().transactions().spoil(transactionId, "it has a message on a link that had failed");
             return;
         }
-        if (collected == null ? !begin(id, format) : !continues(id)) {
+        if (collecting ? !continues(id) : !begin(id, format)) {
             return;
         }
         settled |= settles;
@@ -125,7 +119,7 @@ abstract class IncomingLink extends Link {
         } else if (payload.length() > maxMessageBytes - collectedBytes) {
             failDelivery(
                     new Fault(LinkError.MESSAGE_SIZE_EXCEEDED, "a message has at most " + maxMessageBytes + " bytes"));
-        } else if (more || collected != null) {
+        } else if (more || collecting) {
             collect(payload, more);
         } else {
             dispatch(payload);
@@ -155,32 +149,26 @@ abstract class IncomingLink extends Link {
     }
 
     private void collect(Bytes payload, boolean more) {
+        Unfinished unfinished = session.connection().unfinished();
+        collecting = true;
         collectedBytes += payload.length();
-        int partBytes = payload.array().length + PART_BYTES;
-        footprintBytes += partBytes;
-        if (!session.connection().countUnfinished(partBytes)) {
+        if (!unfinished.add(this, payload)) {
             failDelivery(Fault.limit("too many large messages are arriving at once on this connection"));
             return;
         }
-        if (collected == null) {
-            collected = new ArrayList<>();
-        }
-        collected.add(payload);
         session.connection().transactions().notePartlyArrived(this, transactionId);
         if (!more) {
-            ValueWriter joined = new ValueWriter(collectedBytes);
-            collected.forEach(joined::encoded);
+            Bytes joined = unfinished.join(this);
             discardCollected();
-            dispatch(joined.finish());
+            dispatch(joined);
         }
     }
 
     private void discardCollected() {
-        session.connection().countUnfinished(-footprintBytes);
+        session.connection().unfinished().discard(this);
         session.connection().transactions().notePartlyArrived(this, null);
-        footprintBytes = 0;
         collectedBytes = 0;
-        collected = null;
+        collecting = false;
     }
 
     private void dispatch(Bytes payload) {

@@ -9,8 +9,6 @@ final class Limits {
     /** The specification's 512 bytes are too few for a token as a password, or a client's list of properties. */
     static final int MAX_HANDSHAKE_FRAME_BYTES = 64 * 1024;
 
-    static final int MAX_SESSIONS = 8192;
-    static final int MAX_LINKS = 65_536;
     static final int MAX_TRANSACTIONS = 8192;
 
     /** How many messages a sender may have on their way or unanswered. */

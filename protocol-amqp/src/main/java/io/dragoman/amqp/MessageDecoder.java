@@ -8,11 +8,13 @@ import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Original;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.message.Values;
+import io.dragoman.api.protocol.ProtocolLimits;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.LongPredicate;
 import org.apache.qpid.proton.codec.EncodingCodes;
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +26,24 @@ final class MessageDecoder {
     /** A slice keeps its whole array alive, so one that leaves out more than this is copied. */
     private static final int MAX_SLACK_BYTES = 128;
 
+    /** What one value may take as an object in a list or map. */
+    private static final int VALUE_BYTES = 80;
+
+    private static final int UNCOUNTED_VALUES = 64;
+
     private final Sections sections;
+    private final ProtocolLimits limits;
+    private final LongPredicate heap;
     private final long now;
     private Address.Kind toKind = Address.Kind.QUEUE;
     private Address.Kind replyKind = Address.Kind.QUEUE;
     private long notBefore;
     private int groupSequence = GroupSequence.NONE;
 
-    private MessageDecoder(Sections sections, long now) {
+    private MessageDecoder(Sections sections, long now, ProtocolLimits limits, LongPredicate heap) {
         this.sections = sections;
+        this.limits = limits;
+        this.heap = heap;
         this.now = now;
     }
 
@@ -40,11 +51,22 @@ final class MessageDecoder {
      * Throws a {@link Fault} for a malformed message.
      *
      * @param target the link's address, or null for the anonymous relay, where each message names its own
+     * @param heap says whether the message may take this many more bytes
      */
-    static Message decode(Bytes payload, @Nullable Address target, long now) {
-        EncodingCheck.allValues(payload);
+    static Message decode(
+            Bytes payload, @Nullable Address target, long now, ProtocolLimits limits, LongPredicate heap) {
+        long values = EncodingCheck.allValues(payload, limits.nesting());
+        if (values > UNCOUNTED_VALUES) {
+            reserve(heap, values * VALUE_BYTES);
+        }
         Bytes kept = payload;
         Sections sections = new Sections(payload);
+        int headerBytes = sections.range(Descriptor.HEADER, Descriptor.APPLICATION_PROPERTIES)
+                .length();
+        if (headerBytes > limits.headerBytes()) {
+            throw Fault.limit("the sections before the body have " + headerBytes
+                    + " bytes, and limits.max_header_size is " + limits.headerBytes());
+        }
         if (sections.has(Descriptor.DELIVERY_ANNOTATIONS)
                 || payload.array().length - payload.length() > MAX_SLACK_BYTES) {
             Bytes header = sections.range(Descriptor.HEADER, Descriptor.HEADER);
@@ -55,10 +77,16 @@ final class MessageDecoder {
                     .finish();
             sections = new Sections(kept);
         }
-        return new MessageDecoder(sections, now)
+        return new MessageDecoder(sections, now, limits, heap)
                 .read(target)
                 .original(new Original(Sections.FORMAT, kept))
                 .build();
+    }
+
+    private static void reserve(LongPredicate heap, long bytes) {
+        if (!heap.test(bytes)) {
+            throw Fault.limit("the broker lacks the memory to decode this message (limits.max_input_memory)");
+        }
     }
 
     private Message.Builder read(@Nullable Address target) {
@@ -158,6 +186,9 @@ final class MessageDecoder {
             if (!entries.atText()) {
                 throw Fault.decoding("the name of an application property must be a string");
             }
+            if (properties.size() == limits.headers()) {
+                throw Fault.limit("a message has at most " + limits.headers() + " properties (limits.max_headers)");
+            }
             properties.add(Property.typed(entries.content().text(), entries.neutral()));
         }
         if (groupSequence != GroupSequence.NONE
@@ -168,30 +199,39 @@ final class MessageDecoder {
     }
 
     private Body body() {
-        ValueReader body = new ValueReader(sections.range(Descriptor.DATA, Descriptor.VALUE));
-        return switch (sections.bodyCode()) {
-            case Descriptor.DATA -> data(body);
-            case Descriptor.SEQUENCE -> sequence(body);
-            case Descriptor.VALUE -> value(sections.value(Descriptor.VALUE));
+        Bytes encoded = sections.range(Descriptor.DATA, Descriptor.VALUE);
+        Body body = switch (sections.bodyCode()) {
+            case Descriptor.DATA -> data(encoded);
+            case Descriptor.SEQUENCE -> sequence(encoded);
+            case Descriptor.VALUE -> value(sections.value(Descriptor.VALUE), encoded.length());
             default -> Body.EMPTY;
         };
+        if (body.structure() != null) {
+            reserve(heap, body.mostContentBytes());
+        }
+        return body;
     }
 
-    private static Body data(ValueReader body) {
+    private Body data(Bytes encoded) {
+        ValueReader body = new ValueReader(encoded);
         body.descriptor();
         Bytes first = body.binary();
         if (!body.hasNext()) {
             return Body.bytes(first);
         }
-        ValueWriter joined = new ValueWriter(first.length()).encoded(first);
+        reserve(heap, encoded.length());
+        ValueWriter joined = new ValueWriter(encoded.length()).encoded(first);
         while (body.hasNext()) {
             body.descriptor();
             joined.encoded(body.binary());
         }
-        return Body.bytes(Bytes.wrap(joined.finish().toArray()));
+        Bytes content = joined.finish();
+        return Body.bytes(content.length() < encoded.length() / 8 * 7 ? Bytes.wrap(content.toArray()) : content);
     }
 
-    private static Body sequence(ValueReader body) {
+    private Body sequence(Bytes encoded) {
+        reserve(heap, (long) Character.BYTES * encoded.length());
+        ValueReader body = new ValueReader(encoded);
         List<@Nullable Object> joined = new ArrayList<>();
         while (body.hasNext()) {
             body.descriptor();
@@ -201,9 +241,12 @@ final class MessageDecoder {
     }
 
     @SuppressWarnings("unchecked") // The keys of a neutral map are strings.
-    private static Body value(ValueReader body) {
+    private Body value(ValueReader body, int encodedBytes) {
         if (body.atText()) {
             return Body.text(body.content());
+        }
+        if (body.peek() != EncodingCodes.VBIN8 && body.peek() != EncodingCodes.VBIN32) {
+            reserve(heap, (long) Character.BYTES * encodedBytes);
         }
         Object value = body.neutral();
         if (value instanceof Bytes binary) {

@@ -3,6 +3,7 @@ package io.dragoman.amqp;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.protocol.Connection;
 import org.apache.qpid.proton.amqp.messaging.Target;
 import org.apache.qpid.proton.amqp.messaging.TerminusExpiryPolicy;
 import org.apache.qpid.proton.amqp.transport.AmqpError;
@@ -55,8 +56,8 @@ final class ProducerLink extends IncomingLink {
     @Override
     void onMessage(Bytes payload, Arrival arrival) {
         AmqpConnection connection = session.connection();
-        Message message =
-                MessageDecoder.decode(payload, address, connection.host().now());
+        Connection host = connection.host();
+        Message message = MessageDecoder.decode(payload, address, host.now(), host.limits(), host::mayExpand);
         Bytes transactionId = arrival.transactionId();
         if (transactionId == null) {
             broker.send(message, arrival);

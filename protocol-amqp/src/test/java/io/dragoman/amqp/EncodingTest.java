@@ -62,7 +62,7 @@ class EncodingTest {
     @Test
     void listsNestUpToTheLimit() {
         Object nested = List.of();
-        for (int depth = 0; depth < EncodingCheck.MAX_DEPTH; depth++) {
+        for (int depth = 0; depth < Values.MAX_DEPTH; depth++) {
             nested = List.of(nested);
         }
         byte[] deeper = Encoded.of(List.of(nested));
@@ -76,7 +76,7 @@ class EncodingTest {
         byte[] nulls = new byte[EncodingCheck.MAX_VALUES + 1];
         Arrays.fill(nulls, EncodingCodes.NULL);
 
-        EncodingCheck.allValues(Bytes.wrap(nulls, 0, EncodingCheck.MAX_VALUES));
+        EncodingCheck.allValues(Bytes.wrap(nulls, 0, EncodingCheck.MAX_VALUES), Values.MAX_DEPTH);
         assertThatThrownBy(() -> check(nulls)).hasMessageContaining("at most 1000000 values");
     }
 
@@ -190,6 +190,6 @@ class EncodingTest {
     }
 
     private static void check(byte[] encoded) {
-        EncodingCheck.allValues(Bytes.wrap(encoded));
+        EncodingCheck.allValues(Bytes.wrap(encoded), Values.MAX_DEPTH);
     }
 }

@@ -11,6 +11,7 @@ import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Original;
 import io.dragoman.api.message.Property;
+import io.dragoman.api.protocol.ProtocolLimits;
 import java.nio.ByteBuffer;
 import java.util.Date;
 import java.util.HexFormat;
@@ -122,7 +123,12 @@ class MessageMappingTest {
         MessageAnnotations annotations = new MessageAnnotations(
                 Map.of(Symbol.valueOf("x-opt-jms-reply-to"), (byte) 1, Symbol.valueOf("x-opt-delivery-delay"), 3L));
 
-        assertThat(MessageDecoder.decode(Bytes.wrap(Encoded.of(annotations, properties)), null, NOW))
+        assertThat(MessageDecoder.decode(
+                        Bytes.wrap(Encoded.of(annotations, properties)),
+                        null,
+                        NOW,
+                        ProtocolLimits.DEFAULT,
+                        bytes -> true))
                 .returns(Address.topic("a.b"), Message::address)
                 .returns(new Identifier(-1L), Message::id)
                 .returns(new Identifier("7"), Message::correlation)
@@ -229,7 +235,8 @@ class MessageMappingTest {
     }
 
     private static Message decode(Object... sections) {
-        return MessageDecoder.decode(Bytes.wrap(Encoded.of(sections)), QUEUE, NOW);
+        return MessageDecoder.decode(
+                Bytes.wrap(Encoded.of(sections)), QUEUE, NOW, ProtocolLimits.DEFAULT, bytes -> true);
     }
 
     private static org.apache.qpid.proton.message.Message deliver(Message message) {

@@ -5,6 +5,7 @@ import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Consumer;
 import io.dragoman.api.session.Receiver;
@@ -118,6 +119,19 @@ final class ScriptedHost implements Connection, Consumer {
     @Override
     public int maxMessageSize() {
         return MAX_MESSAGE_BYTES;
+    }
+
+    @Override
+    public ProtocolLimits limits() {
+        return ProtocolLimits.DEFAULT;
+    }
+
+    @Override
+    public void noteHeld(long bytes) {}
+
+    @Override
+    public boolean mayExpand(long bytes) {
+        return true;
     }
 
     @Override

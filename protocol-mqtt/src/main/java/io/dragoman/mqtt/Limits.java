@@ -4,7 +4,7 @@ import io.dragoman.api.protocol.Connection;
 
 /** What one connection may ask of the plugin. docs/mqtt.md lists these. */
 final class Limits {
-    /** The largest packet other than PUBLISH, and the largest block of properties: both decode to many objects. */
+    /** The largest packet other than PUBLISH, which may decode to many objects. */
     static final int CONTROL_BYTES = 512 * 1024;
 
     /** The most QoS 1 and 2 messages that are on their way to a client, and that an MQTT 5 client may have open. */

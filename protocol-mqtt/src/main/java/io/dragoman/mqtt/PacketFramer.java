@@ -1,12 +1,11 @@
 package io.dragoman.mqtt;
 
+import io.dragoman.api.protocol.InputDecoder;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.mqtt.MqttVersion;
-import java.util.List;
 
 /**
  * Cuts a connection's bytes into packets. A fixed header is judged as soon as it is there, and a body is copied only
@@ -15,19 +14,20 @@ import java.util.List;
  *
  * <p>It runs on the connection's thread, and holds a buffer only while a packet is incomplete or has to wait.
  */
-final class PacketFramer extends ByteToMessageDecoder {
+final class PacketFramer extends InputDecoder {
     private static final int MAX_HEADER_BYTES = 5;
 
     private final Client client;
     private final Conversation conversation;
 
     PacketFramer(Client client, Conversation conversation) {
+        super(client.connection());
         this.client = client;
         this.conversation = conversation;
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+    protected void decode(ChannelHandlerContext context, ByteBuf in) {
         try {
             boolean whole = true;
             while (whole && in.isReadable() && client.isListenedTo()) {
@@ -42,18 +42,11 @@ final class PacketFramer extends ByteToMessageDecoder {
     }
 
     @Override
-    protected void decodeLast(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+    protected void decodeLast(ChannelHandlerContext context, ByteBuf in) {
         if (in.isReadable() && client.isListenedTo()) {
             PacketType type = PacketType.of(in.getUnsignedByte(in.readerIndex()));
             client.abort(Violation.malformed("the connection ended in the middle of a " + type));
         }
-    }
-
-    /** Unlike the superclass, never asks for more input: whether to read is the host's flow control. */
-    @Override
-    public void channelReadComplete(ChannelHandlerContext context) {
-        discardSomeReadBytes();
-        context.fireChannelReadComplete();
     }
 
     /** Handles the next packet, or returns false and consumes nothing if it is incomplete. */

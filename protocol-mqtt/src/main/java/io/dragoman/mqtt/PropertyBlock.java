@@ -20,6 +20,7 @@ import static io.netty.handler.codec.mqtt.MqttProperties.TOPIC_ALIAS_MAXIMUM;
 import static io.netty.handler.codec.mqtt.MqttProperties.USER_PROPERTY;
 import static io.netty.handler.codec.mqtt.MqttProperties.WILL_DELAY_INTERVAL;
 
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttProperties.BinaryProperty;
 import io.netty.handler.codec.mqtt.MqttProperties.IntegerProperty;
@@ -85,18 +86,23 @@ enum PropertyBlock {
 
     /** Reads a block with its length. One that is misplaced, repeated or out of range is a {@link Violation}. */
     MqttProperties read(FieldReader packet) {
+        return read(packet, ProtocolLimits.DEFAULT);
+    }
+
+    MqttProperties read(FieldReader packet, ProtocolLimits limits) {
         int length = packet.variableInteger("the property length");
         if (length == 0) {
             return MqttProperties.NO_PROPERTIES;
         }
         FieldReader block = packet.part(length, "the block of properties");
-        if (length > Limits.CONTROL_BYTES) {
+        if (length > limits.headerBytes()) {
             throw new Violation(
                     ReasonCode.PACKET_TOO_LARGE,
-                    "the properties have " + length + " bytes, and the limit is " + Limits.CONTROL_BYTES);
+                    "the properties have " + length + " bytes, and limits.max_header_size is " + limits.headerBytes());
         }
         MqttProperties properties = new MqttProperties();
         long seenBits = 0;
+        int userProperties = 0;
         while (block.hasMore()) {
             int identifier = block.variableInteger("a property identifier");
             if (identifier >= Long.SIZE || (allowedBits & 1L << identifier) == 0) {
@@ -104,6 +110,11 @@ enum PropertyBlock {
             }
             if (identifier != USER_PROPERTY && (seenBits & 1L << identifier) != 0) {
                 throw Violation.protocolError(describe(identifier) + " is repeated");
+            }
+            if (identifier == USER_PROPERTY && ++userProperties > limits.headers()) {
+                throw new Violation(
+                        ReasonCode.PACKET_TOO_LARGE,
+                        "a packet has at most " + limits.headers() + " user properties (limits.max_headers)");
             }
             seenBits |= 1L << identifier;
             properties.add(readValue(identifier, block));

@@ -33,8 +33,9 @@ final class PublishReader {
         int qos = PacketType.qos(firstByte);
         Bytes name = fields.binary(TOPIC);
         packetId = qos == 0 ? 0 : fields.packetId();
-        MqttProperties properties =
-                client.isVersion5() ? PropertyBlock.PUBLISH.read(fields) : MqttProperties.NO_PROPERTIES;
+        MqttProperties properties = client.isVersion5()
+                ? PropertyBlock.PUBLISH.read(fields, client.connection().limits())
+                : MqttProperties.NO_PROPERTIES;
         Bytes payload = fields.rest();
         if (payload.offset() > MAX_SHARED_HEADER_BYTES) {
             payload = Bytes.wrap(payload.toArray());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
@@ -134,6 +135,19 @@ final class FakeHost implements Connection {
     @Override
     public int maxMessageSize() {
         return MAX_MESSAGE_BYTES;
+    }
+
+    @Override
+    public ProtocolLimits limits() {
+        return ProtocolLimits.DEFAULT;
+    }
+
+    @Override
+    public void noteHeld(long bytes) {}
+
+    @Override
+    public boolean mayExpand(long bytes) {
+        return true;
     }
 
     @Override

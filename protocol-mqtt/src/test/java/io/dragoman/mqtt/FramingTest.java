@@ -5,6 +5,7 @@ import static io.dragoman.mqtt.FakeHost.CONNECT_5;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.protocol.Protocol.Recognition;
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -112,11 +113,14 @@ class FramingTest {
 
     @Test
     void aBlockOfPropertiesHasALimitOfItsOwn() {
-        String properties = "26 '' ''".repeat(Limits.CONTROL_BYTES / 5);
-        assertThat(FakeHost.connected(CONNECT_5).receive("30 ('a' (" + properties + "))").sent)
-                .hasSize(1);
-        FakeHost host = FakeHost.connected(CONNECT_5).receive("30 ('a' (" + properties + "26 '' ''))");
-        assertThat(host.written()).matches("e0..95.*");
+        String most = "26 '' ''".repeat(ProtocolLimits.DEFAULT.headers());
+        String longest = ("26 '' '" + "v".repeat((32 << 10) - 5) + "'").repeat(16);
+        for (String properties : List.of(most, longest)) {
+            assertThat(FakeHost.connected(CONNECT_5).receive("30 ('a' (" + properties + "))").sent)
+                    .hasSize(1);
+            FakeHost host = FakeHost.connected(CONNECT_5).receive("30 ('a' (" + properties + "26 '' ''))");
+            assertThat(host.written()).matches("e0..95.*");
+        }
     }
 
     @ParameterizedTest

@@ -23,24 +23,27 @@ import org.apache.activemq.command.CommandTypes;
 final class Bodies {
     private static final int FIRST_INFLATION_BYTES = 4096;
 
+    /** Java's own form of UTF-8 becomes characters, a string and bytes again. */
+    private static final long RECODING_BYTES_PER_BYTE = 5;
+
     private Bodies() {}
 
-    /**
-     * Reads the content of a message. The body is a slice of it where it can be, and an object stays serialised.
-     *
-     * @param maxInflatedBytes the most that compressed content may turn into
-     */
-    static Body read(ActiveMQMessage sent, Bytes content, int maxInflatedBytes) {
+    /** Reads the content of a message. The body is a slice of it where it can be, and an object stays serialised. */
+    static Body read(ActiveMQMessage sent, Bytes content, Allowance allowance) {
         if (sent instanceof ActiveMQBlobMessage blob) {
             return Body.text(requireNonNullElse(blob.getRemoteBlobUrl(), ""));
         }
-        Bytes plain = sent.isCompressed() && content.length() > 0 ? expand(sent, content, maxInflatedBytes) : content;
-        return switch (sent.getDataStructureType()) {
-            case CommandTypes.ACTIVEMQ_TEXT_MESSAGE -> text(plain);
-            case CommandTypes.ACTIVEMQ_MAP_MESSAGE -> Body.map(PrimitiveReader.map(plain));
-            case CommandTypes.ACTIVEMQ_STREAM_MESSAGE -> Body.list(PrimitiveReader.stream(plain));
+        Bytes plain = sent.isCompressed() && content.length() > 0 ? expand(sent, content, allowance) : content;
+        Body body = switch (sent.getDataStructureType()) {
+            case CommandTypes.ACTIVEMQ_TEXT_MESSAGE -> text(plain, allowance);
+            case CommandTypes.ACTIVEMQ_MAP_MESSAGE -> Body.map(PrimitiveReader.map(plain, allowance));
+            case CommandTypes.ACTIVEMQ_STREAM_MESSAGE -> Body.list(PrimitiveReader.stream(plain, allowance));
             default -> Body.bytes(plain);
         };
+        if (body.structure() != null) {
+            allowance.reserve(body.mostContentBytes());
+        }
+        return body;
     }
 
     /** A message of the type that suits this body, holding it. */
@@ -61,7 +64,7 @@ final class Bodies {
         return message;
     }
 
-    private static Body text(Bytes content) {
+    private static Body text(Bytes content, Allowance allowance) {
         if (content.length() == 0) {
             return Body.text(Bytes.EMPTY);
         }
@@ -71,7 +74,11 @@ final class Bodies {
             throw Fault.badMessage("a text of " + length + " bytes runs past the end of its message");
         }
         Body body = Body.text(rest.slice(0, length));
-        String modified = body.kind() == Body.Kind.TEXT ? null : JavaText.decode(body.content());
+        if (body.kind() == Body.Kind.TEXT) {
+            return body;
+        }
+        allowance.reserve(RECODING_BYTES_PER_BYTE * length);
+        String modified = JavaText.decode(body.content());
         return modified == null ? body : Body.text(modified);
     }
 
@@ -93,7 +100,8 @@ final class Bodies {
                 .array());
     }
 
-    private static Bytes expand(ActiveMQMessage sent, Bytes content, int maxBytes) {
+    private static Bytes expand(ActiveMQMessage sent, Bytes content, Allowance allowance) {
+        int maxBytes = allowance.maxInflatedBytes();
         int wantedBytes = maxBytes + 1;
         Bytes deflated = content;
         if (sent instanceof ActiveMQBytesMessage) {
@@ -101,7 +109,7 @@ final class Bodies {
             deflated = afterLength(content);
             wantedBytes = Math.min(statedLength(content), wantedBytes);
         }
-        Bytes plain = inflate(deflated, wantedBytes);
+        Bytes plain = inflate(deflated, wantedBytes, allowance);
         if (plain.length() > maxBytes) {
             throw Fault.limit("the compressed content inflates to more than " + maxBytes + " bytes");
         }
@@ -112,7 +120,7 @@ final class Bodies {
     }
 
     /** Stops at this many bytes. Memory grows with what really comes out, and never by a sender's claim. */
-    private static Bytes inflate(Bytes deflated, int wantedBytes) {
+    private static Bytes inflate(Bytes deflated, int wantedBytes, Allowance allowance) {
         Inflater inflater = new Inflater();
         try {
             inflater.setInput(deflated.array(), deflated.offset(), deflated.length());
@@ -120,8 +128,9 @@ final class Bodies {
             int length = 0;
             while (!inflater.finished() && length < wantedBytes) {
                 if (length == plain.length) {
-                    plain = Arrays.copyOf(
-                            plain, (int) Math.min(Math.max(2L * length, FIRST_INFLATION_BYTES), wantedBytes));
+                    int capacity = (int) Math.min(Math.max(2L * length, FIRST_INFLATION_BYTES), wantedBytes);
+                    allowance.reserve(capacity); // The old array's share covers the last copy.
+                    plain = Arrays.copyOf(plain, capacity);
                 }
                 int more = inflater.inflate(plain, length, plain.length - length);
                 if (more == 0 && !inflater.finished()) {

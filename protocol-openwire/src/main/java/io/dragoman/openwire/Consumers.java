@@ -38,8 +38,9 @@ final class Consumers {
             reply.succeedOnceStored(client.session());
             return;
         }
-        if (outlets.size() >= Limits.MAX_CONSUMERS) {
-            throw Fault.limit("a connection has at most " + Limits.MAX_CONSUMERS + " consumers");
+        int most = client.host().limits().links();
+        if (outlets.size() >= most) {
+            throw Fault.limit("a connection has at most " + most + " consumers (limits.max_links)");
         }
         Outlet outlet = newOutlet(info);
         outlets.put(id, outlet);

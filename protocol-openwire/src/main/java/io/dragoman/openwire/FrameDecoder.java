@@ -1,21 +1,22 @@
 package io.dragoman.openwire;
 
+import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.protocol.InputDecoder;
 import io.dragoman.api.protocol.ProtocolViolation;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.ByteToMessageDecoder;
-import java.util.List;
 
 /** Cuts a connection's input into frames, on the connection's thread. A frame is read in place, and none of it is kept. */
-final class FrameDecoder extends ByteToMessageDecoder {
+final class FrameDecoder extends InputDecoder {
     private final Conversation conversation;
 
-    FrameDecoder(Conversation conversation) {
+    FrameDecoder(Connection host, Conversation conversation) {
+        super(host);
         this.conversation = conversation;
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+    protected void decode(ChannelHandlerContext context, ByteBuf in) {
         try {
             while (conversation.isListening() && hasFrame(in)) {
                 conversation.onFrame(in.readSlice(in.readInt()));
@@ -29,7 +30,7 @@ final class FrameDecoder extends ByteToMessageDecoder {
     }
 
     @Override
-    protected void decodeLast(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+    protected void decodeLast(ChannelHandlerContext context, ByteBuf in) {
         if (in.isReadable() && conversation.isListening()) {
             conversation.abort("the stream ended " + in.readableBytes() + " bytes into a frame");
         }

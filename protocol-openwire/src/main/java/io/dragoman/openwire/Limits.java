@@ -16,8 +16,6 @@ final class Limits {
     /** The library keeps 100 entries free, and never finishes evicting from a cache that has fewer. */
     static final int MIN_CACHE_ENTRIES = 128;
 
-    static final int MAX_CONSUMERS = 65_536;
-    static final int MAX_PRODUCERS = 65_536;
     static final int MAX_TRANSACTIONS = 8192;
 
     /** In one message's properties, or in its body. */

@@ -1,10 +1,12 @@
 package io.dragoman.openwire;
 
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.message.Values;
+import io.dragoman.api.protocol.ProtocolLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,15 +28,15 @@ final class MessageDecoder {
 
     private MessageDecoder() {}
 
-    static Message decode(ActiveMQMessage sent, Address address, long now, int maxInflatedBytes) {
+    static Message decode(ActiveMQMessage sent, Address address, long now, Allowance allowance) {
         Envelope envelope = Envelope.of(sent);
-        Map<String, @Nullable Object> properties = PrimitiveReader.map(envelope.properties());
+        Map<String, @Nullable Object> properties = properties(envelope.properties(), allowance);
         MessageId id = sent.getMessageId();
         String correlation = sent.getCorrelationId();
         ActiveMQDestination replyTo = sent.getReplyTo();
         return Message.to(address)
                 .original(envelope.toOriginal())
-                .body(Bodies.read(sent, envelope.content(), maxInflatedBytes))
+                .body(Bodies.read(sent, envelope.content(), allowance))
                 .properties(neutralProperties(properties, sent.getGroupSequence()))
                 .contentType(contentType(sent, properties))
                 .notBefore(notBefore(properties, now))
@@ -49,6 +51,19 @@ final class MessageDecoder {
                 .subject(sent.getType())
                 .group(sent.getGroupID())
                 .build();
+    }
+
+    private static Map<String, @Nullable Object> properties(Bytes encoded, Allowance allowance) {
+        ProtocolLimits limits = allowance.limits();
+        if (encoded.length() > limits.headerBytes()) {
+            throw Fault.limit("the properties have " + encoded.length() + " bytes, and limits.max_header_size is "
+                    + limits.headerBytes());
+        }
+        Map<String, @Nullable Object> properties = PrimitiveReader.map(encoded, allowance);
+        if (properties.size() > limits.headers()) {
+            throw Fault.limit("a message has at most " + limits.headers() + " properties (limits.max_headers)");
+        }
+        return properties;
     }
 
     private static List<Property> neutralProperties(Map<String, @Nullable Object> sent, int groupSequence) {

@@ -31,6 +31,6 @@ public final class OpenWireProtocol implements Protocol {
 
     @Override
     public void serve(Connection connection) {
-        connection.pipeline().addLast(new FrameDecoder(new Conversation(connection, brokerId)));
+        connection.pipeline().addLast(new FrameDecoder(connection, new Conversation(connection, brokerId)));
     }
 }

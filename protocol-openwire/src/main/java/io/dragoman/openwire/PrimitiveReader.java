@@ -18,19 +18,29 @@ import org.jspecify.annotations.Nullable;
  * <p>It throws a {@link Fault} for what is malformed. A byte array that it returns is a slice of its input.
  */
 final class PrimitiveReader {
+    // What the objects take that a value, and the entry of a map, become.
+    private static final int VALUE_BYTES = 56;
+    private static final int ENTRY_BYTES = 120;
+
+    private final Allowance allowance;
     private final Bytes source;
     private final ByteBuffer in;
     private int valuesLeft = Limits.MAX_VALUES;
 
-    private PrimitiveReader(Bytes source) {
+    private PrimitiveReader(Bytes source, Allowance allowance) {
+        this.allowance = allowance;
         this.source = source;
         this.in = ByteBuffer.wrap(source.array(), source.offset(), source.length());
     }
 
     /** A counted list of names and values. No bytes at all are an empty one. */
     static Map<String, @Nullable Object> map(Bytes encoded) {
+        return map(encoded, Allowance.UNCOUNTED);
+    }
+
+    static Map<String, @Nullable Object> map(Bytes encoded, Allowance allowance) {
         try {
-            return encoded.length() == 0 ? Map.of() : new PrimitiveReader(encoded).readMap(1);
+            return encoded.length() == 0 ? Map.of() : new PrimitiveReader(encoded, allowance).readMap(1);
         } catch (BufferUnderflowException e) {
             throw truncated();
         }
@@ -38,7 +48,7 @@ final class PrimitiveReader {
 
     /** The entries of a well-formed map, still encoded: a name, its value, the next name and so on. */
     static List<Bytes> split(Bytes map) {
-        PrimitiveReader reader = new PrimitiveReader(map);
+        PrimitiveReader reader = new PrimitiveReader(map, Allowance.UNCOUNTED);
         List<Bytes> pieces = new ArrayList<>();
         for (int remaining = reader.in.getInt(); remaining > 0; remaining--) {
             pieces.add(reader.readBytes(reader.in.getChar()));
@@ -51,14 +61,14 @@ final class PrimitiveReader {
 
     /** The entries of a well-formed map, still encoded, without its count or any padding after them. */
     static Bytes entries(Bytes map) {
-        PrimitiveReader reader = new PrimitiveReader(map);
+        PrimitiveReader reader = new PrimitiveReader(map, Allowance.UNCOUNTED);
         reader.readMap(1);
         return map.slice(Integer.BYTES, reader.in.position() - map.offset() - Integer.BYTES);
     }
 
     /** Values up to the end of the bytes. */
-    static List<@Nullable Object> stream(Bytes encoded) {
-        PrimitiveReader reader = new PrimitiveReader(encoded);
+    static List<@Nullable Object> stream(Bytes encoded, Allowance allowance) {
+        PrimitiveReader reader = new PrimitiveReader(encoded, allowance);
         List<@Nullable Object> values = new ArrayList<>();
         try {
             while (reader.in.hasRemaining()) {
@@ -73,6 +83,7 @@ final class PrimitiveReader {
     private Map<String, @Nullable Object> readMap(int depth) {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         for (int remaining = in.getInt(); remaining > 0; remaining--) {
+            allowance.reserve(ENTRY_BYTES);
             map.put(readText(in.getChar()), readValue(depth));
         }
         return map;
@@ -87,12 +98,14 @@ final class PrimitiveReader {
     }
 
     private @Nullable Object readValue(int depth) {
-        if (depth > Values.MAX_DEPTH) {
-            throw Fault.badMessage("lists and maps nest at most " + Values.MAX_DEPTH + " deep");
+        int nesting = allowance.limits().nesting();
+        if (depth > nesting) {
+            throw Fault.badMessage("lists and maps nest at most " + nesting + " deep (limits.max_nesting)");
         }
         if (--valuesLeft < 0) {
             throw Fault.badMessage("a message holds at most " + Limits.MAX_VALUES + " values");
         }
+        allowance.reserve(VALUE_BYTES);
         byte type = in.get();
         return switch (type) {
             case MarshallingSupport.NULL -> null;
@@ -115,6 +128,7 @@ final class PrimitiveReader {
 
     private String readText(int length) {
         Bytes encoded = readBytes(length);
+        allowance.reserve((long) Character.BYTES * length);
         String text = JavaText.decode(encoded);
         return text == null ? encoded.text() : text;
     }

@@ -53,8 +53,8 @@ final class PrimitiveWriter {
             Bytes value = pieces.get(i + 1);
             byte type = value.array()[value.offset()];
             if (type == MarshallingSupport.STRING_TYPE || type == MarshallingSupport.BIG_STRING_TYPE) {
-                writer.writeText(
-                        Bytes.utf8(Values.text(PrimitiveReader.stream(value).get(0))));
+                writer.writeText(Bytes.utf8(Values.text(
+                        PrimitiveReader.stream(value, Allowance.UNCOUNTED).get(0))));
             } else {
                 writer.writeBytes(value);
             }

@@ -42,8 +42,8 @@ final class Producers {
         ProducerId id = Fault.required(info.getProducerId(), "producer id");
         List<Address> targets =
                 info.getDestination() == null ? List.of() : Destinations.addresses(info.getDestination());
-        if (producers.size() >= Limits.MAX_PRODUCERS) {
-            throw Fault.limit("a connection has at most " + Limits.MAX_PRODUCERS + " producers");
+        if (producers.size() >= host.limits().links()) {
+            throw Fault.limit("a connection has at most " + host.limits().links() + " producers (limits.max_links)");
         }
         Producer producer = producers.computeIfAbsent(id, Producer::new);
         producer.additions++;
@@ -129,7 +129,8 @@ final class Producers {
         }
         // The host counts what is unanswered only between reads, and one read may inflate a thousandfold.
         long room = (long) limit + Limits.INFLATION_SLACK_BYTES - unansweredInflatedBytes;
-        return MessageDecoder.decode(sent, address, host.now(), (int) Math.max(0, Math.min(room, limit)));
+        Allowance allowance = new Allowance(host.limits(), (int) Math.max(0, Math.min(room, limit)), host::mayExpand);
+        return MessageDecoder.decode(sent, address, host.now(), allowance);
     }
 
     private static void sendIn(Transaction transaction, Message message, List<Address> targets, Completion each) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.dragoman.api.protocol.ProtocolViolation;
 import io.netty.buffer.Unpooled;
 import jakarta.jms.JMSException;
@@ -77,7 +78,7 @@ class CommandReaderTest {
                         message,
                         Destinations.addresses(message.getDestination()).get(0),
                         0,
-                        1 << 20);
+                        new Allowance(ProtocolLimits.DEFAULT, 1 << 20, bytes -> true));
             }
         });
         if (thrown != null) {

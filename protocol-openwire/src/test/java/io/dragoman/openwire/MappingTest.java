@@ -9,6 +9,7 @@ import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Original;
 import io.dragoman.api.message.Property;
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.dragoman.api.session.Delivery;
 import jakarta.jms.JMSException;
 import jakarta.jms.StreamMessage;
@@ -166,7 +167,7 @@ class MappingTest {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return MessageDecoder.decode(sent, QUEUE, 0, 1 << 20);
+        return MessageDecoder.decode(sent, QUEUE, 0, new Allowance(ProtocolLimits.DEFAULT, 1 << 20, bytes -> true));
     }
 
     private static ActiveMQMessage encode(Message message) {

@@ -1,10 +1,9 @@
 package io.dragoman.stomp;
 
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.protocol.InputDecoder;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.ByteToMessageDecoder;
-import java.util.List;
 
 /**
  * Cuts a connection's input into frames for its {@link Conversation}. Line ends between frames are heart-beats.
@@ -12,12 +11,12 @@ import java.util.List;
  * <p>Threading: confined to the connection's thread. Buffers: a body waits in the decoder's own buffer until all of it
  * has arrived, so a {@code content-length} alone costs no memory. It is then copied into an array that is handed on.
  */
-final class FrameReader extends ByteToMessageDecoder {
+final class FrameReader extends InputDecoder {
     private static final int UNTIL_NUL = -1;
 
     private final Conversation conversation;
     private final Frame frame = new Frame();
-    private final HeadParser head = new HeadParser(frame);
+    private final HeadParser head;
 
     private boolean inBody;
     private int maxBodyBytes;
@@ -25,7 +24,9 @@ final class FrameReader extends ByteToMessageDecoder {
     private int searchedBytes;
 
     FrameReader(Conversation conversation) {
+        super(conversation.connection());
         this.conversation = conversation;
+        this.head = new HeadParser(frame, conversation.connection().limits());
     }
 
     static boolean isLineEnd(byte value) {
@@ -33,7 +34,7 @@ final class FrameReader extends ByteToMessageDecoder {
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf input, List<Object> unused) {
+    protected void decode(ChannelHandlerContext context, ByteBuf input) {
         try {
             boolean more = true;
             while (more && conversation.isListening()) {
@@ -54,7 +55,7 @@ final class FrameReader extends ByteToMessageDecoder {
     }
 
     @Override
-    protected void decodeLast(ChannelHandlerContext context, ByteBuf input, List<Object> unused) {
+    protected void decodeLast(ChannelHandlerContext context, ByteBuf input) {
         if (head.hasBegun()) {
             String cause = inBody && contentLength != UNTIL_NUL
                     ? "the input ended within a body of content-length " + contentLength
@@ -62,6 +63,12 @@ final class FrameReader extends ByteToMessageDecoder {
             conversation.fail(cause, frame.text(Header.RECEIPT));
         }
         conversation.inputEnded();
+        head.reset();
+    }
+
+    @Override
+    protected long heldElsewhereBytes() {
+        return head.footprint();
     }
 
     private boolean readHead(ByteBuf input) {

@@ -3,6 +3,7 @@ package io.dragoman.stomp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ final class HeadParser {
     private static final int USUAL_LINES = 8;
 
     private final Frame frame;
+    private final ProtocolLimits limits;
     private byte[] head = new byte[STEP_BYTES];
     private int length;
     private int[] lineFeeds = new int[USUAL_LINES];
@@ -29,8 +31,13 @@ final class HeadParser {
     private boolean hasBackslash;
     private boolean hasNonAscii;
 
-    HeadParser(Frame frame) {
+    HeadParser(Frame frame, ProtocolLimits limits) {
         this.frame = frame;
+        this.limits = limits;
+    }
+
+    int footprint() {
+        return head.length;
     }
 
     boolean hasBegun() {
@@ -41,9 +48,10 @@ final class HeadParser {
     boolean read(ByteBuf input, Version version) {
         while (input.isReadable()) {
             int from = length;
-            int step = Math.min(Math.min(input.readableBytes(), STEP_BYTES), Limits.MAX_HEAD_BYTES - from);
+            int step = Math.min(Math.min(input.readableBytes(), STEP_BYTES), limits.headerBytes() - from);
             if (step == 0) {
-                throw new Fault("a frame's headers take at most " + Limits.MAX_HEAD_BYTES + " bytes");
+                throw new Fault(
+                        "a frame's headers take at most " + limits.headerBytes() + " bytes (limits.max_header_size)");
             }
             if (from + step > head.length) {
                 head = Arrays.copyOf(head, 2 * head.length);
@@ -104,8 +112,8 @@ final class HeadParser {
             }
         } else if (withoutReturn(lineFeeds[lines - 1] + 1, lineFeed) == lineFeeds[lines - 1] + 1) {
             return true;
-        } else if (lines > Limits.MAX_HEADERS) {
-            throw new Fault("a frame has at most " + Limits.MAX_HEADERS + " headers");
+        } else if (lines > limits.headers()) {
+            throw new Fault("a frame has at most " + limits.headers() + " headers (limits.max_headers)");
         }
         if (lines == lineFeeds.length) {
             lineFeeds = Arrays.copyOf(lineFeeds, 2 * lines);

@@ -2,10 +2,8 @@ package io.dragoman.stomp;
 
 /** What one connection may ask for. The manual lists the same figures. */
 final class Limits {
-    /** A frame's command and headers together. It also bounds the body of any frame but SEND, which means nothing. */
-    static final int MAX_HEAD_BYTES = 256 << 10;
-
-    static final int MAX_HEADERS = 1024;
+    /** The body of any frame but SEND, which means nothing. */
+    static final int MAX_IGNORED_BODY_BYTES = 256 << 10;
 
     /** For names that are kept: of a client, subscription, transaction or temporary destination. */
     static final int MAX_NAME_LENGTH = 1024;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Delivery;
@@ -159,6 +160,8 @@ final class FakeHost {
             case "pipeline" -> channel.pipeline();
             case "output" -> closed ? Unpooled.buffer() : output;
             case "maxMessageSize" -> MAX_MESSAGE_BYTES;
+            case "limits" -> ProtocolLimits.DEFAULT;
+            case "noteHeld" -> null;
             case "subprotocol" -> subprotocol;
             case "now" -> NOW;
             default -> throw new AssertionError("unexpected: " + method);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Message;
 import io.dragoman.api.protocol.Protocol.Recognition;
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.netty.buffer.Unpooled;
 import java.util.Arrays;
 import java.util.List;
@@ -95,13 +96,13 @@ class FramingTest {
 
     @Test
     void aFrameAtEveryLimitIsTaken() {
-        String headers = "SEND\ndestination:q\n" + "k:v\n".repeat(Limits.MAX_HEADERS - 2) + "last:";
-        String head = headers + "v".repeat(Limits.MAX_HEAD_BYTES - headers.length() - 2) + "\n\n";
+        String headers = "SEND\ndestination:q\n" + "k:v\n".repeat(ProtocolLimits.DEFAULT.headers() - 2) + "last:";
+        String head = headers + "v".repeat(ProtocolLimits.DEFAULT.headerBytes() - headers.length() - 2) + "\n\n";
         String body = "x".repeat(FakeHost.MAX_MESSAGE_BYTES);
 
         assertThat(causeOfFailure(head + body + "\0")).isNull();
         assertThat(causeOfFailure(head + body + "x")).contains("max_message_size");
-        assertThat(causeOfFailure(head.replace("last:", "last:v"))).contains("at most 262144 bytes");
+        assertThat(causeOfFailure(head.replace("last:", "last:v"))).contains("at most 524288 bytes");
         assertThat(causeOfFailure(headers + "\nk:v\n")).contains("at most 1024 headers");
     }
 

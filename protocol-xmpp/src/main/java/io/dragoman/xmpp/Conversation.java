@@ -9,14 +9,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.protocol.InputDecoder;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.SessionOptions;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.ByteToMessageDecoder;
-import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Confined to the connection's thread.
  */
-final class Conversation extends ByteToMessageDecoder implements SessionListener {
+final class Conversation extends InputDecoder implements SessionListener {
     private enum Phase {
         OPENING,
         NEGOTIATING,
@@ -53,15 +52,16 @@ final class Conversation extends ByteToMessageDecoder implements SessionListener
     private @Nullable Client client;
 
     Conversation(Server server, Connection connection) {
+        super(connection);
         this.server = server;
         this.connection = connection;
         stream = new XmlStream(connection, server.domain());
-        reader = new StanzaReader(stream.isFramed());
+        reader = new StanzaReader(stream.isFramed(), connection.limits().nesting(), connection::mayExpand);
         login = new Login(connection, stream, server.domain(), this::restart);
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf input, List<Object> unused) {
+    protected void decode(ChannelHandlerContext context, ByteBuf input) {
         if (client != null) {
             client.noteInput();
         }
@@ -88,12 +88,14 @@ final class Conversation extends ByteToMessageDecoder implements SessionListener
     }
 
     @Override
-    public void channelInactive(ChannelHandlerContext context) throws Exception {
-        try {
-            super.channelInactive(context);
-        } finally {
-            stream.end();
-        }
+    protected void decodeLast(ChannelHandlerContext context, ByteBuf input) {
+        reader.restart();
+        stream.end();
+    }
+
+    @Override
+    protected long heldElsewhereBytes() {
+        return reader.footprint() + (client == null ? 0 : client.mailbox().waitingBytes());
     }
 
     @Override
@@ -104,6 +106,7 @@ final class Conversation extends ByteToMessageDecoder implements SessionListener
         binding.addChild("jid").addText(requireNonNull(jid).toString());
         stream.write(Element.stanza("iq", "result", null).set("id", bindingId).add(binding));
         client = new Client(server, connection, stream, session, jid);
+        client.mailbox().afterWriting(this::reportHeld);
         client.start(login.isAnonymous());
     }
 

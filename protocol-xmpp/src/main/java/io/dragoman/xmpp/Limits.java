@@ -11,7 +11,6 @@ final class Limits {
     /** What escapes may add to another protocol's text. One that needs more travels as Base64. */
     static final int ESCAPE_BYTES = 16 << 20;
 
-    static final int DEPTH = 64;
     static final int ATTRIBUTES_PER_ELEMENT = 256;
 
     /** Elements and attributes in one stanza, each of which is an object. */

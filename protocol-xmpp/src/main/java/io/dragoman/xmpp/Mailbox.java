@@ -24,6 +24,7 @@ final class Mailbox {
 
     private final XmlStream stream;
     private final Acknowledgements output;
+    private Runnable afterWriting = () -> {};
     private int unacknowledged;
 
     // Guarded by this.
@@ -36,6 +37,15 @@ final class Mailbox {
     Mailbox(XmlStream stream, Acknowledgements output) {
         this.stream = stream;
         this.output = output;
+    }
+
+    /** The task runs whenever what waits may have changed, and all that fits has been written. */
+    void afterWriting(Runnable task) {
+        afterWriting = task;
+    }
+
+    synchronized long waitingBytes() {
+        return waitingBytes;
     }
 
     /** Posts a letter that may be refused, and says whether it was taken. */
@@ -118,10 +128,11 @@ final class Mailbox {
         while (stream.isWritable() && unacknowledged < Limits.UNACKNOWLEDGED_LETTERS) {
             Posted next = take();
             if (next == null) {
-                return;
+                break;
             }
             write(next.letter(), next.to());
         }
+        afterWriting.run();
     }
 
     private synchronized @Nullable Posted take() {

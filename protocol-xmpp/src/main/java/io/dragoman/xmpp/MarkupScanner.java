@@ -36,6 +36,7 @@ final class MarkupScanner implements ByteProcessor {
     }
 
     private final boolean framed;
+    private final int maxDepth;
     private final StringBuilder entity = new StringBuilder(LONGEST_ENTITY);
 
     private State state = State.TEXT;
@@ -55,8 +56,9 @@ final class MarkupScanner implements ByteProcessor {
     private int readyBytes;
 
     /** A framed stream, as over WebSocket, has no element around its stanzas. */
-    MarkupScanner(boolean framed) {
+    MarkupScanner(boolean framed, int maxDepth) {
         this.framed = framed;
+        this.maxDepth = maxDepth;
         restart();
     }
 
@@ -158,8 +160,8 @@ final class MarkupScanner implements ByteProcessor {
             quote = b;
             state = State.QUOTED;
         } else if (b == '>') {
-            if (depth == Limits.DEPTH) {
-                throw POLICY_VIOLATION.because("elements may nest at most " + Limits.DEPTH + " deep");
+            if (depth == maxDepth) {
+                throw POLICY_VIOLATION.because("elements may nest at most " + maxDepth + " deep (limits.max_nesting)");
             }
             depth += headerDue || previous == '/' ? 0 : 1;
             headerDue = false;

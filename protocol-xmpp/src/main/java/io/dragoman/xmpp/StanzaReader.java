@@ -2,6 +2,7 @@ package io.dragoman.xmpp;
 
 import static io.dragoman.xmpp.StreamError.Condition.NOT_WELL_FORMED;
 import static io.dragoman.xmpp.StreamError.Condition.POLICY_VIOLATION;
+import static io.dragoman.xmpp.StreamError.Condition.RESOURCE_CONSTRAINT;
 import static io.dragoman.xmpp.StreamError.Condition.UNSUPPORTED_ENCODING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,6 +20,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.regex.Pattern;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLInputFactory;
@@ -47,7 +49,13 @@ final class StanzaReader {
     private static final int BYTES_PER_PARSER = 64 << 10;
     private static final int NODES_WITHOUT_COUNTING_NAMES = 256;
 
+    private static final int NODE_BYTES = 160;
+
+    /** A long text is held as bytes, as the parser's characters, as a string and as a message's body. */
+    private static final long PARSING_BYTES_PER_BYTE = 4;
+
     private final boolean framed;
+    private final LongPredicate heap;
     private final MarkupScanner scanner;
     private final Deque<Element> open = new ArrayDeque<>(4);
     private final List<String> text = new ArrayList<>(1);
@@ -56,11 +64,14 @@ final class StanzaReader {
     private @Nullable AsyncXMLStreamReader<AsyncByteArrayFeeder> parser;
     private @Nullable Set<String> names;
     private long parsedBytes;
+    private long stanzaBytes;
     private int nodes;
 
-    StanzaReader(boolean framed) {
+    /** {@code heap} says whether a stanza may take this many more bytes. */
+    StanzaReader(boolean framed, int maxDepth, LongPredicate heap) {
+        this.heap = heap;
         this.framed = framed;
-        scanner = new MarkupScanner(framed);
+        scanner = new MarkupScanner(framed, maxDepth);
         restart();
     }
 
@@ -69,6 +80,13 @@ final class StanzaReader {
         scanner.restart();
         header = framed ? ROOT_OF_FRAMES : null;
         parser = null;
+        open.clear();
+        text.clear();
+    }
+
+    /** The memory of the stream's opening tag, and of as much of a stanza as has been parsed. */
+    long footprint() {
+        return Character.BYTES * (stanzaBytes + (header == null ? 0 : header.length)) + (long) NODE_BYTES * nodes;
     }
 
     void limitStanzasTo(int bytes) {
@@ -79,6 +97,10 @@ final class StanzaReader {
     @Nullable
     Element read(ByteBuf input) {
         for (int ready = scanner.scan(input); ready > 0; ready = scanner.scan(input)) {
+            if (ready > BYTES_PER_PARSER && !heap.test(PARSING_BYTES_PER_BYTE * ready)) {
+                throw RESOURCE_CONSTRAINT.because(
+                        "the broker lacks the memory to decode this stanza (limits.max_input_memory)");
+            }
             byte[] bytes = new byte[ready];
             input.readBytes(bytes);
             // The parser lets overlong forms through.
@@ -119,6 +141,7 @@ final class StanzaReader {
         AsyncXMLStreamReader<AsyncByteArrayFeeder> events = parser == null ? newParser() : parser;
         events.getInputFeeder().feedInput(bytes, 0, bytes.length);
         parsedBytes += bytes.length;
+        stanzaBytes += bytes.length;
         Element complete = null;
         for (int event = events.next(); event != AsyncXMLStreamReader.EVENT_INCOMPLETE; event = events.next()) {
             if (event == XMLStreamConstants.START_ELEMENT && header == null) {
@@ -141,6 +164,7 @@ final class StanzaReader {
             throw NOT_WELL_FORMED.because("a closing tag does not match its opening tag");
         }
         if (complete != null) {
+            stanzaBytes = 0;
             nodes = 0;
             names = null;
             parser = parsedBytes > BYTES_PER_PARSER ? null : parser;

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Values;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
@@ -116,7 +117,7 @@ class StanzaReaderTest {
                         ((1 << 20) - 22) / 5,
                         count -> "<a><![CDATA[" + "&".repeat(count) + "]]></a>"),
                 limit("escapes in a value", ((1 << 20) - 9) / 6, count -> "<a b=\"" + "'".repeat(count) + "\"/>"),
-                limit("depth", Limits.DEPTH, depth -> "<a>".repeat(depth) + "</a>".repeat(depth)),
+                limit("depth", Values.MAX_DEPTH, depth -> "<a>".repeat(depth) + "</a>".repeat(depth)),
                 limit("nodes", Limits.NODES, count -> "<a>" + "<b/>".repeat(count - 1) + "</a>"),
                 limit("attributes", Limits.ATTRIBUTES_PER_ELEMENT, count -> "<a" + numbered(" b%d=''", count) + "/>"),
                 limit("names", Limits.NAMES, count -> "<a>" + "<a/>".repeat(255) + numbered("<b%d/>", count) + "</a>"),
@@ -145,7 +146,7 @@ class StanzaReaderTest {
     @Test
     void nothingBeyondAnElementIsTaken() {
         ByteBuf input = Unpooled.wrappedBuffer((HEADER + "<starttls/>\u0016\u0003").getBytes(UTF_8));
-        StanzaReader reader = new StanzaReader(false);
+        StanzaReader reader = new StanzaReader(false, Values.MAX_DEPTH, bytes -> true);
         reader.read(input);
 
         assertThat(reader.read(input).name()).isEqualTo("starttls");

@@ -3,6 +3,7 @@ package io.dragoman.xmpp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Values;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.ByteArrayInputStream;
@@ -23,7 +24,7 @@ final class Xml {
 
     /** All the elements of a stream that arrives in these pieces. */
     static List<Element> read(boolean framed, byte[]... pieces) {
-        StanzaReader reader = new StanzaReader(framed);
+        StanzaReader reader = new StanzaReader(framed, Values.MAX_DEPTH, bytes -> true);
         reader.limitStanzasTo(1 << 20);
         ByteBuf input = Unpooled.buffer();
         List<Element> elements = new ArrayList<>();

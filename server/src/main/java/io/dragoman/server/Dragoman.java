@@ -13,6 +13,7 @@ import io.dragoman.server.config.ConfigurationException;
 import io.dragoman.server.config.Listener;
 import io.dragoman.server.config.Units;
 import io.dragoman.server.network.EventLoops;
+import io.dragoman.server.network.Host;
 import io.dragoman.server.network.Ports;
 import io.dragoman.server.plugin.PluginHost;
 import java.io.IOException;
@@ -124,14 +125,14 @@ public final class Dragoman implements AutoCloseable {
                 Progress.IGNORED);
         stops.push(kernel::close);
 
-        Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, configuration.limits());
+        Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, new Host(configuration.limits()));
         stops.push(ports::close);
         for (Listener listener : configuration.listeners()) {
             listenerAddresses.add(ports.openListener(listener, plugins.protocols()));
         }
         AdminApi admin =
                 new AdminApi(kernel.inspector(), configuration.adminAddress(), () -> serving && !failure.isDone());
-        adminAddress = ports.openAdmin(configuration.adminAddress(), admin::serve);
+        adminAddress = ports.openAdmin(configuration.adminAddress(), configuration.adminTls(), admin::serve);
         warnOfMissingProtocols(configuration, settings.pluginsFolder);
         serving = true;
     }

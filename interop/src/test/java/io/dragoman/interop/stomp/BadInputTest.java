@@ -124,8 +124,8 @@ class BadInputTest {
 
     static Stream<Arguments> endlessFrames() {
         return Stream.of(
-                Arguments.of("", "S", "at most 262144 bytes"),
-                Arguments.of(SEND + "k:", "v", "at most 262144 bytes"),
+                Arguments.of("", "S", "at most 524288 bytes"),
+                Arguments.of(SEND + "k:", "v", "at most 524288 bytes"),
                 Arguments.of(SEND, "k:v\n", "at most 1024 headers"),
                 Arguments.of(SEND + "\n", "x", "max_message_size"),
                 Arguments.of("ACK\nid:1\n\n", "x", "the body of ACK has at most"));

@@ -37,7 +37,8 @@ public final class Body {
         this.untyped = false;
         this.kind = kind;
         this.structure = structure;
-        this.footprint = Values.footprint(structure);
+        // Its JSON is kept once it has been made.
+        this.footprint = (int) Math.min(Values.footprint(structure) + Json.mostBytes(structure), Integer.MAX_VALUE / 2);
     }
 
     /** Opaque bytes. */
@@ -104,10 +105,15 @@ public final class Body {
     public Bytes content() {
         Bytes known = bytes;
         if (known == null) {
-            known = Bytes.utf8(Values.json(structure));
+            known = Json.of(structure);
             bytes = known;
         }
         return known;
+    }
+
+    /** At most how long its {@link #content} is, found without making that. */
+    public long mostContentBytes() {
+        return structure == null ? content().length() : Json.mostBytes(structure);
     }
 
     /** The map or list, which must not be changed; null for the other kinds. */

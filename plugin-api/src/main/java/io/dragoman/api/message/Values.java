@@ -36,50 +36,7 @@ public final class Values {
 
     /** The value as JSON. What JSON has no type for, NaN and the infinities too, is a string of its usual text. */
     public static String json(@Nullable Object value) {
-        StringBuilder json = new StringBuilder();
-        appendJson(json, value);
-        return json.toString();
-    }
-
-    private static void appendJson(StringBuilder json, @Nullable Object value) {
-        String separator = "";
-        if (value instanceof Map<?, ?> map) {
-            json.append('{');
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
-                appendQuoted(json.append(separator), text(entry.getKey()));
-                appendJson(json.append(':'), entry.getValue());
-                separator = ",";
-            }
-            json.append('}');
-        } else if (value instanceof List<?> list) {
-            json.append('[');
-            for (Object element : list) {
-                appendJson(json.append(separator), element);
-                separator = ",";
-            }
-            json.append(']');
-        } else if (value == null
-                || value instanceof Boolean
-                || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
-            json.append(value);
-        } else {
-            appendQuoted(json, text(value));
-        }
-    }
-
-    private static void appendQuoted(StringBuilder json, String text) {
-        json.append('"');
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c == '"' || c == '\\') {
-                json.append('\\').append(c);
-            } else if (c < ' ') {
-                json.append(c < 0x10 ? "\\u000" : "\\u00").append(Integer.toHexString(c));
-            } else {
-                json.append(c);
-            }
-        }
-        json.append('"');
+        return Json.of(value).text();
     }
 
     /** Roughly the heap that a value takes. Throws {@link IllegalArgumentException} for what is not a value. */

@@ -30,6 +30,22 @@ public interface Connection {
     /** The largest message that the broker accepts, in bytes. */
     int maxMessageSize();
 
+    /** The other limits that a decoder enforces. */
+    ProtocolLimits limits();
+
+    /**
+     * Says how much memory the plugin now keeps for this connection's traffic: above all, a message that has partly
+     * arrived. An {@link InputDecoder} does this by itself. While all connections together hold much, the host reads
+     * large messages one at a time, and ends the connections that stall.
+     */
+    void noteHeld(long bytes);
+
+    /**
+     * Asks for heap before input is turned into something larger than itself, as by inflating it or making many objects
+     * of it. If the answer is no, refuse the message. The host takes it back once the broker has the message.
+     */
+    boolean mayExpand(long bytes);
+
     /** The broker's time, in epoch milliseconds. */
     long now();
 

@@ -7,11 +7,13 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A broker's settings, checked and with the defaults filled in. */
 public record Configuration(
         List<Listener> listeners,
         InetSocketAddress adminAddress,
+        @Nullable TlsIdentity adminTls,
         Limits limits,
         int segmentBytes,
         RouteTable routes,

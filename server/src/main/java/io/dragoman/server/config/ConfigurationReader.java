@@ -1,10 +1,8 @@
 package io.dragoman.server.config;
 
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.journal.JournalSettings;
 import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +41,7 @@ final class ConfigurationReader {
         configurePlugins(file.table("plugin"));
         openToOtherMachines = allowsAnonymous(file.table("auth"));
         List<Table> listeners = file.tables("listener");
-        Table admin = file.table("admin").allowOnly("bind");
+        Table admin = file.table("admin").allowOnly("bind", "tls");
         // Defaults take their ports first, so that a clash is reported at a line of the file.
         List<Listener> defaultListeners = listeners.isEmpty() ? defaultListeners() : List.of();
         InetSocketAddress adminAddress =
@@ -53,7 +51,8 @@ final class ConfigurationReader {
                         ? defaultListeners
                         : listeners.stream().map(this::listener).toList(),
                 adminAddress,
-                limits(file.table("limits")),
+                admin.optional("tls").map(TlsIdentity::read).orElse(null),
+                LimitsReader.read(file.table("limits"), Runtime.getRuntime().maxMemory()),
                 segmentBytes(file.table("store")),
                 RoutingReader.routes(file.tables("route")),
                 PolicyReader.policies(file.tables("policy")));
@@ -89,7 +88,7 @@ final class ConfigurationReader {
     }
 
     private Listener listener(Table listener) {
-        listener.allowOnly("bind", "protocols", "allowed_origins", "tls");
+        listener.allowOnly("bind", "protocols", "allowed_origins", "tls", "proxy_protocol");
         List<String> protocols = new ArrayList<>();
         for (Value name : listener.optional("protocols").map(Value::oneOrMore).orElse(List.of())) {
             protocols.add(name.choice(protocolNames));
@@ -100,10 +99,8 @@ final class ConfigurationReader {
                 listener.optional("allowed_origins")
                         .map(ConfigurationReader::origins)
                         .orElse(Origins.LOOPBACK),
-                listener.optional("tls")
-                        .map(Value::table)
-                        .map(TlsIdentity::read)
-                        .orElse(null));
+                listener.optional("tls").map(TlsIdentity::read).orElse(null),
+                listener.optional("proxy_protocol").map(Value::flag).orElse(false));
     }
 
     private static Origins origins(Value list) {
@@ -139,17 +136,6 @@ final class ConfigurationReader {
                 && (one.equals(other)
                         || one.getAddress().isAnyLocalAddress()
                         || other.getAddress().isAnyLocalAddress());
-    }
-
-    private static Limits limits(Table limits) {
-        limits.allowOnly("max_message_size", "handshake_timeout");
-        return new Limits(
-                limits.optional("max_message_size")
-                        .map(value -> (int) value.size(1, KernelSettings.MAX_MESSAGE_BYTES))
-                        .orElse(64 << 20),
-                limits.optional("handshake_timeout")
-                        .map(value -> value.duration(Duration.ofMillis(1), Duration.ofDays(1)))
-                        .orElse(Duration.ofSeconds(10)));
     }
 
     private static int segmentBytes(Table store) {

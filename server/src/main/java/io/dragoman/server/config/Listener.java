@@ -9,15 +9,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param protocols the names of those that it serves; empty for all that are installed
  * @param tls null for plain text
+ * @param proxied whether each connection starts with a header of the PROXY protocol
  */
 public record Listener(
         InetSocketAddress address,
         List<String> protocols,
         Origins origins,
-        @Nullable TlsIdentity tls) {
+        @Nullable TlsIdentity tls,
+        boolean proxied) {
     /** A listener with the default of every setting. */
     public static Listener at(InetSocketAddress address) {
-        return new Listener(address, List.of(), Origins.LOOPBACK, null);
+        return new Listener(address, List.of(), Origins.LOOPBACK, null, false);
     }
 
     /** Whether a client may speak this protocol here. */

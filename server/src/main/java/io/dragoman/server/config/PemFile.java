@@ -1,6 +1,5 @@
 package io.dragoman.server.config;
 
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -23,7 +22,7 @@ final class PemFile {
         this.setting = setting;
         this.path = setting.path();
         byte[] bytes = SmallFile.read(path, this::mistake);
-        this.blocks = BLOCK.matcher(new String(bytes, StandardCharsets.ISO_8859_1))
+        this.blocks = BLOCK.matcher(new String(bytes, TomlFile.charsetOf(bytes)))
                 .results()
                 .map(block -> {
                     if (block.group(3).isEmpty()) {
@@ -41,7 +40,7 @@ final class PemFile {
         if (found.isEmpty()) {
             throw mistake(
                     blocks.isEmpty()
-                            ? "it is not in PEM form: no line starts with -----BEGIN"
+                            ? "it is not in PEM form: no line starts with -----BEGIN. Name a PKCS#12 file as keystore."
                             : "it holds a " + blocks.get(0).label() + ", but no " + kind);
         }
         return found;

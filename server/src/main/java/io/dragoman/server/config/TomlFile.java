@@ -23,11 +23,20 @@ final class TomlFile {
 
     static Table read(Path file, Map<String, String> environment) {
         String text = decode(file, SmallFile.read(file, cause -> new ConfigurationException(file.toString(), cause)));
+        return parse(file.toString(), text, environment);
+    }
+
+    /** Reads settings that are in no file. */
+    static Table parse(String text) {
+        return parse("the settings", text, Map.of());
+    }
+
+    private static Table parse(String file, String text, Map<String, String> environment) {
         TomlParseResult toml = Toml.parse(text);
         if (toml.hasErrors()) {
             throw explain(file, text, toml.errors().get(0));
         }
-        return Table.of(new Source(file.toString(), environment), "", 1, toml);
+        return Table.of(new Source(file, environment), "", 1, toml);
     }
 
     private static String decode(Path file, byte[] bytes) {
@@ -47,7 +56,7 @@ final class TomlFile {
     }
 
     /** Without a byte-order mark, UTF-16 shows by the zero half of the first character, which TOML has in ASCII. */
-    private static Charset charsetOf(byte[] bytes) {
+    static Charset charsetOf(byte[] bytes) {
         if (bytes.length < 2) {
             return StandardCharsets.UTF_8;
         }
@@ -61,7 +70,7 @@ final class TomlFile {
     }
 
     /** The parser says what it expected; for the usual slips, the line itself tells more. */
-    private static ConfigurationException explain(Path file, String text, TomlParseError error) {
+    private static ConfigurationException explain(String file, String text, TomlParseError error) {
         int number = error.position().line();
         String line = text.lines().skip(number - 1L).findFirst().orElse("");
         Matcher key = KEY.matcher(line);

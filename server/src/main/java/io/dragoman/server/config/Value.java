@@ -52,6 +52,14 @@ final class Value {
         return VARIABLE.matcher(written).replaceAll(match -> Matcher.quoteReplacement(expand(match)));
     }
 
+    /** The same, for what no error may quote. */
+    String secret() {
+        if (!(content instanceof String)) {
+            throw mistake("expected text in quotes");
+        }
+        return text();
+    }
+
     /** The text as a parser reads it. The message of its {@link IllegalArgumentException} becomes the cause. */
     <T> T as(Function<String, T> parser) {
         String text = text();

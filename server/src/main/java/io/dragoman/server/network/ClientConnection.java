@@ -3,7 +3,7 @@ package io.dragoman.server.network;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.api.protocol.ProtocolViolation;
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionListener;
@@ -14,13 +14,9 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelPipeline;
-import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The life of one client's connection, from accept to close.
@@ -39,8 +35,6 @@ import org.slf4j.LoggerFactory;
 final class ClientConnection implements Connection {
     static final Duration CLOSE_LIMIT = Duration.ofSeconds(5);
 
-    private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
-
     private enum Phase {
         ACCEPTED,
         LOGGED_IN,
@@ -55,24 +49,29 @@ final class ClientConnection implements Connection {
     private final Transport transport;
     private final Output output;
     private final Timers timers;
-    private final Handshake handshake = new Handshake();
+    private final Handshake handshake;
+    private final OpenConnection entry;
+    private final InputShare share;
+    private final Batches batches;
 
     private Phase phase = Phase.ACCEPTED;
-    private @Nullable String protocolName;
     private @Nullable SessionLink session;
-    private boolean flushIsDue;
 
     /** Takes over a channel that has just been accepted, to serve whichever of its listener's protocols it speaks. */
-    ClientConnection(Channel channel, NetworkLoop loop, Limits limits, Service service) {
+    ClientConnection(Channel channel, NetworkLoop loop, Service service) {
         this.channel = channel;
         this.loop = loop;
-        this.limits = limits;
+        this.limits = loop.host().limits();
         this.timers = new Timers(channel.eventLoop());
+        this.handshake = new Handshake(limits);
         this.gate = new Gate(this, channel);
-        this.transport = new Transport(channel, gate, service.tls(), this::outputSettled);
+        this.entry = loop.host().roster().enter(this, channel);
+        this.transport = new Transport(channel, gate, entry, service, this::outputSettled);
         this.output = transport.output();
+        this.share = new InputShare(this, gate, output, handshake, loop, channel.eventLoop());
+        this.batches = new Batches(channel.eventLoop(), transport, gate, timers, share);
         channel.pipeline().addLast("detector", ProtocolDetector.onSocket(this, service));
-        timers.setDeadline(limits.handshakeTimeout(), this::handshakeTimedOut);
+        timers.setDeadline(limits.handshakeTimeout(), () -> abort(handshake.describeTimeout(transport.encrypted())));
     }
 
     @Override
@@ -82,9 +81,7 @@ final class ClientConnection implements Connection {
 
     @Override
     public String peer() {
-        return channel.remoteAddress() instanceof InetSocketAddress address
-                ? Units.format(address)
-                : String.valueOf(channel.remoteAddress());
+        return entry.peer();
     }
 
     @Override
@@ -115,6 +112,22 @@ final class ClientConnection implements Connection {
     }
 
     @Override
+    public ProtocolLimits limits() {
+        return limits.protocol();
+    }
+
+    @Override
+    public void noteHeld(long bytes) {
+        share.notePluginHolds(bytes);
+        batches.ensureEnd();
+    }
+
+    @Override
+    public boolean mayExpand(long bytes) {
+        return share.mayExpand(bytes);
+    }
+
+    @Override
     public long now() {
         return System.currentTimeMillis();
     }
@@ -124,7 +137,7 @@ final class ClientConnection implements Connection {
         if (phase == Phase.CLOSED) {
             return Unpooled.buffer(expectedBytes);
         }
-        ensureFlush();
+        batches.ensureEnd();
         return transport.framing().reserve(expectedBytes);
     }
 
@@ -155,7 +168,13 @@ final class ClientConnection implements Connection {
         timers.cancelDeadline();
         gate.awaitAnswer();
         session = new SessionLink(this, gate, output, listener);
-        session.open(loop, options);
+        entry.identifiedAs(options.clientId());
+        Refusal noRoom = loop.host().roster().admit(entry);
+        if (noRoom == null) {
+            session.open(loop, options);
+        } else {
+            channel.eventLoop().execute(() -> expel(noRoom));
+        }
     }
 
     @Override
@@ -201,6 +220,7 @@ final class ClientConnection implements Connection {
             return;
         }
         phase = Phase.CLOSED;
+        handshake.finish();
         timers.cancelAll();
         if (session != null) {
             session.close();
@@ -214,7 +234,7 @@ final class ClientConnection implements Connection {
     @Override
     public void abort(String cause) {
         if (phase != Phase.CLOSED) {
-            LOG.warn("Closed {}: {}", description(), cause);
+            ConnectionLog.closed(entry, cause);
             transport.framing().explain(WebSocketCloseStatus.POLICY_VIOLATION);
             close();
         }
@@ -222,7 +242,6 @@ final class ClientConnection implements Connection {
 
     /** Hands the connection to the protocol that knows its first bytes. */
     void serveWith(Protocol protocol) {
-        protocolName = protocol.name();
         transport.carry(protocol);
         protocol.serve(this);
         FaultCatcher.keepLast(channel.pipeline());
@@ -242,34 +261,13 @@ final class ClientConnection implements Connection {
         if (phase == Phase.CLOSED) {
             bytes.release();
         } else {
-            ensureFlush();
+            batches.ensureEnd();
             transport.framing().append(bytes);
         }
     }
 
-    /** The caller is about to run the plugin, and will {@link #flush} afterwards. */
-    void batchStarted() {
-        flushIsDue = true;
-    }
-
-    void flush() {
-        flushIsDue = false;
-        boolean pluginWrote = transport.framing().endBatch();
-        if (output.flush()) {
-            if (pluginWrote) {
-                timers.noteOutput();
-            }
-            gate.holdForOutput(output.overfull());
-        }
-    }
-
-    /** The socket has been read. Over WebSocket, only the reader knows whether that was more than pings and pongs. */
-    void noteArrival() {
-        if (transport.isWebSocket()) {
-            timers.noteSignOfLife();
-        } else {
-            timers.noteInput();
-        }
+    Batches batches() {
+        return batches;
     }
 
     void noteProtocolInput() {
@@ -278,7 +276,7 @@ final class ClientConnection implements Connection {
 
     /** The plugin has been given this many more bytes. */
     void pluginRead(int bytes) {
-        if (inHandshake()) {
+        if (!handshake.finished()) {
             handshake.count(bytes);
             // While an answer is awaited, the greeting is complete and the rest is what the client sent ahead.
             if (handshake.tooLong() && !gate.awaitingAnswer()) {
@@ -291,7 +289,7 @@ final class ClientConnection implements Connection {
     void clientHungUp() {
         if (phase == Phase.CLOSED) {
             transport.hangUpOnceSent();
-        } else if (inHandshake() && handshake.begun()) {
+        } else if (handshake.underWay()) {
             abort(handshake.describeHangUp());
         } else {
             close();
@@ -299,29 +297,37 @@ final class ClientConnection implements Connection {
     }
 
     void socketFailed(Throwable problem) {
-        LOG.debug("Lost {}: {}", description(), problem.getMessage());
+        ConnectionLog.lost(entry, problem);
     }
 
     void socketClosed() {
         close();
         timers.cancelAll();
         output.pieces().release();
-        loop.forget(this);
+        share.close();
+        loop.forget(this, entry);
     }
 
     /** A handler or callback threw. */
     void failed(Throwable thrown) {
-        Throwable problem =
-                thrown instanceof DecoderException && thrown.getCause() != null ? thrown.getCause() : thrown;
-        if (problem instanceof ProtocolViolation || problem instanceof DecoderException) {
-            abort(problem.getMessage() == null ? problem.getClass().getSimpleName() : problem.getMessage());
-        } else if (phase == Phase.CLOSED) {
-            LOG.debug("A fault after closing {}", description(), problem);
+        String violation = ConnectionLog.violationIn(thrown);
+        if (violation != null) {
+            abort(violation);
         } else {
-            LOG.error("Closed {} after a fault in its plugin", description(), problem);
+            ConnectionLog.fault(entry, thrown, phase == Phase.CLOSED);
             transport.framing().explain(WebSocketCloseStatus.INTERNAL_SERVER_ERROR);
             close();
         }
+    }
+
+    /** Aborts, after the plugin has told its client why, if it has come that far. */
+    void expel(Refusal why) {
+        runAndFlush(() -> {
+            if (session != null) {
+                session.tellOfEnd(why);
+            }
+            abort(why.description());
+        });
     }
 
     /** The broker is stopping. */
@@ -339,45 +345,26 @@ final class ClientConnection implements Connection {
         gate.closeSocket();
     }
 
-    private boolean inHandshake() {
-        return !handshake.finished() && phase != Phase.CLOSED;
-    }
-
-    // Covers a plugin that writes from a timer of its own, which no batch of the host's surrounds.
-    private void ensureFlush() {
-        if (!flushIsDue) {
-            flushIsDue = true;
-            channel.eventLoop().execute(this::flush);
-        }
-    }
-
     private void runAndFlush(Runnable pluginCode) {
         if (phase == Phase.CLOSED) {
             return;
         }
-        batchStarted();
+        batches.start();
         try {
             pluginCode.run();
         } catch (Throwable problem) {
             failed(problem);
         }
-        flush();
+        batches.end();
     }
 
     private void outputSettled() {
         gate.holdForOutput(false);
+        share.settle();
         if (phase == Phase.CLOSED) {
             transport.hangUpOnceSent();
         } else if (session != null && !output.broken()) {
             session.socketDrained();
         }
-    }
-
-    private void handshakeTimedOut() {
-        abort(handshake.describeTimeout(limits.handshakeTimeout(), transport.encrypted()));
-    }
-
-    private String description() {
-        return (protocolName == null ? "the" : "the " + protocolName) + " connection from " + peer();
     }
 }

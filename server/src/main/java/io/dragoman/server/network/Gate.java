@@ -36,6 +36,7 @@ final class Gate extends ChannelDuplexHandler {
     private boolean awaitingAnswer;
     private boolean heldByKernel;
     private boolean heldByOutput;
+    private boolean heldForMemory;
     private boolean inputEnded;
     private boolean socketInputEnded;
     private boolean pluginToldOfEnd;
@@ -87,6 +88,15 @@ final class Gate extends ChannelDuplexHandler {
 
     void holdForKernel(boolean hold) {
         heldByKernel = hold;
+        updateReading();
+    }
+
+    boolean heldByKernel() {
+        return heldByKernel;
+    }
+
+    void holdForMemory(boolean hold) {
+        heldForMemory = hold;
         updateReading();
     }
 
@@ -164,7 +174,7 @@ final class Gate extends ChannelDuplexHandler {
             heldBack.add(bytes);
             updateReading();
         } else {
-            connection.batchStarted();
+            connection.batches().start();
             pass(here, bytes);
         }
     }
@@ -172,9 +182,8 @@ final class Gate extends ChannelDuplexHandler {
     @Override
     public void channelReadComplete(ChannelHandlerContext here) {
         if (!shut) {
-            connection.noteArrival();
             here.fireChannelReadComplete();
-            connection.flush();
+            connection.batches().endRead();
         }
     }
 
@@ -249,7 +258,7 @@ final class Gate extends ChannelDuplexHandler {
     }
 
     private void updateReading() {
-        boolean read = shut || !(heldBack != null || heldByKernel || heldByOutput);
+        boolean read = shut || !(heldBack != null || heldByKernel || heldByOutput || heldForMemory);
         if (read != listening() && !socketInputEnded) {
             channel.config().setAutoRead(read);
             connection.noteProtocolInput();
@@ -264,7 +273,8 @@ final class Gate extends ChannelDuplexHandler {
         }
     }
 
-    private void tellPluginOfEnd() {
+    /** The plugin lets go of its buffers. None of its code may be running. */
+    void tellPluginOfEnd() {
         if (!pluginToldOfEnd && context != null) {
             pluginToldOfEnd = true;
             context.fireChannelInactive();

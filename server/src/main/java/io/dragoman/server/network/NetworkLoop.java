@@ -1,23 +1,35 @@
 package io.dragoman.server.network;
 
-import io.dragoman.server.config.Limits;
 import io.netty.channel.Channel;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The connections of one event loop, and their way to the kernel. Confined to that loop, but for {@link #empty}. */
 final class NetworkLoop {
     private final Sessions sessions;
-    private final Limits limits;
+    private final Host host;
     private final Set<ClientConnection> connections = new HashSet<>();
     private final CompletableFuture<Void> empty = new CompletableFuture<>();
+
+    /** The shares of the input budget that hold anything, first those that have not moved for longest. */
+    private final Set<InputShare> shares = new LinkedHashSet<>();
+
+    private long sharedBytes;
+    private boolean evicting;
     private boolean stopping;
 
-    NetworkLoop(Sessions sessions, Limits limits) {
+    NetworkLoop(Sessions sessions, Host host) {
         this.sessions = sessions;
-        this.limits = limits;
+        this.host = host;
+        host.budget().addLoop();
+    }
+
+    Host host() {
+        return host;
     }
 
     Sessions sessions() {
@@ -29,13 +41,44 @@ final class NetworkLoop {
         if (stopping) { // Another loop accepted it just before the ports closed.
             channel.close();
         } else {
-            connections.add(new ClientConnection(channel, this, limits, service));
+            connections.add(new ClientConnection(channel, this, service));
         }
     }
 
-    void forget(ClientConnection connection) {
+    void forget(ClientConnection connection, OpenConnection entry) {
+        host.roster().leave(entry);
         connections.remove(connection);
         noteIfEmpty();
+    }
+
+    void resized(InputShare share, long fromBytes, long toBytes, boolean moved) {
+        sharedBytes += toBytes - fromBytes;
+        if (moved || toBytes == 0) {
+            shares.remove(share);
+        }
+        if (toBytes > 0) {
+            shares.add(share);
+        }
+    }
+
+    /** Ends connections of this loop while the input budget is exceeded. Only they can be freed before the next read. */
+    void keepWithinBudget() {
+        if (evicting) { // The last words of one end a batch too.
+            return;
+        }
+        evicting = true;
+        try {
+            while (host.budget().isExceededBy(sharedBytes)) {
+                Optional<InputShare> stalest =
+                        shares.stream().filter(InputShare::canBeFreed).findFirst();
+                if (stalest.isEmpty()) {
+                    return;
+                }
+                stalest.get().evict("has stood still for longest");
+            }
+        } finally {
+            evicting = false;
+        }
     }
 
     /** Ends every session, and lets each plugin say so to its client. */

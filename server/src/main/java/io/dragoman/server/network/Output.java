@@ -23,6 +23,7 @@ final class Output {
     private long completedBytes;
     private long bytesAtLastFlush;
     private long largestBatchBytes;
+    private long answerBytes;
     private boolean congested;
     private boolean overfull;
     private boolean broken;
@@ -40,7 +41,7 @@ final class Output {
     }
 
     /** Ends a batch, and says whether anything was written in it. */
-    boolean flush() {
+    boolean flush(boolean ofTheKernel) {
         ByteBuf open = pieces.openPiece();
         long writtenBytes = handedOnBytes + (open == null ? 0 : open.readableBytes());
         long batchBytes = writtenBytes - bytesAtLastFlush;
@@ -57,13 +58,21 @@ final class Output {
         } else {
             send();
         }
+        if (congested && !ofTheKernel) {
+            answerBytes = unsentAnswerBytes() + batchBytes;
+        }
         return batchBytes > 0;
     }
 
     /** Hands all that was written to the channel, congested or not, so that no handler added later sees it. */
     void sendNow() {
         pieces.handOnOpenPiece();
-        flush();
+        flush(false);
+    }
+
+    /** At most how much of what waits for the socket did not come from the kernel. */
+    long unsentAnswerBytes() {
+        return answerBytes == 0 ? 0 : Math.max(0, Math.min(answerBytes, bytesAtLastFlush - completedBytes));
     }
 
     /** Whether bytes wait for room in the socket. */
@@ -88,6 +97,7 @@ final class Output {
         congested = completedBytes < handedOnBytes;
         if (!congested) {
             largestBatchBytes = 0;
+            answerBytes = 0;
             overfull = false;
         }
     }

@@ -1,8 +1,9 @@
 package io.dragoman.server.network;
 
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.server.config.Limits;
+import io.dragoman.server.config.Configuration;
 import io.dragoman.server.config.Listener;
+import io.dragoman.server.config.TlsIdentity;
 import io.dragoman.server.config.Units;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -26,6 +27,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A broker's listening sockets and all that they accept. Open and close them from a thread that is no event loop. */
 public final class Ports implements AutoCloseable {
@@ -39,14 +41,17 @@ public final class Ports implements AutoCloseable {
     private static final long GOODBYE_MILLIS = 1000;
 
     private final EventLoops threads;
+    private final Host host;
+    private final PortCertificates certificates = new PortCertificates();
     private final Map<EventExecutor, NetworkLoop> loops = new HashMap<>();
     private final List<Channel> listeners = new ArrayList<>();
 
     /** Opens no port yet. {@code sessions} is asked once for each network loop. */
-    public Ports(EventLoops threads, Function<Executor, Sessions> sessions, Limits limits) {
+    public Ports(EventLoops threads, Function<Executor, Sessions> sessions, Host host) {
         this.threads = threads;
+        this.host = host;
         for (EventExecutor loop : threads.network()) {
-            loops.put(loop, new NetworkLoop(sessions.apply(loop), limits));
+            loops.put(loop, new NetworkLoop(sessions.apply(loop), host));
         }
     }
 
@@ -58,7 +63,8 @@ public final class Ports implements AutoCloseable {
                         .filter(protocol -> settings.serves(protocol.name()))
                         .toList(),
                 settings.origins(),
-                settings.tls() == null ? null : TlsLayer.settingsFor(settings.tls()));
+                certificates.forListener(settings),
+                settings.proxied());
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(threads.network())
                 .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
@@ -84,8 +90,29 @@ public final class Ports implements AutoCloseable {
     }
 
     /** Opens the admin port, which stays open until its thread stops, and returns the address with its real port. */
-    public InetSocketAddress openAdmin(InetSocketAddress address, Consumer<Channel> serve) throws IOException {
-        return withRealPort(address, bind(new ServerBootstrap().group(threads.admin()), address, "admin.bind", serve));
+    public InetSocketAddress openAdmin(InetSocketAddress address, @Nullable TlsIdentity tls, Consumer<Channel> serve)
+            throws IOException {
+        Certificates secure = certificates.forAdmin(tls);
+        return withRealPort(
+                address, bind(new ServerBootstrap().group(threads.admin()), address, "admin.bind", client -> {
+                    if (secure != null) {
+                        AdminTls.serve(client, secure);
+                    }
+                    serve.accept(client);
+                }));
+    }
+
+    /** The connections of all listeners. */
+    public Roster roster() {
+        return host.roster();
+    }
+
+    /**
+     * Makes ready the certificates of a configuration that has been read again, and returns what puts them to use for
+     * new connections. If it throws, nothing has changed. Any thread may call it.
+     */
+    public Runnable prepareTls(Configuration next) throws IOException {
+        return certificates.prepare(next);
     }
 
     /** Stops accepting, ends every session, gives the clients a moment to hear of it, and closes their sockets. */

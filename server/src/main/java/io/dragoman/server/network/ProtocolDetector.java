@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class ProtocolDetector extends ByteToMessageDecoder {
     private static final int QUOTED_BYTES = 12;
     private static final Pattern TLS_HELLO = Pattern.compile("\\x16\\x03");
+    private static final Pattern PROXY_HEADER = Pattern.compile("PROXY |\r\n\r\n\0");
     private static final Pattern HTTP_REQUEST = Pattern.compile("(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) ");
 
     private final ClientConnection connection;
@@ -76,6 +77,8 @@ final class ProtocolDetector extends ByteToMessageDecoder {
             context.pipeline().remove(this);
         } else if (TLS_HELLO.matcher(text).lookingAt() && service.tls() == null) {
             refuse(firstBytes, "it began a TLS handshake, and this port has no listener.tls");
+        } else if (PROXY_HEADER.matcher(text).lookingAt() && !service.proxied()) {
+            refuse(firstBytes, "it sent a PROXY header, and this port has no listener.proxy_protocol");
         } else if (!http.hitEnd()) { // Otherwise more bytes could still make it HTTP.
             refuse(firstBytes, quoted + ", and this port serves " + service.names());
         }

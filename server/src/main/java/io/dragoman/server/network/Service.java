@@ -2,7 +2,6 @@ package io.dragoman.server.network;
 
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.server.config.Origins;
-import io.netty.handler.ssl.SslContext;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +10,10 @@ import org.jspecify.annotations.Nullable;
  * What one listener offers its clients. All of its connections share it, on any thread.
  *
  * @param tls null if the listener speaks plain text alone
+ * @param proxied whether each connection starts with a {@link ProxyHeader}
  */
 record Service(
-        List<Protocol> protocols, Origins origins, @Nullable SslContext tls) {
+        List<Protocol> protocols, Origins origins, @Nullable Certificates tls, boolean proxied) {
     /** The protocols in words, such as "only amqp, mqtt". */
     static String names(List<Protocol> protocols) {
         return protocols.isEmpty()

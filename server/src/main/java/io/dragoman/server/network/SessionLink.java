@@ -38,6 +38,11 @@ final class SessionLink implements Wire, SessionListener {
         }
     }
 
+    /** The host is about to close the connection. */
+    void tellOfEnd(Refusal why) {
+        plugin.ended(why);
+    }
+
     void close() {
         if (handle != null) {
             handle.close();
@@ -72,7 +77,7 @@ final class SessionLink implements Wire, SessionListener {
 
     @Override
     public void flush() {
-        connection.flush();
+        connection.batches().end(true);
     }
 
     // A broken socket may still have input to read, but nothing more should be delivered into it.
@@ -84,6 +89,9 @@ final class SessionLink implements Wire, SessionListener {
     @Override
     public void holdInput(boolean hold) {
         gate.holdForKernel(hold);
+        if (!hold) {
+            connection.batches().end(true);
+        }
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.dragoman.server.network;
 
-import io.dragoman.server.config.TlsIdentity;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelFuture;
@@ -8,12 +7,18 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.ssl.NotSslRecordException;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
+import java.security.Principal;
+import java.security.cert.CertificateException;
+import java.util.regex.Pattern;
+import javax.naming.NamingException;
+import javax.naming.directory.Attribute;
+import javax.naming.ldap.LdapName;
+import javax.naming.ldap.Rdn;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,23 +28,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class TlsLayer extends ChannelDuplexHandler {
     private static final int HANDSHAKE_RECORD = 0x16;
+    private static final Pattern NO_CERTIFICATE =
+            Pattern.compile("PEER_DID_NOT_RETURN_A_CERTIFICATE|Empty client certificate chain");
 
     private final ChannelPipeline pipeline;
-    private final SslContext settings;
+    private final Certificates certificates;
+    private final OpenConnection entry;
     private boolean sawFirstByte;
     private @Nullable SslHandler encryption;
     private @Nullable ChannelFuture farewell;
 
-    TlsLayer(ChannelPipeline pipeline, SslContext settings) {
+    TlsLayer(ChannelPipeline pipeline, Certificates certificates, OpenConnection entry) {
         this.pipeline = pipeline;
-        this.settings = settings;
-    }
-
-    /** The settings that a listener's connections share. Netty takes BoringSSL where it loads, and else the JDK's. */
-    static SslContext settingsFor(TlsIdentity identity) throws SSLException {
-        return SslContextBuilder.forServer(identity.key(), identity.chain())
-                .protocols("TLSv1.3", "TLSv1.2")
-                .build();
+        this.certificates = certificates;
+        this.entry = entry;
     }
 
     /** A failure in words for the log. Netty's own for plain text may quote it, password and all. */
@@ -47,10 +49,19 @@ final class TlsLayer extends ChannelDuplexHandler {
         if (failure instanceof NotSslRecordException) {
             return "it sent plain text where TLS was due";
         }
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof CertificateException refused) {
+                return "TLS failed: its certificate is not valid under client_ca: " + refused.getMessage();
+            }
+        }
+        String words = String.valueOf(failure.getMessage());
+        if (NO_CERTIFICATE.matcher(words).find()) {
+            return "TLS failed: it showed no certificate from client_ca";
+        }
         // The engine's own words for the commonest case can be as far off as BAD_PACKET_LENGTH.
         return failure instanceof SSLHandshakeException
-                ? "TLS failed: " + failure.getMessage() + ". The client may not trust the certificate."
-                : "TLS failed: " + failure.getMessage();
+                ? "TLS failed: " + words + ". The client may not trust the certificate."
+                : "TLS failed: " + words;
     }
 
     boolean started() {
@@ -59,9 +70,29 @@ final class TlsLayer extends ChannelDuplexHandler {
 
     /** All that is read or written from now on is encrypted. */
     void start() {
-        encryption = settings.newHandler(pipeline.channel().alloc());
+        encryption = certificates.newHandler(pipeline.channel().alloc());
         encryption.setHandshakeTimeoutMillis(0); // The connection's own limit covers it.
         pipeline.addAfter(pipeline.context(this).name(), "encryption", encryption);
+        entry.becameEncrypted();
+    }
+
+    /** The most specific common name of the client's verified certificate. Null if there is no such name. */
+    @Nullable
+    String certificateName() {
+        if (encryption == null) {
+            return null;
+        }
+        try {
+            Principal subject = encryption.engine().getSession().getPeerPrincipal();
+            String name = null;
+            for (Rdn part : new LdapName(subject.getName()).getRdns()) {
+                Attribute common = part.toAttributes().get("CN");
+                name = common != null && common.get() instanceof String text && !text.isEmpty() ? text : name;
+            }
+            return name;
+        } catch (SSLPeerUnverifiedException | NamingException none) {
+            return null;
+        }
     }
 
     /** Tells the client that no more follows, so that it can tell the end from a cut, and then goes on. */

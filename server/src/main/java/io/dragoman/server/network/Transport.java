@@ -2,7 +2,7 @@ package io.dragoman.server.network;
 
 import io.dragoman.api.protocol.Protocol;
 import io.netty.channel.Channel;
-import io.netty.handler.ssl.SslContext;
+import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * neither, and never loses one.
  *
  * <pre>
- * in:  socket, [TlsLayer, SslHandler], Gate, [WebSocketReader], the plugin's handlers
+ * in:  socket, [ProxyHeader], [TlsLayer, SslHandler], Gate, [WebSocketReader], the plugin's handlers
  * out: the plugin, Framing, Output, [SslHandler], socket
  * </pre>
  *
@@ -19,16 +19,21 @@ import org.jspecify.annotations.Nullable;
 final class Transport {
     private final Channel channel;
     private final Gate gate;
+    private final OpenConnection entry;
     private final Output output;
     private final @Nullable TlsLayer tls;
     private Framing framing;
     private @Nullable String subprotocol;
 
     /** Puts the gate in the channel's empty pipeline. */
-    Transport(Channel channel, Gate gate, @Nullable SslContext tlsSettings, Runnable onOutputSettled) {
+    Transport(Channel channel, Gate gate, OpenConnection entry, Service service, Runnable onOutputSettled) {
         this.channel = channel;
         this.gate = gate;
-        this.tls = tlsSettings == null ? null : new TlsLayer(channel.pipeline(), tlsSettings);
+        this.entry = entry;
+        this.tls = service.tls() == null ? null : new TlsLayer(channel.pipeline(), service.tls(), entry);
+        if (service.proxied()) {
+            channel.pipeline().addLast("proxy", new ProxyHeader(entry::proxiedFor));
+        }
         if (tls != null) {
             channel.pipeline().addLast("tls", tls);
         }
@@ -53,6 +58,18 @@ final class Transport {
         return tls != null && tls.started();
     }
 
+    /** The client's own address, even behind a proxy. Null if the channel is no socket. */
+    @Nullable
+    InetSocketAddress clientAddress() {
+        return entry.address();
+    }
+
+    /** The common name in the certificate that the client has proved to be its own, if it has. */
+    @Nullable
+    String certificateName() {
+        return tls == null ? null : tls.certificateName();
+    }
+
     void startTls() {
         if (tls == null || tls.started()) {
             throw new IllegalStateException("the listener has no TLS, or it has been started");
@@ -66,6 +83,7 @@ final class Transport {
     WebSocketWriter becomeWebSocket(@Nullable String agreedSubprotocol) {
         WebSocketWriter writer = new WebSocketWriter(channel.alloc(), output.pieces());
         framing = writer;
+        entry.becameWebSocket();
         subprotocol = agreedSubprotocol;
         return writer;
     }
@@ -81,6 +99,7 @@ final class Transport {
 
     /** A WebSocket whose client offered no subprotocol is taken to carry this protocol's best. */
     void carry(Protocol protocol) {
+        entry.speaks(protocol.name());
         if (isWebSocket() && subprotocol == null) {
             subprotocol = protocol.subprotocols().get(0);
         }
@@ -89,7 +108,7 @@ final class Transport {
     /** Sends the rest, and ends each layer in its own way. */
     void close() {
         framing.close();
-        output.flush();
+        output.flush(false);
         hangUpOnceSent();
     }
 

@@ -36,6 +36,7 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
+import io.netty.util.AsciiString;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -52,12 +53,14 @@ final class WebSocketHandshake extends SimpleChannelInboundHandler<HttpObject> {
     /** For the request line, and again for the headers. Browsers send all of a host's cookies, whatever the port. */
     static final int MAX_HEADER_BYTES = 64 << 10;
 
+    /** Each is several objects, however short it is. */
+    static final int MAX_HEADERS = 128;
+
     private static final String VERSION = "13";
 
     private final ClientConnection connection;
     private final Service service;
-    private final HttpRequestDecoder decoder = new HttpRequestDecoder(
-            new HttpDecoderConfig().setMaxInitialLineLength(MAX_HEADER_BYTES).setMaxHeaderSize(MAX_HEADER_BYTES));
+    private final HttpRequestDecoder decoder = new RequestDecoder();
     private final HttpResponseEncoder encoder = new HttpResponseEncoder();
     private boolean sawRequest;
     private @Nullable HttpRequest admitted;
@@ -95,7 +98,9 @@ final class WebSocketHandshake extends SimpleChannelInboundHandler<HttpObject> {
         HttpHeaders headers = request.headers();
         if (request.decoderResult().cause() instanceof TooLongFrameException) {
             String limit = Units.formatSize(MAX_HEADER_BYTES);
-            return new Rejection(REQUEST_HEADER_FIELDS_TOO_LARGE, "its HTTP headers are longer than " + limit);
+            return new Rejection(
+                    REQUEST_HEADER_FIELDS_TOO_LARGE,
+                    "its HTTP headers are longer than " + limit + ", or more than " + MAX_HEADERS);
         }
         if (request.decoderResult().isFailure()) {
             return new Rejection(BAD_REQUEST, "its HTTP request is malformed");
@@ -196,6 +201,24 @@ final class WebSocketHandshake extends SimpleChannelInboundHandler<HttpObject> {
                     .encodeToString(MessageDigest.getInstance("SHA-1").digest(salted));
         } catch (NoSuchAlgorithmException impossible) {
             throw new IllegalStateException("every Java platform has SHA-1", impossible);
+        }
+    }
+
+    private static final class RequestDecoder extends HttpRequestDecoder {
+        private int headers;
+
+        RequestDecoder() {
+            super(new HttpDecoderConfig()
+                    .setMaxInitialLineLength(MAX_HEADER_BYTES)
+                    .setMaxHeaderSize(MAX_HEADER_BYTES));
+        }
+
+        @Override
+        protected AsciiString splitHeaderName(byte[] line, int start, int length) {
+            if (++headers > MAX_HEADERS) {
+                throw new TooLongFrameException();
+            }
+            return super.splitHeaderName(line, start, length);
         }
     }
 

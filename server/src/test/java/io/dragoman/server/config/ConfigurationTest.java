@@ -52,7 +52,7 @@ class ConfigurationTest {
                     .containsExactly(
                             "127.0.0.1:1883", "127.0.0.1:5672", "127.0.0.1:61613", "127.0.0.1:61616", "127.0.0.1:5222");
             assertThat(Units.format(configuration.adminAddress())).isEqualTo("127.0.0.1:8161");
-            assertThat(configuration.limits()).isEqualTo(new Limits(64 << 20, Duration.ofSeconds(10)));
+            assertThat(configuration.limits().handshakeTimeout()).hasSeconds(10);
             assertThat(configuration.segmentBytes()).isEqualTo(64 << 20);
             assertThat(configuration.policies()).isEmpty();
         }
@@ -87,7 +87,8 @@ class ConfigurationTest {
                 .containsExactly("0.0.0.0:1999[mqtt, line]", "[::1]:0[]");
         assertThat(configuration.adminAddress().getAddress().isLoopbackAddress())
                 .isTrue();
-        assertThat(configuration.limits()).isEqualTo(new Limits(1000, Duration.ofMillis(250)));
+        assertThat(configuration.limits().maxMessageBytes()).isEqualTo(1000);
+        assertThat(configuration.limits().handshakeTimeout()).hasMillis(250);
         assertThat(configuration.segmentBytes()).isEqualTo(65_536);
         assertThat(configuration.policies())
                 .containsExactly(Policy.of(AddressPattern.parse("queue://a.*"))

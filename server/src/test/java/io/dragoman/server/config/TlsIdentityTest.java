@@ -59,8 +59,8 @@ class TlsIdentityTest {
             root.pem; rsa.key; key; this is not the EC key of CN=root
             rsa.pem; root.key; key; this is not the RSA key of CN=rsa
             rsa.pem; pkcs1.key; key; this is not the RSA key of CN=rsa
-            root.pem; locked.key; key; the key has a passphrase
-            root.pem; locked-sec1.key; key; the key has a passphrase
+            root.pem; locked.key; key; the key has a password
+            root.pem; locked-sec1.key; key; Convert it
             """)
     void aWrongFileIsNamedWithItsCause(String certificate, String key, String setting, String cause) throws Exception {
         Path file = Files.writeString(folder.resolve("c.toml"), """

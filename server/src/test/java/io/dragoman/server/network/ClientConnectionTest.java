@@ -14,7 +14,6 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -27,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The host's promises to a plugin, on a channel whose clock the test moves. */
 class ClientConnectionTest {
+    private static final int HANDSHAKE_BYTES = 512 << 10;
     private static final String CLOSED = "Closed the line connection from embedded: ";
 
     @RegisterExtension
@@ -34,13 +34,13 @@ class ClientConnectionTest {
 
     private final LineProtocol protocol = new LineProtocol();
     private final ScriptedSession session = new ScriptedSession();
-    private final NetworkLoop loop = new NetworkLoop(session, new Limits(1000, Duration.ofSeconds(10)));
+    private final NetworkLoop loop = new NetworkLoop(session, new Host(Limits.of("max_message_size = 1000")));
     private final EmbeddedChannel channel = new EmbeddedChannel();
 
     @BeforeEach
     void accept() {
         channel.freezeTime();
-        loop.accept(channel, new Service(List.of(protocol), Origins.LOOPBACK, null));
+        loop.accept(channel, new Service(List.of(protocol), Origins.LOOPBACK, null, false));
     }
 
     @AfterEach
@@ -136,21 +136,23 @@ class ClientConnectionTest {
     void aSessionEndsTheLimitsOfTheHandshake() {
         openSession();
         pass(60_000);
-        send("x".repeat(2 * Handshake.MAX_BYTES));
+        send("x".repeat(2 * HANDSHAKE_BYTES));
         assertThat(channel.isOpen()).isTrue();
     }
 
     @Test
     void aHandshakeHasASizeLimit() {
-        send("line" + "x".repeat(Handshake.MAX_BYTES - 4));
+        send("line" + "x".repeat(HANDSHAKE_BYTES - 4));
         assertThat(channel.isOpen()).isTrue();
         send("x");
-        assertThat(log.lines()).containsExactly(CLOSED + "it sent more than 512KB without finishing its handshake");
+        assertThat(log.lines())
+                .containsExactly(
+                        CLOSED + "it sent more than 512KB without finishing its handshake (limits.max_handshake_size)");
     }
 
     @Test
     void whatFollowsACompleteGreetingDoesNotCountAgainstThatLimit() {
-        send("line\nhello\npipe " + "x".repeat(2 * Handshake.MAX_BYTES) + "\nnote after\n");
+        send("line\nhello\npipe " + "x".repeat(2 * HANDSHAKE_BYTES) + "\nnote after\n");
         session.grant();
         assertThat(protocol.notes).containsExactly("after");
     }

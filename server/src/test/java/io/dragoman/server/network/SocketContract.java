@@ -66,7 +66,8 @@ abstract class SocketContract {
     @BeforeEach
     void connect() throws Exception {
         threads = EventLoops.create();
-        ports = new Ports(threads, loop -> session, new Limits(1000, Duration.ofMinutes(1)));
+        ports = new Ports(
+                threads, loop -> session, new Host(Limits.of("max_message_size = 1000\nhandshake_timeout = '1m'")));
         address = ports.openListener(listener(), List.of(protocol));
         client = newSocket();
         streams = open(client);

@@ -19,7 +19,6 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -42,13 +41,13 @@ class WebSocketTest {
 
     private final LineProtocol protocol = new LineProtocol();
     private final ScriptedSession session = new ScriptedSession();
-    private final NetworkLoop loop = new NetworkLoop(session, new Limits(1000, Duration.ofSeconds(10)));
+    private final NetworkLoop loop = new NetworkLoop(session, new Host(Limits.of("max_message_size = 1000")));
     private final EmbeddedChannel channel = new EmbeddedChannel();
 
     @BeforeEach
     void accept() {
         channel.freezeTime();
-        loop.accept(channel, new Service(List.of(protocol), Origins.LOOPBACK, null));
+        loop.accept(channel, new Service(List.of(protocol), Origins.LOOPBACK, null, false));
     }
 
     @AfterEach
@@ -259,7 +258,7 @@ class WebSocketTest {
     @Test
     void aHugeFrameIsCutOffBeforeALogin() {
         upgrade("");
-        send(Arrays.copyOf(masked(BINARY, "line" + "x".repeat(1_000_000)), Handshake.MAX_BYTES));
+        send(Arrays.copyOf(masked(BINARY, "line" + "x".repeat(1_000_000)), (512 << 10)));
         assertThat(log.lines()).singleElement().asString().contains("more than 512KB without finishing its handshake");
     }
 

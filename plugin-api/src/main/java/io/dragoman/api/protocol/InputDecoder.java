@@ -1,0 +1,170 @@
+package io.dragoman.api.protocol;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first handler of a protocol: it keeps what has arrived of an incomplete frame. Unlike Netty's own decoders it
+ * keeps little more memory than those bytes need, and {@link Connection#noteHeld tells the host} how much that is.
+ *
+ * <p>Threading: confined to the connection's thread. Buffers: it owns them all, and lends one for each call.
+ */
+public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
+    /** So little counts as part of what any connection costs. */
+    private static final int UNCOUNTED_BYTES = 4 << 10;
+
+    /** Up to this, waiting bytes are kept in one piece of memory, which is quicker to read. */
+    private static final int FLAT_BYTES = 512 << 10;
+
+    private final Connection connection;
+
+    // At most one of these holds bytes, and neither does while they are lent.
+    private @Nullable ByteBuf flat;
+    private @Nullable Pile pile;
+
+    private long reportedBytes;
+    private boolean ended;
+
+    protected InputDecoder(Connection connection) {
+        this.connection = connection;
+    }
+
+    /**
+     * Takes all the frames that it can, and leaves the rest unread. The rest comes again with what follows it, perhaps
+     * at another index. It is not called with nothing to read.
+     */
+    protected abstract void decode(ChannelHandlerContext context, ByteBuf input);
+
+    /** No more will come. Called once, with what was left unread, if anything. Free what is held elsewhere. */
+    protected abstract void decodeLast(ChannelHandlerContext context, ByteBuf input);
+
+    /** The memory that the plugin keeps for this connection's traffic elsewhere, such as a message's earlier frames. */
+    protected long heldElsewhereBytes() {
+        return 0;
+    }
+
+    /** Tells the host what is held. That happens by itself after each read. */
+    public final void reportHeld() {
+        long bytes = (ended ? 0 : heldElsewhereBytes())
+                + (pile != null ? pile.footprint() : flat != null ? flat.capacity() : 0);
+        long counted = bytes > UNCOUNTED_BYTES ? bytes : 0;
+        if (counted != reportedBytes) {
+            reportedBytes = counted;
+            connection.noteHeld(counted);
+        }
+    }
+
+    @Override
+    public final void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf arrived = (ByteBuf) message;
+        if (ended) {
+            arrived.release();
+        } else if (flat == null && pile == null) {
+            decodeFlat(context, arrived);
+        } else {
+            try {
+                withRoomFor(context, arrived.readableBytes()).writeBytes(arrived);
+            } finally {
+                arrived.release();
+            }
+            decodeWaiting(context);
+        }
+        reportHeld();
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        ended = true;
+        ByteBuf rest = takeWaiting();
+        try {
+            decodeLast(context, rest);
+        } finally {
+            rest.release();
+        }
+        reportHeld();
+        context.fireChannelInactive();
+    }
+
+    @Override
+    public final void handlerRemoved(ChannelHandlerContext context) {
+        ended = true;
+        takeWaiting().release();
+    }
+
+    private ByteBuf withRoomFor(ChannelHandlerContext context, int moreBytes) {
+        if (pile != null) {
+            return pile.withRoomFor(moreBytes);
+        }
+        if (flat != null && flat.writableBytes() >= moreBytes && flat.refCnt() == 1 && !flat.isReadOnly()) {
+            return flat;
+        }
+        ByteBuf earlier = takeWaiting();
+        try {
+            int earlierBytes = earlier.readableBytes();
+            if (earlierBytes + moreBytes > FLAT_BYTES) {
+                pile = new Pile(context.alloc());
+                return pile.withRoomFor(earlierBytes + moreBytes).writeBytes(earlier);
+            }
+            flat = context.alloc().ioBuffer(Math.min(earlierBytes + Math.max(earlierBytes, moreBytes), FLAT_BYTES));
+            return flat.writeBytes(earlier);
+        } finally {
+            earlier.release();
+        }
+    }
+
+    private void decodeWaiting(ChannelHandlerContext context) {
+        Pile large = pile;
+        ByteBuf input = takeWaiting();
+        if (large == null) {
+            decodeFlat(context, input);
+            return;
+        }
+        try {
+            decode(context, input);
+        } finally {
+            if (input.readableBytes() > FLAT_BYTES && !ended) {
+                large.releaseWhatIsRead();
+                pile = large;
+            } else {
+                keepCopy(context, input);
+            }
+        }
+    }
+
+    private void decodeFlat(ChannelHandlerContext context, ByteBuf input) {
+        try {
+            if (input.isReadable()) {
+                decode(context, input);
+            }
+        } finally {
+            // A few bytes must not keep a large buffer.
+            if (input.isReadable()
+                    && input.capacity() <= Math.max(2 * input.readableBytes(), UNCOUNTED_BYTES)
+                    && !ended) {
+                flat = input;
+            } else {
+                keepCopy(context, input);
+            }
+        }
+    }
+
+    private void keepCopy(ChannelHandlerContext context, ByteBuf input) {
+        try {
+            if (input.isReadable() && !ended) {
+                flat = context.alloc().ioBuffer(input.readableBytes()).writeBytes(input);
+            }
+        } finally {
+            input.release();
+        }
+    }
+
+    private ByteBuf takeWaiting() {
+        ByteBuf waiting = pile != null ? pile.bytes() : flat != null ? flat : Unpooled.EMPTY_BUFFER;
+        pile = null;
+        flat = null;
+        return waiting;
+    }
+}

@@ -1,0 +1,186 @@
+package io.dragoman.server.network;
+
+import io.dragoman.api.session.Refusal;
+import io.dragoman.server.config.Units;
+import io.netty.util.concurrent.EventExecutor;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's part of the {@link InputBudget}. It moves in steps: a connection within its first step never waits,
+ * and one that takes no step for {@link #PATIENCE} while others wait has stalled, and is ended.
+ *
+ * <p>A message stays counted while the kernel holds the connection's input back, for it is still in memory then.
+ *
+ * <p>Threading: confined to the connection's event loop, but for {@link #resume}.
+ */
+final class InputShare {
+    static final int STEP_BYTES = 128 << 10;
+    static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    /** Less than this is not worth the budget's lock. */
+    private static final int UNCOUNTED_EXPANSION_BYTES = 64 << 10;
+
+    private final ClientConnection connection;
+    private final Gate gate;
+    private final Output output;
+    private final Handshake handshake;
+    private final NetworkLoop loop;
+    private final EventExecutor thread;
+    private final InputBudget budget;
+
+    // Written on this thread alone. The budget reads it when this share becomes the leader.
+    private volatile long countedBytes;
+
+    private long pluginBytes;
+    private long countedExpansionBytes;
+    private long uncountedExpansionBytes;
+    private @Nullable SilenceTimer patience;
+    private boolean waiting;
+    private boolean closed;
+
+    InputShare(
+            ClientConnection connection,
+            Gate gate,
+            Output output,
+            Handshake handshake,
+            NetworkLoop loop,
+            EventExecutor thread) {
+        this.connection = connection;
+        this.gate = gate;
+        this.output = output;
+        this.handshake = handshake;
+        this.loop = loop;
+        this.thread = thread;
+        this.budget = loop.host().budget();
+    }
+
+    void notePluginHolds(long bytes) {
+        pluginBytes = bytes;
+    }
+
+    boolean mayExpand(long bytes) {
+        long wanted = uncountedExpansionBytes + bytes;
+        if (wanted <= UNCOUNTED_EXPANSION_BYTES) {
+            uncountedExpansionBytes = wanted;
+            return true;
+        }
+        if (closed || !budget.expand(wanted)) {
+            return false;
+        }
+        uncountedExpansionBytes = 0;
+        countedExpansionBytes += wanted;
+        return true;
+    }
+
+    /** Brings the budget up to date. It may end connections, this one too, so no plugin's code may be running. */
+    void settle() {
+        long heldBytes = heldBytes();
+        uncountedExpansionBytes = 0;
+        if ((heldBytes != countedBytes || countedExpansionBytes != 0) && !closed) {
+            if (gate.heldByKernel()) {
+                resize(Math.max(heldBytes, countedBytes));
+            } else {
+                shrinkTo(heldBytes);
+            }
+            loop.keepWithinBudget();
+        }
+    }
+
+    /** Lets a waiting connection be read again, and returns what it holds. Any thread may call it. */
+    long resume() {
+        thread.execute(() -> {
+            stopWaiting();
+            if (countedBytes < STEP_BYTES) { // It has shrunk meanwhile, and may have nothing more to send.
+                budget.stepAside(this, false);
+            }
+        });
+        return countedBytes;
+    }
+
+    /** Whether ending the connection would free its share, which is not so while the kernel has that message. */
+    boolean canBeFreed() {
+        return !gate.heldByKernel();
+    }
+
+    /** Ends the connection for the sake of the others. */
+    void evict(String why) {
+        String cause = "it " + why + " with " + Units.formatSize(countedBytes >> 10 << 10)
+                + " in the broker's memory, which other clients need (limits.max_input_memory)";
+        close();
+        connection.expel(new Refusal(Refusal.Reason.LIMIT, cause));
+        // The memory is needed before this turn of the loop reads on.
+        gate.tellPluginOfEnd();
+        if (output.congested()) {
+            gate.closeSocket();
+        }
+    }
+
+    void close() {
+        if (!closed) {
+            closed = true;
+            shrinkTo(0);
+        }
+    }
+
+    /** Answers that the client does not read are what its input has turned into. */
+    private long heldBytes() {
+        return Math.max(pluginBytes, handshake.footprint()) + output.unsentAnswerBytes();
+    }
+
+    private void shrinkTo(long bytes) {
+        if (countedExpansionBytes != 0) {
+            budget.expand(-countedExpansionBytes);
+            countedExpansionBytes = 0;
+        }
+        resize(bytes);
+    }
+
+    private void resize(long bytes) {
+        long before = countedBytes;
+        long steps = bytes / STEP_BYTES - before / STEP_BYTES;
+        if (bytes != before) {
+            countedBytes = bytes;
+            budget.resize(this, before, bytes);
+            loop.resized(this, before, bytes, steps != 0);
+        }
+        if (steps < 0) {
+            budget.stepAside(this, waiting);
+            stopWaiting();
+        } else if (steps > 0 && !waiting && !budget.mayGrow(this, bytes)) {
+            waiting = true;
+            gate.holdForMemory(true);
+        }
+        watch(bytes >= STEP_BYTES || countedExpansionBytes != 0, steps != 0);
+    }
+
+    private void stopWaiting() {
+        if (waiting) {
+            waiting = false;
+            gate.holdForMemory(false);
+            watch(patience != null, true);
+        }
+    }
+
+    private void watch(boolean large, boolean moved) {
+        if (patience == null) {
+            patience = large ? SilenceTimer.start(thread, PATIENCE, this::stoodStill) : null;
+        } else if (!large) {
+            patience.cancel();
+            patience = null;
+        } else if (moved) {
+            patience.noteActivity();
+        }
+    }
+
+    private void stoodStill() {
+        long before = countedBytes;
+        // What the kernel still has after this long waits for a full queue, and is in the kernel's own budget.
+        shrinkTo(heldBytes());
+        if (gate.heldByKernel()) {
+            budget.stepAside(this, false);
+        } else if (!waiting && countedBytes / STEP_BYTES == before / STEP_BYTES && budget.hasWaiters()) {
+            evict("has stalled");
+        }
+    }
+}
