@@ -29,6 +29,7 @@
     <module>protocol-openwire</module>
     <module>protocol-xmpp</module>
     <module>plugins</module>
+    <module>fuzz</module>
     <module>interop</module>
   </modules>
 
@@ -204,6 +205,11 @@
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
+      </dependency>
+      <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer</artifactId>
+        <version>0.30.0</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
