@@ -1,9 +1,12 @@
 package io.dragoman.amqp;
 
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** AMQP 1.0, as the host finds it. */
 public final class AmqpProtocol implements Protocol {
@@ -29,6 +32,17 @@ public final class AmqpProtocol implements Protocol {
             }
         }
         return known == MAGIC.length() ? Recognition.MINE : Recognition.NEED_MORE;
+    }
+
+    @Override
+    public @Nullable String spell(Address address) {
+        String spelling = address.toString();
+        return ConsumerTerms.endOfName(spelling) == spelling.length() ? spelling : null;
+    }
+
+    @Override
+    public List<Dialect> dialects() {
+        return List.of(MessageEncoder.DIALECT);
     }
 
     @Override

@@ -3,7 +3,9 @@ package io.dragoman.amqp;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.message.Identifier;
+import io.dragoman.api.message.Loss;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Original;
 import io.dragoman.api.message.Property;
@@ -19,6 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Encodes a message for one delivery: a fresh header, and then the sender's own bytes or a translation. */
 final class MessageEncoder {
+    static final Dialect DIALECT = new Dialect(
+            "AMQP",
+            List.of(
+                    Loss.REPEATED_PROPERTIES.unlessOriginal(Sections.FORMAT),
+                    Loss.ofProperties("list and map property types", property -> isNested(property.value()))
+                            .unlessOriginal(Sections.FORMAT)));
+
     private static final int HEADER_BYTES = 32;
     private static final int TRANSLATION_BYTES = 320;
     private static final long MAX_UINT = 0xFFFF_FFFFL;
@@ -86,11 +95,15 @@ final class MessageEncoder {
             if (encoded != null && Objects.equals(new ValueReader(encoded).neutral(), value)) {
                 out.encoded(encoded);
             } else {
-                // AMQP allows no list or map here.
-                out.neutral(value instanceof List || value instanceof Map ? Values.json(value) : value);
+                out.neutral(isNested(value) ? Values.json(value) : value);
             }
         }
         out.close(map, 2 * names.size());
+    }
+
+    /** AMQP allows no list or map as a property. */
+    private static boolean isNested(@Nullable Object value) {
+        return value instanceof List || value instanceof Map;
     }
 
     private static void writeHeader(ValueWriter out, Message message, int priority, Delivery delivery, long now) {

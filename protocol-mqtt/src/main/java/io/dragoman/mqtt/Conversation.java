@@ -3,6 +3,7 @@ package io.dragoman.mqtt;
 import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Refusal;
@@ -83,6 +84,11 @@ final class Conversation extends ChannelInboundHandlerAdapter implements Session
     @Override
     public void deliver(Delivery delivery) {
         requireNonNull(outbound).deliver(delivery);
+    }
+
+    @Override
+    public Dialect dialect() {
+        return client.isVersion5() ? MessageMapping.VERSION_5 : MessageMapping.VERSION_3;
     }
 
     @Override

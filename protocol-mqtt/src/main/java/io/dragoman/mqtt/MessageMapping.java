@@ -10,7 +10,9 @@ import static io.netty.handler.codec.mqtt.MqttProperties.USER_PROPERTY;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.message.Identifier;
+import io.dragoman.api.message.Loss;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.protocol.Connection;
@@ -21,6 +23,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps the payload and MQTT 5 properties of a PUBLISH or will to a message's fields, and back. */
 final class MessageMapping {
+    static final Dialect VERSION_5 = new Dialect(
+            "MQTT 5", List.of(Loss.ID, Loss.SUBJECT, Loss.CREATION_TIME, Loss.PROPERTY_TYPES, Loss.BODY_STRUCTURE));
+    static final Dialect VERSION_3 = new Dialect(
+            "MQTT 3",
+            List.of(
+                    Loss.ID,
+                    Loss.SUBJECT,
+                    Loss.CREATION_TIME,
+                    Loss.PROPERTIES,
+                    Loss.CONTENT_TYPE,
+                    Loss.CORRELATION,
+                    Loss.REPLY_ADDRESS,
+                    Loss.EXPIRY,
+                    Loss.PRIORITY,
+                    Loss.GROUP,
+                    Loss.TEXT_KIND,
+                    Loss.BODY_STRUCTURE));
+
     private static final long MAX_EXPIRY_SECONDS = 0xFFFF_FFFFL;
 
     private MessageMapping() {}

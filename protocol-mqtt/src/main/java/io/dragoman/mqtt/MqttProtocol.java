@@ -1,10 +1,13 @@
 package io.dragoman.mqtt;
 
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.mqtt.MqttDecoder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The plugin's entry point. It has no state, so any thread may call it. */
 public final class MqttProtocol implements Protocol {
@@ -22,6 +25,20 @@ public final class MqttProtocol implements Protocol {
     public Recognition recognize(ByteBuf firstBytes) {
         int first = firstBytes.getUnsignedByte(firstBytes.readerIndex());
         return first == PacketType.CONNECT.firstByte() ? Recognition.MINE : Recognition.NOT_MINE;
+    }
+
+    @Override
+    public @Nullable String spell(Address address) {
+        try {
+            return TopicName.of(address, "the address").text();
+        } catch (Uncarriable unspellable) {
+            return null;
+        }
+    }
+
+    @Override
+    public List<Dialect> dialects() {
+        return List.of(MessageMapping.VERSION_5, MessageMapping.VERSION_3);
     }
 
     @Override

@@ -2,13 +2,19 @@ package io.dragoman.openwire;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.message.Identifier;
+import io.dragoman.api.message.Loss;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Original;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Delivery;
+import java.math.BigInteger;
+import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.activemq.command.ActiveMQBlobMessage;
 import org.apache.activemq.command.ActiveMQDestination;
 import org.apache.activemq.command.ActiveMQMapMessage;
@@ -20,6 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns neutral messages into OpenWire's for one connection, on its thread: the sender's own content, or a translation. */
 final class MessageEncoder {
+    static final Dialect DIALECT = new Dialect(
+            "OpenWire",
+            List.of(
+                    Loss.REPEATED_PROPERTIES,
+                    Loss.ofProperties("UUID, time and unsigned property types", MessageEncoder::becomesText)));
+
     private static final int FIRST_VERSION_WITH_BLOBS = 3;
 
     /** More than a dispatch takes beside its strings, properties and content. */
@@ -65,6 +77,11 @@ final class MessageEncoder {
         encoded.setJMSXGroupFirstForConsumer(delivery.opensGroup());
         check(encoded);
         return encoded;
+    }
+
+    private static boolean becomesText(Property property) {
+        Object value = property.value();
+        return value instanceof UUID || value instanceof Instant || value instanceof BigInteger;
     }
 
     private MessageId foreignId(@Nullable Identifier id, long messageNumber) {

@@ -1,8 +1,11 @@
 package io.dragoman.openwire;
 
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
+import java.util.List;
 import java.util.UUID;
 
 /** OpenWire, as the host finds it. */
@@ -27,6 +30,16 @@ public final class OpenWireProtocol implements Protocol {
             }
         }
         return known == GREETING.length() ? Recognition.MINE : Recognition.NEED_MORE;
+    }
+
+    @Override
+    public String spell(Address address) {
+        return Destinations.spell(address).getQualifiedName();
+    }
+
+    @Override
+    public List<Dialect> dialects() {
+        return List.of(MessageEncoder.DIALECT);
     }
 
     @Override

@@ -78,9 +78,10 @@ final class Destinations {
 
     String spell(Address address) {
         String own = address.isTemporary() ? temporaryNames.get(address) : null;
-        if (own != null) {
-            return own;
-        }
+        return own == null ? usualSpelling(address) : own;
+    }
+
+    static String usualSpelling(Address address) {
         if (address.name().indexOf(',') >= 0) {
             return address.toString();
         }

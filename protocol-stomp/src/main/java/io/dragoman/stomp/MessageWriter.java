@@ -3,15 +3,26 @@ package io.dragoman.stomp;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.message.Identifier;
+import io.dragoman.api.message.Loss;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Delivery;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the MESSAGE frames of one subscriber. Confined to the connection's thread. */
 final class MessageWriter {
+    static final Dialect DIALECT = new Dialect(
+            "STOMP",
+            List.of(
+                    Loss.PROPERTY_TYPES,
+                    new Loss("properties named like a header", MessageWriter::hidesAProperty),
+                    Loss.BODY_STRUCTURE));
+
     private static final String OWN_ID_PREFIX = "ID:dragoman:";
     private static final String TRUE = "true";
 
@@ -135,6 +146,35 @@ final class MessageWriter {
                 frames.header(header, property.text());
             }
         }
+    }
+
+    /** Whether {@link #writeProperties} leaves one out. */
+    private static boolean hidesAProperty(Message message) {
+        Set<Header> shown = EnumSet.noneOf(Header.class);
+        for (Property property : message.properties()) {
+            Header header = Header.named(property.name());
+            if (header != null
+                    && header.role() != Header.Role.PROPERTY
+                    && (isTaken(header, message) || !shown.add(header))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isTaken(Header header, Message message) {
+        return switch (header) {
+            case PERSISTENT -> message.persistent();
+            case PRIORITY -> message.priority() != Message.DEFAULT_PRIORITY;
+            case EXPIRES -> message.expiresAt() > 0;
+            case TIMESTAMP -> message.createdAt() > 0;
+            case REPLY_TO -> message.replyTo() != null;
+            case CORRELATION_ID -> message.correlation() != null;
+            case CONTENT_TYPE -> message.contentType() != null;
+            case TYPE -> message.subject() != null;
+            case GROUP -> message.group() != null;
+            default -> true;
+        };
     }
 
     /** Text goes without a length where it can. The kind is stated where the usual rule would mislead the client. */

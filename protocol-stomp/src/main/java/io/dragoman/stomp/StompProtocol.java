@@ -1,5 +1,7 @@
 package io.dragoman.stomp;
 
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
@@ -34,6 +36,16 @@ public final class StompProtocol implements Protocol {
             }
         }
         return Recognition.NOT_MINE;
+    }
+
+    @Override
+    public String spell(Address address) {
+        return Destinations.usualSpelling(address);
+    }
+
+    @Override
+    public List<Dialect> dialects() {
+        return List.of(MessageWriter.DIALECT);
     }
 
     @Override

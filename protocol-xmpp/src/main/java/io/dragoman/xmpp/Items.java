@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.message.Identifier;
+import io.dragoman.api.message.Loss;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Original;
 import io.dragoman.api.session.Delivery;
 import io.dragoman.xmpp.XmlWriter.Scope;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,16 @@ import org.jspecify.annotations.Nullable;
 final class Items {
     private static final String ENVELOPE_FORMAT = "xmpp-envelope-1";
     private static final String OTHER_FORMAT = "xmpp-payload-1";
+
+    /** A publisher's item says nothing of time or persistence, so it cannot lose them. */
+    static final Dialect DIALECT = new Dialect(
+            "XMPP",
+            Stream.of(Loss.SUBJECT, Loss.CREATION_TIME, Loss.PERSISTENCE, Loss.PROPERTY_TYPES, Loss.BODY_STRUCTURE)
+                    .map(loss -> loss.unlessOriginal(ENVELOPE_FORMAT)
+                            .unlessOriginal(OTHER_FORMAT)
+                            .unlessOriginal(RoomMessages.FORMAT))
+                    .toList());
+
     private static final int ENVELOPE_END_BYTES = "</body></message>".length();
 
     private Items() {}

@@ -13,7 +13,7 @@ import io.dragoman.xmpp.XmlWriter.Scope;
  * what follows the room's name in the stanza's {@code from}: the nickname, the id and all children.
  */
 final class RoomMessages {
-    private static final String FORMAT = "xmpp-groupchat-1";
+    static final String FORMAT = "xmpp-groupchat-1";
 
     private RoomMessages() {}
 

@@ -1,5 +1,7 @@
 package io.dragoman.xmpp;
 
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.protocol.Settings;
@@ -60,6 +62,16 @@ public final class XmppProtocol implements Protocol {
             return Recognition.NEED_MORE;
         }
         return firstBytes.getByte(start) == '<' ? Recognition.MINE : Recognition.NOT_MINE;
+    }
+
+    @Override
+    public String spell(Address address) {
+        return Node.spell(address);
+    }
+
+    @Override
+    public List<Dialect> dialects() {
+        return List.of(Items.DIALECT);
     }
 
     @Override

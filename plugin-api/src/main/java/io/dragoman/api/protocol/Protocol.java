@@ -1,7 +1,10 @@
 package io.dragoman.api.protocol;
 
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Dialect;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.pf4j.ExtensionPoint;
 
 /**
@@ -31,6 +34,16 @@ public interface Protocol extends ExtensionPoint {
 
     /** Reads the plugin's settings, once, before any connection. It is also called merely to check a configuration. */
     default void configure(Settings settings) {}
+
+    /** How its clients write this address, for people to read. Null if they have no way to. */
+    default @Nullable String spell(Address address) {
+        return address.toString();
+    }
+
+    /** What its receivers cannot be shown: one entry, or the newest first if its versions differ. Empty if unknown. */
+    default List<Dialect> dialects() {
+        return List.of();
+    }
 
     /** Looks at what a client has sent so far, at least one byte. The buffer is borrowed and must not be consumed. */
     Recognition recognize(ByteBuf firstBytes);

@@ -1,6 +1,8 @@
 package io.dragoman.api.session;
 
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Dialect;
+import org.jspecify.annotations.Nullable;
 
 /** Hears what happens to a session. The plugin implements it, and it is called on the connection's thread. */
 public interface SessionListener {
@@ -24,4 +26,9 @@ public interface SessionListener {
      * the host closes the connection. It is not called when the connection closed first.
      */
     void ended(Refusal why);
+
+    /** Which of its protocol's dialects this client speaks; null for the first. Any thread may ask. */
+    default @Nullable Dialect dialect() {
+        return null;
+    }
 }
