@@ -78,8 +78,17 @@ final class FakeDisk implements Disk {
 
     /** Whether any file holds this text. */
     boolean shows(String text) {
-        return names.values().stream()
-                .anyMatch(file -> new String(file.seen, StandardCharsets.ISO_8859_1).contains(text));
+        return names.values().stream().anyMatch(file -> file.indexOf(text) >= 0);
+    }
+
+    /** Damages the first place in a segment that holds this text. */
+    void flipByteIn(String text) {
+        Content file = segments().stream()
+                .map(names::get)
+                .filter(each -> each.indexOf(text) >= 0)
+                .findFirst()
+                .orElseThrow();
+        file.seen[file.indexOf(text)] ^= 1;
     }
 
     /** Adds a file, durably. */
@@ -246,6 +255,10 @@ final class FakeDisk implements Disk {
             seen = left;
             durable = left.clone();
             forgetDirt();
+        }
+
+        int indexOf(String text) {
+            return new String(seen, StandardCharsets.ISO_8859_1).indexOf(text);
         }
 
         private void forgetDirt() {

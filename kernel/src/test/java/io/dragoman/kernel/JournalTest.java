@@ -59,7 +59,7 @@ class JournalTest {
         transaction.send(message("queue://q", "intact half").build(), Completion.IGNORED);
         transaction.send(message("queue://q", "torn half").build(), Completion.IGNORED);
         client.ask(transaction::commit);
-        flipByteIn("torn half");
+        kernel.disk.flipByteIn("torn half");
 
         kernel.start().connect().send("queue://q", "next");
         assertThat(kernel.cutPowerAndRestart().drain("queue://q")).containsExactly("whole", "next");
@@ -68,7 +68,7 @@ class JournalTest {
     @Test
     void damageBeforeALaterSyncIsNoTornTailAndChangesNothing() {
         client.send("queue://q", "first", "damaged", "third");
-        flipByteIn("damaged");
+        kernel.disk.flipByteIn("damaged");
         Map<String, Integer> before = kernel.disk.fingerprint();
 
         assertThatThrownBy(kernel::start)
@@ -81,7 +81,7 @@ class JournalTest {
     void afterACleanStopEvenTheLastWriteIsKnownToBeWhole() {
         client.send("queue://q", "damaged");
         kernel.stop();
-        flipByteIn("damaged");
+        kernel.disk.flipByteIn("damaged");
 
         assertThatThrownBy(kernel::start).hasMessageContaining("is damaged at offset");
     }
@@ -90,7 +90,7 @@ class JournalTest {
     void aDamagedMessageInASealedSegmentIsReportedWhenItIsReadAndNeverDelivered() {
         client.send("queue://q", "damaged");
         IntStream.range(0, 100).forEach(i -> client.send("queue://q", KILOBYTE));
-        flipByteIn("damaged");
+        kernel.disk.flipByteIn("damaged");
         kernel.start().mayFail = true;
 
         assertThat(kernel.connect().consume("queue://q").texts()).isEmpty();
@@ -192,16 +192,5 @@ class JournalTest {
         after.send("queue://q", "x");
 
         assertThat(after.consume("queue://q").take().delivery().messageNumber()).isGreaterThan(before);
-    }
-
-    private void flipByteIn(String text) {
-        for (String name : kernel.disk.segments()) {
-            int index = new String(kernel.disk.bytes(name), StandardCharsets.ISO_8859_1).indexOf(text);
-            if (index >= 0) {
-                kernel.disk.bytes(name)[index] ^= 1;
-                return;
-            }
-        }
-        throw new AssertionError(text + " is not on disk");
     }
 }

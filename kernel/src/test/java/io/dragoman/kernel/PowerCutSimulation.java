@@ -16,9 +16,11 @@ import io.dragoman.api.session.Serial;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Transaction;
 import io.dragoman.kernel.journal.StoreException;
+import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,16 +28,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * One seeded run: clients send, settle, commit and come and go while the threads interleave at random and the power is
- * cut at any change to the disk, also during recovery. The clients keep their own account, and it must hold at the end.
+ * cut at any change to the disk, also during recovery, or a write or sync fails, or the disk fills up. The seed also
+ * picks the journal's options. The clients keep their own account, and it must hold at the end.
  */
 final class PowerCutSimulation {
     private static final List<String> QUEUES = List.of("queue://a", "queue://b");
     private static final String DEVICE = "device";
     private static final String PREPARED = "queue://prepared";
     private static final String ONCE = "queue://once";
+    private static final String PURGED = "queue://purged";
 
     private final TestKernel kernel;
     private final Random random;
@@ -52,6 +57,10 @@ final class PowerCutSimulation {
     private final Map<String, Reader> readers = new LinkedHashMap<>();
     private final Set<Integer> promised = new HashSet<>();
     private final Set<String> sentOnce = new HashSet<>();
+    /** By reader and message: how many failures were confirmed, and how many were asked for. */
+    private final Map<String, Integer> failuresAtLeast = new HashMap<>();
+
+    private final Map<String, Integer> failuresAtMost = new HashMap<>();
     private TestClient sender;
     private int lastNumber;
     private int retainedAtLeast;
@@ -61,9 +70,9 @@ final class PowerCutSimulation {
         random = kernel.random;
         kernel.segmentBytes = 4096 << random.nextInt(4);
         kernel.memoryBytes = 8192 << random.nextInt(6);
-        kernel.routes = List.of(RoutingTest.route("topic://t", false, null, QUEUES.get(0), QUEUES.get(1)));
-        kernel.policies = List.of(policy("queue://>").with(Setting.MAX_DELIVERIES, Long.MAX_VALUE));
-        for (String name : List.of(QUEUES.get(0), QUEUES.get(1), DEVICE)) {
+        kernel.routes = List.of(RoutingTest.route("topic://t", false, null, QUEUES.get(0), QUEUES.get(1), PURGED));
+        chooseOptions();
+        for (String name : List.of(QUEUES.get(0), QUEUES.get(1), PURGED, DEVICE)) {
             List.of(owed, finished, seen).forEach(account -> account.put(name, new HashSet<>()));
         }
     }
@@ -77,23 +86,53 @@ final class PowerCutSimulation {
                 .resume(DEVICE)
                 .subscribe("topic://t", Assurance.AT_LEAST_ONCE)
                 .close();
+        kernel.advance(Duration.ofMillis(kernel.syncIntervalMillis));
         for (int life = 0; life < 6; life++) {
             sender = kernel.connect();
             readers.clear();
             kernel.mayFail = true;
-            kernel.disk.dieAfter(random.nextInt(400));
+            if (random.nextInt(4) == 0) {
+                kernel.disk.failOnceAfter(random.nextInt(400));
+            } else {
+                kernel.disk.dieAfter(random.nextInt(600));
+            }
             for (int step = random.nextInt(600); step > 0 && kernel.failures.isEmpty(); step--) {
                 act();
-                kernel.runSome(random.nextInt(8));
+                kernel.runSome(random.nextInt(10));
+            }
+            kernel.disk.failOnceAfter(-1);
+            kernel.disk.capacityBytes = Long.MAX_VALUE;
+            if (kernel.syncIntervalMillis > 0) {
+                forgetPromises();
             }
             restart();
         }
         settleAccounts();
     }
 
+    private void chooseOptions() {
+        Policy second = policy(QUEUES.get(1));
+        if (random.nextBoolean()) {
+            kernel.addJournal("fast");
+            second = second.with(Setting.JOURNAL, "fast");
+        }
+        Policy first = policy(QUEUES.get(0)).with(Setting.COMPRESSION, Setting.Compression.values()[random.nextInt(2)]);
+        kernel.policies = List.of(policy("queue://>").with(Setting.MAX_DELIVERIES, Long.MAX_VALUE), first, second);
+        kernel.key = random.nextInt(8) == 0 ? TestKernel.key(1) : null;
+        kernel.syncIntervalMillis = random.nextInt(10) == 0 ? 1000 : 0;
+    }
+
+    /** With a sync interval the latest may be lost. The store must still open, and be in order. */
+    private void forgetPromises() {
+        List.of(owed, finished).forEach(account -> account.values().forEach(Set::clear));
+        List.of(transactions, promised, sentOnce, failuresAtLeast.keySet()).forEach(Collection::clear);
+        retainedAtLeast = 0;
+    }
+
     private void restart() {
         while (true) {
-            kernel.failures.forEach(failure -> assertThat(failure).hasRootCauseMessage("the power is off"));
+            kernel.failures.forEach(failure ->
+                    assertThat(failure).rootCause().hasMessageMatching("the power is off|Input/output error"));
             kernel.disk.dieAfter(random.nextInt(4) == 0 ? random.nextInt(12) : Long.MAX_VALUE);
             try {
                 // A killed process leaves its unsynced writes in the page cache, for a later cut to take.
@@ -120,6 +159,11 @@ final class PowerCutSimulation {
             commit();
         } else if (choice < 41) {
             kernel.advance(Duration.ofMillis(1100));
+        } else if (choice < 42) {
+            purge();
+        } else if (choice < 43) {
+            kernel.disk.capacityBytes =
+                    random.nextInt(4) > 0 ? Long.MAX_VALUE : kernel.disk.totalBytes() + random.nextInt(40_000);
         } else {
             String name = choice < 60 ? DEVICE : QUEUES.get(choice < 65 ? 0 : 1);
             readers.computeIfAbsent(name, Reader::new).act();
@@ -140,6 +184,12 @@ final class PowerCutSimulation {
                 retainedAtLeast = retain ? number : retainedAtLeast;
             }
         });
+    }
+
+    private void purge() {
+        Set<Integer> confirmedBefore = Set.copyOf(owed.get(PURGED));
+        IntStream.rangeClosed(1, lastNumber).forEach(number -> accepted.add(PURGED + number));
+        kernel.inspector().purge("purged").thenRun(() -> finished.get(PURGED).addAll(confirmedBefore));
     }
 
     private void commit() {
@@ -221,9 +271,10 @@ final class PowerCutSimulation {
 
     private void settleAccounts() {
         settlePromises();
+        TestClient device = kernel.resume(DEVICE);
+        assertThat(device.resumed).as("the session is there").isTrue();
         for (String name : owed.keySet()) {
-            List<String> texts =
-                    name.equals(DEVICE) ? kernel.resume(DEVICE).inbox.acceptAll() : kernel.drain(name);
+            List<String> texts = name.equals(DEVICE) ? device.inbox.acceptAll() : kernel.drain(name);
             List<Integer> numbers =
                     texts.stream().map(text -> check(name, text)).toList();
             assertThat(numbers).as("the order of %s", name).isSorted().doesNotHaveDuplicates();
@@ -287,9 +338,19 @@ final class PowerCutSimulation {
         private void settle(Inbox.Got got) {
             int number = check(name, got.text());
             assertThat(finished.get(name)).as("what %s had finished with", name).doesNotContain(number);
+            assertThat(got.delivery().failures())
+                    .as("the failures of %s at %s", number, name)
+                    .isBetween(
+                            failuresAtLeast.getOrDefault(name + number, 0),
+                            failuresAtMost.getOrDefault(name + number, 0));
             int choice = name.equals(DEVICE) ? 2 : random.nextInt(10);
-            if (choice < 2) {
-                got.delivery().settle(choice == 0 ? Settlement.RELEASE : Settlement.FAIL);
+            if (choice == 0) {
+                got.delivery().settle(Settlement.RELEASE);
+            } else if (choice == 1) {
+                got.delivery().settle(Settlement.FAIL);
+                failuresAtMost.merge(name + number, 1, Integer::sum);
+                client.session.sync(refusal ->
+                        failuresAtLeast.merge(name + number, got.delivery().failures() + 1, Math::max));
             } else {
                 got.delivery().settle(Settlement.ACCEPT);
                 accepted.add(name + number);

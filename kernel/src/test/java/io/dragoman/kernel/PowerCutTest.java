@@ -2,28 +2,39 @@ package io.dragoman.kernel;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class PowerCutTest {
-    /** A longer hunt: {@code -Ddragoman.seeds=20000}. */
-    private static final int SEEDS = Integer.getInteger("dragoman.seeds", 200);
+    /** A longer hunt: {@code -Ddragoman.seeds=20000}, and {@code -Ddragoman.firstSeed} to go on from an earlier one. */
+    private static final int SEEDS = Integer.getInteger("dragoman.seeds", 300);
+
+    private static final int FIRST_SEED = Integer.getInteger("dragoman.firstSeed", 0);
 
     @Test
     void nothingConfirmedIsLostAndNothingFinishedComesBack() {
-        for (int seed = 0; seed < SEEDS; seed++) {
+        run(FIRST_SEED, SEEDS, disk -> {});
+    }
+
+    @Test
+    void theSimulationCatchesFilesThatAreNotSynced() {
+        assertThatThrownBy(() -> run(0, 10, disk -> disk.syncsLie = true)).isInstanceOf(AssertionError.class);
+    }
+
+    @Test
+    void theSimulationCatchesAFolderThatIsNotSynced() {
+        assertThatThrownBy(() -> run(0, 10, disk -> disk.nameSyncsLie = true)).isInstanceOf(AssertionError.class);
+    }
+
+    private static void run(int firstSeed, int count, Consumer<FakeDisk> sabotage) {
+        for (int seed = firstSeed; seed < firstSeed + count; seed++) {
+            PowerCutSimulation simulation = new PowerCutSimulation(seed);
+            sabotage.accept(simulation.disk());
             try {
-                new PowerCutSimulation(seed).run();
+                simulation.run();
             } catch (AssertionError | RuntimeException failure) {
                 throw new AssertionError("seed " + seed + " failed", failure);
             }
         }
-    }
-
-    @Test
-    void theSimulationCatchesADiskThatDoesNotSync() {
-        PowerCutSimulation simulation = new PowerCutSimulation(1);
-        simulation.disk().syncsLie = true;
-
-        assertThatThrownBy(simulation::run).isInstanceOf(AssertionError.class);
     }
 }

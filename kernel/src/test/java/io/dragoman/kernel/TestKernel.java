@@ -20,6 +20,7 @@ import io.dragoman.kernel.store.FolderStore;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import javax.crypto.SecretKey;
+import javax.crypto.spec.SecretKeySpec;
 
 /** The real kernel and journal on a fake disk and clock, with every thread a queue of tasks that the test runs. */
 final class TestKernel {
@@ -85,6 +87,12 @@ final class TestKernel {
 
     static Policy policy(String pattern) {
         return Policy.of(AddressPattern.parse(pattern));
+    }
+
+    static SecretKey key(int filling) {
+        byte[] bytes = new byte[32];
+        Arrays.fill(bytes, (byte) filling);
+        return new SecretKeySpec(bytes, "AES");
     }
 
     TestKernel startWith(Policy... all) {
@@ -147,6 +155,9 @@ final class TestKernel {
     void stop() {
         CompletableFuture<?> stopped = kernel.stop();
         runUntilIdle();
+        if (!stopped.isDone()) {
+            advance(Duration.ofSeconds(1));
+        }
         assertThat(stopped).isDone();
     }
 

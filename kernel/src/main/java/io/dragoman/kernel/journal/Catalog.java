@@ -48,6 +48,11 @@ public final class Catalog {
         return item;
     }
 
+    /** No item has had a higher number. */
+    public long lastNumber() {
+        return lastNumber;
+    }
+
     public boolean contains(long number) {
         return leastRecentlyWrittenFirst.containsKey(number);
     }

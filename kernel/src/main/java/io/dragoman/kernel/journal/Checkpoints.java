@@ -90,10 +90,11 @@ final class Checkpoints {
         return () -> keeper.add(() -> write(mark, oldestNeeded, catalog, backlogs));
     }
 
-    /** Hears, on the keeper's thread, that a segment has gone. */
-    void retired(int segment) throws IOException {
-        if (segment == kept) {
+    /** Hears, on the keeper's thread, that a segment has gone and so many sealed ones are left. */
+    void retired(int segment, int sealedLeft) throws IOException {
+        if (kept != 0 && (segment == kept || sealedLeft < MIN_SEALED_SEGMENTS)) {
             store().delete(Segments.name(kept, CheckpointFile.SUFFIX));
+            kept = 0;
             fileBytes = 0;
         }
     }

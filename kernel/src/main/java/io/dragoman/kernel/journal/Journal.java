@@ -303,11 +303,12 @@ public final class Journal {
 
     // It goes by the reader, so that a segment stays until its reads are done.
     private void retire(int segment) {
+        int sealedLeft = ledger.sealedCount();
         reading.add(() -> {
             reader.forget(segment);
             keeping.add(() -> {
                 segments.retire(segment);
-                checkpoints.retired(segment);
+                checkpoints.retired(segment, sealedLeft);
                 kernel.execute(space::poll);
             });
         });

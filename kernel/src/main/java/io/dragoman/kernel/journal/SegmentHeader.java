@@ -31,6 +31,8 @@ record SegmentHeader(int number, long salt, int previousBatches, long keyCheck, 
     static final int FORMAT_VERSION = 1;
 
     private static final byte[] MAGIC = "DRAGOMAN".getBytes(US_ASCII);
+    // No format will have a higher one, so that is damage.
+    private static final int MAX_VERSION = 255;
     private static final int FIELDS_OFFSET = 16;
     private static final int MAX_BYTES = 8192;
 
@@ -48,7 +50,7 @@ record SegmentHeader(int number, long salt, int previousBatches, long keyCheck, 
         boolean intact = size > FIELDS_OFFSET
                 && size <= bytes.position()
                 && bytes.getInt(size - Integer.BYTES) == checksum(bytes.array(), size);
-        if (version > FORMAT_VERSION && !intact) {
+        if (version > FORMAT_VERSION && version <= MAX_VERSION && !intact) {
             throw new StoreException(
                     path + " is in store format " + version + ", and this Dragoman reads formats up to "
                             + FORMAT_VERSION + ". Run the newer Dragoman that wrote it; nothing was changed");

@@ -1,10 +1,6 @@
 package io.dragoman.kernel.upkeep;
 
-import io.dragoman.api.message.Bytes;
-import io.dragoman.api.message.Message;
-import io.dragoman.kernel.backlog.StoredEntry;
-import io.dragoman.kernel.codec.ByteReader;
-import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.backlog.Transfer;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.journal.Damage;
 import io.dragoman.kernel.journal.ItemKind;
@@ -13,11 +9,8 @@ import io.dragoman.kernel.journal.Placement;
 import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.Volumes;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.Consumer;
@@ -37,12 +30,10 @@ public final class Salvage {
      */
     public record Outcome(long items, long entries, long lostEntries, List<String> newQueues) {}
 
+    private static final String QUEUE_PREFIX = "salvaged.";
+
     private final Workbench bench;
     private final Contents contents;
-    private final Set<Long> deleted = new HashSet<>();
-    private final Map<Long, ItemKind> kept = new HashMap<>();
-    private final Set<Identity> identities = new HashSet<>();
-    private final List<String> newQueues = new ArrayList<>();
     private long entries;
 
     private Salvage(Workbench bench, Contents contents) {
@@ -69,71 +60,51 @@ public final class Salvage {
     }
 
     private Outcome run(Consumer<Damage> onDamage, Progress progress) throws IOException {
-        bench.journal.catalog().watchDeletions(deleted::add);
+        Catalog catalog = bench.journal.catalog();
+        Set<Long> deleted = new HashSet<>();
+        catalog.watchDeletions(deleted::add);
         bench.storage.replay(onDamage, progress);
         Restore.requireFinished(bench.journal);
-        keepItems();
         SortedMap<Long, Long> backlogs = bench.transfer.sizes();
-        backlogs.keySet().removeIf(number -> number == 0 || (deleted.contains(number) && !kept.containsKey(number)));
-        for (long number : backlogs.keySet()) {
-            if (!kept.containsKey(number)) {
-                String name = "salvaged." + number;
-                newQueues.add(name);
-                contents.item(
-                        number,
-                        ItemKind.QUEUE,
-                        Bytes.wrap(new ByteWriter().putText(name).toArray()));
-            }
-        }
-        Dump.readEntries(bench, backlogs, this::keep, onDamage, progress);
-        long known = backlogs.values().stream().mapToLong(Long::longValue).sum();
-        return new Outcome((long) kept.size() + newQueues.size(), entries, known - entries, newQueues);
-    }
+        long lastNumber = Math.max(catalog.lastNumber(), backlogs.isEmpty() ? 0 : backlogs.lastKey());
+        backlogs.keySet().removeIf(number -> number == 0 || (deleted.contains(number) && !catalog.contains(number)));
 
-    private void keepItems() throws IOException {
-        List<Catalog.Item> items = bench.journal.catalog().items();
-        // If a deletion was lost, the same thing may be there twice, and the newer one counts.
-        for (int i = items.size() - 1; i >= 0; i--) {
-            ByteReader in = items.get(i).read();
-            ItemKind kind = ItemKind.read(in);
-            if (identities.add(
-                    new Identity(kind, identify(kind, in, items.get(i).number())))) {
-                kept.put(items.get(i).number(), kind);
-            }
-        }
-        for (Catalog.Item item : items) {
-            ByteReader in = item.read();
-            ItemKind kind = ItemKind.read(in);
-            Bytes fields = in.getRest();
-            if (belongsToLostSession(item)) {
-                kept.remove(item.number());
-            } else if (kept.containsKey(item.number())) {
-                contents.item(item.number(), kind, fields);
-            }
-        }
-    }
+        SalvagedItems items = new SalvagedItems(catalog.items(), lastNumber);
+        List<Long> ownerless = backlogs.keySet().stream()
+                .filter(number -> items.kindOf(number) == null)
+                .toList();
+        ownerless.forEach(number -> items.addQueue(number, QUEUE_PREFIX + number));
+        Set<Long> retained = items.matchRetainedValues(intactIds(ItemKind.RETAINED_BACKLOG, items, backlogs));
+        items.matchDeadLetters(intactIds(ItemKind.DEAD_LETTER_BACKLOG, items, backlogs));
+        items.writeTo(contents);
 
-    private static Object identify(ItemKind kind, ByteReader fields, long number) {
-        return switch (kind) {
-            case QUEUE, TOPIC, UNCLAIMED_BACKLOG, RETAINED_VALUE -> fields.getText();
-            case PREPARED_BRANCH, COMMITTED_BRANCH -> fields.getBytes();
-            case GROUP, SESSION_KEY -> fields.getRest();
-            default -> number;
+        Set<Long> adopted = Set.copyOf(ownerless);
+        Transfer.Visitor keep = (entry, message) -> {
+            if (items.kindOf(entry.backlog()) != ItemKind.RETAINED_BACKLOG || retained.contains(entry.id())) {
+                boolean lostTies = adopted.contains(entry.backlog())
+                        || adopted.contains(entry.holder())
+                        || (entry.holder() != 0 && items.kindOf(entry.holder()) == null);
+                contents.entry(lostTies ? entry.released() : entry, message);
+                entries++;
+            }
         };
+        Dump.readEntries(bench, backlogs, keep, onDamage, progress);
+        long known = backlogs.values().stream().mapToLong(Long::longValue).sum();
+        return new Outcome(
+                items.size(),
+                entries,
+                known - entries,
+                ownerless.stream().map(number -> QUEUE_PREFIX + number).toList());
     }
 
-    private boolean belongsToLostSession(Catalog.Item item) {
-        ByteReader in = item.read();
-        ItemKind kind = ItemKind.read(in);
-        return (kind == ItemKind.SESSION_SUBSCRIPTION || kind == ItemKind.SESSION_KEY)
-                && !kept.containsKey(in.getNumber());
+    /** Reads a backlog whose entries are each described by an item. Its damage is reported when it is read again. */
+    private Set<Long> intactIds(ItemKind kind, SalvagedItems items, SortedMap<Long, Long> backlogs) throws IOException {
+        Set<Long> ids = new HashSet<>();
+        for (long number : backlogs.keySet()) {
+            if (items.kindOf(number) == kind) {
+                bench.transfer.read(number, (entry, message) -> ids.add(entry.id()), damage -> {});
+            }
+        }
+        return ids;
     }
-
-    private void keep(StoredEntry entry, Message message) throws IOException {
-        boolean whole = kept.containsKey(entry.backlog()) && (entry.holder() == 0 || kept.containsKey(entry.holder()));
-        contents.entry(whole ? entry : entry.released(), message);
-        entries++;
-    }
-
-    private record Identity(ItemKind kind, Object key) {}
 }
