@@ -28,6 +28,7 @@
     <module>protocol-stomp</module>
     <module>protocol-openwire</module>
     <module>protocol-xmpp</module>
+    <module>store-jdbc</module>
     <module>plugins</module>
     <module>fuzz</module>
     <module>interop</module>
@@ -89,6 +90,11 @@
         <artifactId>protocol-xmpp</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.dragoman</groupId>
+        <artifactId>store-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
 
       <dependency>
         <groupId>io.netty</groupId>
@@ -136,6 +142,21 @@
         <groupId>org.apache.geronimo.specs</groupId>
         <artifactId>geronimo-jms_1.1_spec</artifactId>
         <version>1.1.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
       </dependency>
       <dependency>
         <groupId>org.pf4j</groupId>

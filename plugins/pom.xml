@@ -45,6 +45,11 @@
       <artifactId>protocol-xmpp</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>store-jdbc</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -61,6 +66,7 @@
                 <include>protocol-openwire-*.jar</include>
                 <include>protocol-stomp-*.jar</include>
                 <include>protocol-xmpp-*.jar</include>
+                <include>store-jdbc-*.jar</include>
               </includes>
             </fileset>
           </filesets>

@@ -2,12 +2,9 @@ package io.dragoman.server;
 
 import io.dragoman.admin.AdminApi;
 import io.dragoman.kernel.Kernel;
-import io.dragoman.kernel.KernelSettings;
-import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.kernel.journal.Volumes;
-import io.dragoman.kernel.store.FolderStore;
 import io.dragoman.server.config.Configuration;
 import io.dragoman.server.config.ConfigurationException;
 import io.dragoman.server.config.Listener;
@@ -16,6 +13,8 @@ import io.dragoman.server.network.EventLoops;
 import io.dragoman.server.network.Host;
 import io.dragoman.server.network.Ports;
 import io.dragoman.server.plugin.PluginHost;
+import io.dragoman.server.storage.StoreWatch;
+import io.dragoman.server.storage.Stores;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -113,17 +113,25 @@ public final class Dragoman implements AutoCloseable {
         protocols = plugins.protocolNames();
         Configuration configuration = settings.configurationFile == null
                 ? Configuration.defaults(plugins.protocolsByPlugin())
-                : Configuration.read(settings.configurationFile, System.getenv(), plugins.protocolsByPlugin());
+                : Configuration.read(
+                        settings.configurationFile,
+                        System.getenv(),
+                        plugins.protocolsByPlugin(),
+                        plugins.storeProviders());
 
         EventLoops threads = EventLoops.create();
         stops.push(threads::close);
+        Stores stores = new Stores(configuration.store(), settings.dataFolder);
+        stores.warnOfWeakModes();
+        Volumes volumes = Standby.acquire(stores, settings.onStandby, this::close);
         Kernel kernel = Kernel.open(
-                lock(settings.dataFolder, configuration.segmentBytes()),
-                kernelSettings(configuration),
+                volumes,
+                configuration.kernelSettings(),
                 threads.kernelScheduler(),
                 this::fail,
                 Progress.IGNORED);
         stops.push(kernel::close);
+        stops.push(StoreWatch.start(volumes, this::fail)::close);
 
         Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, new Host(configuration.limits()));
         stops.push(ports::close);
@@ -135,25 +143,6 @@ public final class Dragoman implements AutoCloseable {
         adminAddress = ports.openAdmin(configuration.adminAddress(), configuration.adminTls(), admin::serve);
         warnOfMissingProtocols(configuration, settings.pluginsFolder);
         serving = true;
-    }
-
-    private static KernelSettings kernelSettings(Configuration configuration) {
-        long memoryBytes = Runtime.getRuntime().maxMemory() / 8;
-        return new KernelSettings(
-                configuration.routes(),
-                configuration.policies(),
-                JournalSettings.plain(configuration.segmentBytes()),
-                memoryBytes);
-    }
-
-    private static Volumes lock(Path dataFolder, int segmentBytes) {
-        try {
-            return Volumes.of(FolderStore.tryAcquire(dataFolder, segmentBytes, null)
-                    .orElseThrow(() -> new StoreException("the data folder " + dataFolder
-                            + " is locked by another broker. Stop that one, or give this one another folder")));
-        } catch (IOException e) {
-            throw new StoreException("cannot use the data folder " + dataFolder, e);
-        }
     }
 
     private void warnOfMissingProtocols(Configuration configuration, Path pluginsFolder) {
@@ -188,6 +177,7 @@ public final class Dragoman implements AutoCloseable {
         private @Nullable Path configurationFile;
         private Path dataFolder = Path.of("data");
         private Path pluginsFolder = Path.of("plugins");
+        private @Nullable Consumer<Standby> onStandby;
 
         private Builder() {}
 
@@ -206,6 +196,15 @@ public final class Dragoman implements AutoCloseable {
         /** The folder whose jars add the protocols. */
         public Builder pluginsFolder(Path folder) {
             pluginsFolder = folder;
+            return this;
+        }
+
+        /**
+         * Makes {@link #start} wait for a store that another broker has, where it would otherwise refuse. The listener
+         * is called on the starting thread when the wait begins. {@link Standby#cancel} or an interrupt ends the wait.
+         */
+        public Builder standBy(Consumer<Standby> listener) {
+            onStandby = listener;
             return this;
         }
 

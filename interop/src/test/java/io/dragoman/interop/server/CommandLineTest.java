@@ -65,7 +65,7 @@ class CommandLineTest {
     }
 
     @Test
-    void eachListenerServesItsOwnProtocolsAndASecondBrokerIsLockedOut() throws IOException {
+    void eachListenerServesItsOwnProtocols() throws IOException {
         Path data = folder.resolve("data");
         try (Program broker = run(FREE_PORTS + "[[listener]]\nbind = '127.0.0.1:0'\nprotocols = ['amqp']", data)) {
             Matcher ready = Pattern.compile("Dragoman ready: listening on 127.0.0.1:(\\d+), 127.0.0.1:(\\d+); "
@@ -73,8 +73,6 @@ class CommandLineTest {
                     .matcher(broker.awaitOutput("xmpp\n").stdout());
             assertThat(ready.matches()).as(broker.stdout()).isTrue();
             assertThat(broker.stderr()).isEmpty();
-
-            assertRefused(run(FREE_PORTS, data).awaitExit(), 1, data.toString());
 
             try (RawSocket both = new RawSocket(Integer.parseInt(ready.group(1)));
                     RawSocket amqpOnly = new RawSocket(Integer.parseInt(ready.group(2)))) {

@@ -31,6 +31,9 @@ public interface Disk extends Closeable {
 
     long freeBytes() throws IOException;
 
+    /** Throws if its lock is lost. */
+    default void requireLock() throws IOException {}
+
     /** Where a file is, for a message to the operator. The empty name is the folder itself. */
     String describe(String name);
 

@@ -132,6 +132,11 @@ public final class FolderStore implements Store {
     }
 
     @Override
+    public void requireHeld() throws IOException {
+        disk.requireLock();
+    }
+
+    @Override
     public String describe(String name) {
         return disk.describe(name);
     }

@@ -118,7 +118,8 @@ final class LocalDisk implements Disk {
         }
     }
 
-    private void requireLock() throws IOException {
+    @Override
+    public void requireLock() throws IOException {
         if (lock == null) {
             throw new IOException(folder + " is open to be read only");
         }

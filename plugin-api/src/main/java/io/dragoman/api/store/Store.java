@@ -36,6 +36,9 @@ public interface Store extends Closeable {
         return Long.MAX_VALUE;
     }
 
+    /** Throws if another broker is known to have taken the store. It is asked twice a second, so keep it cheap. */
+    default void requireHeld() throws IOException {}
+
     /** Where a file is, for a message to the operator, so without a secret. The empty name is the store itself. */
     String describe(String name);
 

@@ -35,6 +35,8 @@ final class Logging {
         root.addAppender(stderr);
         root.setLevel(debug ? Level.DEBUG : Level.INFO);
         context.getLogger("io.netty").setLevel(Level.WARN);
+        // The journal reports a database's outage itself, once.
+        context.getLogger("com.zaxxer.hikari").setLevel(Level.OFF);
         // The plugin host reports each failure itself, once and with the jar's name.
         context.getLogger("org.pf4j").setLevel(debug ? Level.INFO : Level.OFF);
     }

@@ -1,9 +1,11 @@
 package io.dragoman.server.cli;
 
 import io.dragoman.server.Dragoman;
+import io.dragoman.server.Standby;
 import io.dragoman.server.config.Units;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,7 +19,8 @@ import picocli.CommandLine.Option;
         description = {
             "Runs the broker in the foreground.",
             "Prints a line starting \"Dragoman ready\" once every port accepts, and logs to stderr. "
-                    + "SIGTERM or Ctrl-C stops it cleanly."
+                    + "SIGTERM or Ctrl-C stops it cleanly.",
+            "While another broker has the store, it prints \"Dragoman standby\" and waits to take over."
         },
         sortOptions = false)
 final class RunCommand implements Callable<Integer> {
@@ -44,11 +47,21 @@ final class RunCommand implements Callable<Integer> {
         if (configuration != null) {
             builder.configuration(configuration);
         }
-        Dragoman broker = builder.start();
+        Dragoman broker;
+        try {
+            broker = builder.standBy(RunCommand::announce).start();
+        } catch (CancellationException stopped) {
+            return ExitCode.OK;
+        }
         Runtime.getRuntime().addShutdownHook(new Thread(broker::close, "dragoman-shutdown"));
         System.out.println(readyLine(broker));
         broker.failure().toCompletableFuture().join();
         return ExitCode.SOFTWARE;
+    }
+
+    private static void announce(Standby standby) {
+        Runtime.getRuntime().addShutdownHook(new Thread(standby::cancel, "dragoman-shutdown"));
+        System.out.println("Dragoman standby: waiting for " + standby.place() + ", which another broker has");
     }
 
     /** Scripts read this line: keep its form. */

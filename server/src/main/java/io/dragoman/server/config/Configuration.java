@@ -1,6 +1,8 @@
 package io.dragoman.server.config;
 
 import io.dragoman.api.protocol.Protocol;
+import io.dragoman.api.store.StoreProvider;
+import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.RouteTable;
 import java.net.InetSocketAddress;
@@ -15,13 +17,13 @@ public record Configuration(
         InetSocketAddress adminAddress,
         @Nullable TlsIdentity adminTls,
         Limits limits,
-        int segmentBytes,
+        StoreSettings store,
         RouteTable routes,
         List<Policy> policies) {
 
     /** The settings of a broker that is given no file. The plugins are configured with theirs. */
     public static Configuration defaults(Map<String, List<Protocol>> plugins) {
-        return new ConfigurationReader(plugins).read(Table.absent());
+        return new ConfigurationReader(plugins, Map.of()).read(Table.absent());
     }
 
     /**
@@ -31,6 +33,21 @@ public record Configuration(
      * @param plugins the protocols of each installed plugin, by its id. Each is configured from its plugin's table
      */
     public static Configuration read(Path file, Map<String, String> environment, Map<String, List<Protocol>> plugins) {
-        return new ConfigurationReader(plugins).read(TomlFile.read(file, environment));
+        return read(file, environment, plugins, Map.of());
+    }
+
+    /** The same, where plugins add these types of store. */
+    public static Configuration read(
+            Path file,
+            Map<String, String> environment,
+            Map<String, List<Protocol>> plugins,
+            Map<String, StoreProvider> stores) {
+        return new ConfigurationReader(plugins, stores).read(TomlFile.read(file, environment));
+    }
+
+    /** What the kernel is to run with. Waiting messages may take an eighth of the heap. */
+    public KernelSettings kernelSettings() {
+        return new KernelSettings(
+                routes, policies, store.journal(), Runtime.getRuntime().maxMemory() / 8);
     }
 }

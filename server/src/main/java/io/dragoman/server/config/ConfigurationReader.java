@@ -1,7 +1,7 @@
 package io.dragoman.server.config;
 
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.kernel.journal.JournalSettings;
+import io.dragoman.api.store.StoreProvider;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,12 +27,14 @@ final class ConfigurationReader {
     private static final List<String> BUNDLED_PROTOCOLS = List.of("amqp", "mqtt", "openwire", "stomp", "xmpp");
 
     private final Map<String, List<Protocol>> plugins;
+    private final Map<String, StoreProvider> stores;
     private final Set<String> protocolNames = new TreeSet<>(BUNDLED_PROTOCOLS);
     private final Map<InetSocketAddress, String> boundBy = new LinkedHashMap<>();
     private boolean openToOtherMachines;
 
-    ConfigurationReader(Map<String, List<Protocol>> plugins) {
+    ConfigurationReader(Map<String, List<Protocol>> plugins, Map<String, StoreProvider> stores) {
         this.plugins = plugins;
+        this.stores = stores;
         plugins.values().forEach(protocols -> protocols.forEach(protocol -> protocolNames.add(protocol.name())));
     }
 
@@ -53,7 +55,7 @@ final class ConfigurationReader {
                 adminAddress,
                 admin.optional("tls").map(TlsIdentity::read).orElse(null),
                 LimitsReader.read(file.table("limits"), Runtime.getRuntime().maxMemory()),
-                segmentBytes(file.table("store")),
+                StoreReader.read(file.table("store"), file.tables("policy"), stores),
                 RoutingReader.routes(file.tables("route")),
                 PolicyReader.policies(file.tables("policy")));
     }
@@ -136,14 +138,5 @@ final class ConfigurationReader {
                 && (one.equals(other)
                         || one.getAddress().isAnyLocalAddress()
                         || other.getAddress().isAnyLocalAddress());
-    }
-
-    private static int segmentBytes(Table store) {
-        store.allowOnly("type", "sync", "segment_size");
-        store.optional("type").ifPresent(value -> value.choice(List.of("journal")));
-        store.optional("sync").ifPresent(value -> value.choice(List.of("always")));
-        return store.optional("segment_size")
-                .map(value -> (int) value.size(64 << 10, JournalSettings.MAX_SEGMENT_BYTES))
-                .orElse(64 << 20);
     }
 }

@@ -2,6 +2,7 @@ package io.dragoman.server.config;
 
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.store.StoreProvider;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,6 +36,21 @@ final class PluginSettings implements Settings {
             }
         }
         table.allowOnly(settings.asked.toArray(String[]::new));
+    }
+
+    /** Lets a store's provider read the table, and then refuses the keys that neither it nor the broker knows. */
+    static StoreProvider.Location configure(StoreProvider provider, Table table, List<String> brokersKeys) {
+        PluginSettings settings = new PluginSettings(table);
+        settings.asked.addAll(brokersKeys);
+        try {
+            StoreProvider.Location location = provider.configure(settings);
+            table.allowOnly(settings.asked.toArray(String[]::new));
+            return location;
+        } catch (ConfigurationException mistake) {
+            throw mistake;
+        } catch (RuntimeException | LinkageError fault) {
+            throw table.mistake("the store " + provider.type() + " failed to read its settings: " + fault);
+        }
     }
 
     @Override

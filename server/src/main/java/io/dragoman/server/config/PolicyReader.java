@@ -49,6 +49,8 @@ final class PolicyReader {
                     value -> value.is(Setting.UNLIMITED) ? Setting.UNLIMITED : value.size(1 << 10, MAX_BYTES)),
             new Key<>(Setting.WHEN_FULL, value -> choice(value, Setting.WhenFull.values())),
             new Key<>(Setting.DEDUP_WINDOW, value -> value.integer(1, MAX_COUNT)),
+            new Key<>(Setting.COMPRESSION, value -> choice(value, Setting.Compression.values())),
+            new Key<>(Setting.JOURNAL, Value::text),
             new Key<>(Setting.EVENTS, PolicyReader::events),
             new Key<>(Setting.UNTYPED_BODY, value -> choice(value, Setting.UntypedBody.values())));
 

@@ -1,6 +1,7 @@
 package io.dragoman.server.plugin;
 
 import io.dragoman.api.protocol.Protocol;
+import io.dragoman.api.store.StoreProvider;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
@@ -33,6 +34,7 @@ public final class PluginHost implements AutoCloseable {
     private final JarManager manager;
     private final SortedMap<String, Protocol> protocols = new TreeMap<>();
     private final SortedMap<String, List<Protocol>> protocolsByPlugin = new TreeMap<>();
+    private final SortedMap<String, StoreProvider> storeProviders = new TreeMap<>();
 
     private PluginHost(PrivateCopies copies, String systemVersion) {
         this.copies = copies;
@@ -69,6 +71,11 @@ public final class PluginHost implements AutoCloseable {
     /** The protocols that each plugin added, by its id. */
     public Map<String, List<Protocol>> protocolsByPlugin() {
         return Collections.unmodifiableMap(protocolsByPlugin);
+    }
+
+    /** The kinds of store that plugins added, by type. */
+    public Map<String, StoreProvider> storeProviders() {
+        return Collections.unmodifiableMap(storeProviders);
     }
 
     /** The names of {@link #protocols}. */
@@ -144,18 +151,27 @@ public final class PluginHost implements AutoCloseable {
         }
         Set<String> classNames = Objects.requireNonNullElse(manager.getExtensionClassNames(id), Set.of());
         if (classNames.isEmpty()) {
-            throw refusal("it lists no protocol in META-INF/extensions.idx");
+            throw refusal("it lists no protocol or store in META-INF/extensions.idx");
         }
         Map<String, Protocol> found = new TreeMap<>();
+        Map<String, StoreProvider> stores = new TreeMap<>();
         for (String className : classNames) {
             Class<?> type = manager.getPluginClassLoader(id).loadClass(className);
-            if (!(type.getConstructor().newInstance() instanceof Protocol protocol)) {
-                throw refusal(className + " does not implement " + Protocol.class.getName());
+            Object extension = type.getConstructor().newInstance();
+            if (extension instanceof StoreProvider store) {
+                if (storeProviders.containsKey(store.type()) || stores.put(store.type(), store) != null) {
+                    throw refusal("the store " + store.type() + " is already installed");
+                }
+                continue;
+            }
+            if (!(extension instanceof Protocol protocol)) {
+                throw refusal(className + " does not implement " + Protocol.class.getName() + " or StoreProvider");
             }
             if (protocols.containsKey(protocol.name()) || found.put(protocol.name(), protocol) != null) {
                 throw refusal("the protocol " + protocol.name() + " is already installed");
             }
         }
+        storeProviders.putAll(stores);
         return found;
     }
 

@@ -53,7 +53,7 @@ class ConfigurationTest {
                             "127.0.0.1:1883", "127.0.0.1:5672", "127.0.0.1:61613", "127.0.0.1:61616", "127.0.0.1:5222");
             assertThat(Units.format(configuration.adminAddress())).isEqualTo("127.0.0.1:8161");
             assertThat(configuration.limits().handshakeTimeout()).hasSeconds(10);
-            assertThat(configuration.segmentBytes()).isEqualTo(64 << 20);
+            assertThat(configuration.store().journal().segmentBytes()).isEqualTo(64 << 20);
             assertThat(configuration.policies()).isEmpty();
         }
     }
@@ -89,7 +89,7 @@ class ConfigurationTest {
                 .isTrue();
         assertThat(configuration.limits().maxMessageBytes()).isEqualTo(1000);
         assertThat(configuration.limits().handshakeTimeout()).hasMillis(250);
-        assertThat(configuration.segmentBytes()).isEqualTo(65_536);
+        assertThat(configuration.store().journal().segmentBytes()).isEqualTo(65_536);
         assertThat(configuration.policies())
                 .containsExactly(Policy.of(AddressPattern.parse("queue://a.*"))
                         .with(Setting.MAX_DELIVERIES, 3L)
