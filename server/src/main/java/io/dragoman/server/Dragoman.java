@@ -129,7 +129,7 @@ public final class Dragoman implements AutoCloseable {
                 configuration.kernelSettings(),
                 threads.kernelScheduler(),
                 this::fail,
-                Progress.IGNORED);
+                settings.recoveryProgress);
         stops.push(kernel::close);
         stops.push(StoreWatch.start(volumes, this::fail)::close);
 
@@ -175,6 +175,7 @@ public final class Dragoman implements AutoCloseable {
     /** Says where a broker finds its settings, messages and plugins. */
     public static final class Builder {
         private @Nullable Path configurationFile;
+        private Progress recoveryProgress = Progress.IGNORED;
         private Path dataFolder = Path.of("data");
         private Path pluginsFolder = Path.of("plugins");
         private @Nullable Consumer<Standby> onStandby;
@@ -190,6 +191,12 @@ public final class Dragoman implements AutoCloseable {
         /** Where messages are stored. It is created if need be, and one broker at a time can use it. */
         public Builder dataFolder(Path folder) {
             dataFolder = folder;
+            return this;
+        }
+
+        /** Who hears how much of the store has been read, before the ports open. */
+        public Builder recoveryProgress(Progress progress) {
+            recoveryProgress = progress;
             return this;
         }
 

@@ -32,6 +32,13 @@ public final class Policies {
         return leastSpecificFirst.isEmpty() ? defaults() : covering(AddressPattern.exactly(address));
     }
 
+    /** The policies that match, the least specific first. */
+    public List<Policy> matching(Address address) {
+        return leastSpecificFirst.stream()
+                .filter(policy -> policy.match().matches(address))
+                .toList();
+    }
+
     /** The rules of those policies that match every address that this pattern does. */
     public Rules covering(AddressPattern pattern) {
         BitSet matching = new BitSet();

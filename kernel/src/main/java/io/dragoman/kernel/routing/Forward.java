@@ -49,6 +49,11 @@ public final class Forward {
                 route.to().stream().map(target -> target.fill(segments)).toList());
     }
 
+    /** Null for the copies that a virtual topic makes. */
+    public @Nullable Route route() {
+        return route;
+    }
+
     public List<Address> targets() {
         return targets;
     }

@@ -6,9 +6,6 @@ import picocli.CommandLine.ExitCode;
 final class CommandFailure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** The JVM takes 3 for a full heap. */
-    private static final int UNREACHABLE = 4;
-
     private final int exitCode;
 
     private CommandFailure(int exitCode, String reason) {
@@ -24,11 +21,6 @@ final class CommandFailure extends RuntimeException {
     /** The command line, or a file that it names, needs mending. */
     static CommandFailure mistake(String reason) {
         return new CommandFailure(ExitCode.USAGE, reason);
-    }
-
-    /** No conversation with a broker came about. */
-    static CommandFailure unreachable(String address, String cause) {
-        return new CommandFailure(UNREACHABLE, "cannot reach the broker at " + address + ": " + cause);
     }
 
     int exitCode() {

@@ -3,6 +3,7 @@ package io.dragoman.server.cli;
 import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.server.Dragoman;
 import io.dragoman.server.StartupException;
+import io.dragoman.server.client.UnreachableException;
 import io.dragoman.server.config.ConfigurationException;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -31,6 +32,9 @@ import picocli.CommandLine.ScopeType;
             "4:The broker could not be reached."
         })
 public final class Main {
+    /** The JVM takes 3 for a full heap. */
+    private static final int UNREACHABLE = 4;
+
     private Main() {}
 
     /** Runs one command and exits with its code. */
@@ -53,6 +57,13 @@ public final class Main {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
         commands.put("run", RunCommand.class);
         commands.put("check", CheckCommand.class);
+        commands.put("explain", ExplainCommand.class);
+        commands.put("send", SendCommand.class);
+        commands.put("receive", ReceiveCommand.class);
+        commands.put("queues", ListCommand.Queues.class);
+        commands.put("topics", ListCommand.Topics.class);
+        commands.put("plugins", ListCommand.Plugins.class);
+        commands.put("trace", TraceCommand.class);
         commands.put("completion", CompletionCommand.class);
         return commands;
     }
@@ -72,7 +83,7 @@ public final class Main {
                 || problem instanceof StoreException
                 || problem instanceof IOException) {
             command.getErr().println("dragoman: " + reason);
-            return ExitCode.SOFTWARE;
+            return problem instanceof UnreachableException ? UNREACHABLE : ExitCode.SOFTWARE;
         }
         throw problem;
     }

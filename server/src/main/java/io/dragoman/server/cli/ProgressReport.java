@@ -17,14 +17,13 @@ final class ProgressReport implements Progress {
     private final LongSupplier clockNanos;
     private long reportedNanos;
     private long passStartNanos;
-    private long lastDone;
+    private long passStartDone;
+    private long lastDone = Long.MAX_VALUE;
 
     ProgressReport(String job, Consumer<String> lines, LongSupplier clockNanos) {
         this.job = job;
         this.lines = lines;
         this.clockNanos = clockNanos;
-        reportedNanos = clockNanos.getAsLong();
-        passStartNanos = reportedNanos;
     }
 
     /** @param job such as {@code Verifying} */
@@ -36,11 +35,15 @@ final class ProgressReport implements Progress {
     @Override
     public void reached(long done, long total) {
         long nowNanos = clockNanos.getAsLong();
+        if (lastDone == Long.MAX_VALUE) {
+            reportedNanos = nowNanos;
+        }
         if (done < lastDone) {
             passStartNanos = nowNanos;
+            passStartDone = done;
         }
         lastDone = done;
-        if (nowNanos - reportedNanos < INTERVAL_NANOS || done == 0) {
+        if (nowNanos - reportedNanos < INTERVAL_NANOS || done == passStartDone) {
             return;
         }
         reportedNanos = nowNanos;
@@ -48,7 +51,7 @@ final class ProgressReport implements Progress {
             lines.accept(job + ": " + done + " so far");
             return;
         }
-        double secondsLeft = (nowNanos - passStartNanos) / 1e9 * Math.max(0, total - done) / done;
+        double secondsLeft = (nowNanos - passStartNanos) / 1e9 * Math.max(0, total - done) / (done - passStartDone);
         lines.accept(job + ": " + (int) (100.0 * done / total) + "%, about " + Math.round(secondsLeft) + "s left");
     }
 }

@@ -8,6 +8,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -44,6 +45,8 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() {
         Logging.configure(debug);
         Dragoman.Builder builder = Dragoman.builder().dataFolder(dataFolder).pluginsFolder(plugins.folder());
+        builder.recoveryProgress(
+                new ProgressReport("Recovering", LoggerFactory.getLogger(Dragoman.class)::info, System::nanoTime));
         if (configuration != null) {
             builder.configuration(configuration);
         }

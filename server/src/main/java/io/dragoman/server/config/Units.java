@@ -50,11 +50,13 @@ public final class Units {
         return inLargestUnit(bytes, BYTES);
     }
 
-    static Duration parseDuration(String text) {
+    /** Throws {@link IllegalArgumentException} with a cause fit for the user. */
+    public static Duration parseDuration(String text) {
         return Duration.ofMillis(parse(text, MILLISECONDS, "a duration such as \"250ms\", \"10s\", \"5m\" or \"7d\""));
     }
 
-    static long parseSize(String text) {
+    /** In bytes. Throws {@link IllegalArgumentException} with a cause fit for the user. */
+    public static long parseSize(String text) {
         return parse(text, BYTES, "a size such as \"64KB\", \"16MB\" or \"1GB\"");
     }
 
