@@ -71,6 +71,21 @@ class StoreOptionsTest {
     }
 
     @Test
+    void aSegmentLeavesTheMainJournalForGoodBeforeItLeavesAnother() {
+        for (int changes = 0; changes < 60; changes++) {
+            for (int more = 0; more < 8; more++) {
+                TestKernel twice = new TestKernel(more);
+                twice.addJournal("fast");
+                twice.start().mayFail = true;
+                List.of(changes, more).forEach(count -> startAndDie(twice, count));
+                twice.disk.dieAfter(Long.MAX_VALUE);
+
+                assertThat(twice.cutPowerAndRestart().failures).isEmpty();
+            }
+        }
+    }
+
+    @Test
     void aJournalOfAnotherDataFolderIsNotWrittenOver() {
         FakeDisk fast = kernel.addJournal("fast");
         kernel.startWith(policy("queue://q").with(Setting.JOURNAL, "fast"))
@@ -186,5 +201,14 @@ class StoreOptionsTest {
         kernel.start();
 
         assertThat(kernel.archive.list()).containsExactly("0000000001.journal", "0000000001.journal.1");
+    }
+
+    private static void startAndDie(TestKernel kernel, int changes) {
+        kernel.disk.dieAfter(changes);
+        try {
+            kernel.start();
+        } catch (StoreException failure) {
+            assertThat(failure).hasRootCauseMessage("the power is off");
+        }
     }
 }

@@ -1,5 +1,8 @@
 package io.dragoman.kernel.journal;
 
+import java.util.Set;
+import java.util.TreeSet;
+
 import io.dragoman.api.store.Store;
 import io.dragoman.kernel.store.FolderStore;
 import java.io.IOException;
@@ -137,18 +140,20 @@ final class Segments {
         headers.remove(number);
     }
 
-    /** Finishes a retirement that a crash cut short. */
+    /** Finishes a retirement that a crash cut short. It starts again with the main volume, where it may not be durable. */
     void retireAllBefore(int oldest) throws IOException {
+        Set<Integer> left = new TreeSet<>();
         for (String volume : volumes.names()) {
-            for (int number : numbers(volumes.named(volume))) {
-                if (number < oldest) {
-                    volumes.named(volume).delete(name(number));
-                }
+            left.addAll(numbers(volumes.named(volume)));
+        }
+        for (int number : left) {
+            if (number < oldest) {
+                retire(number);
             }
         }
     }
 
-    private Store storeOf(SegmentHeader header, int volume) {
+private Store storeOf(SegmentHeader header, int volume) {
         return volumes.named(header.volumes().get(volume));
     }
 }
