@@ -29,6 +29,7 @@
     <module>protocol-openwire</module>
     <module>protocol-xmpp</module>
     <module>store-jdbc</module>
+    <module>login-jwt</module>
     <module>plugins</module>
     <module>fuzz</module>
     <module>interop</module>
@@ -89,6 +90,16 @@
         <groupId>io.dragoman</groupId>
         <artifactId>protocol-xmpp</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dragoman</groupId>
+        <artifactId>login-jwt</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.nimbusds</groupId>
+        <artifactId>nimbus-jose-jwt</artifactId>
+        <version>10.10</version>
       </dependency>
       <dependency>
         <groupId>io.dragoman</groupId>

@@ -47,6 +47,11 @@
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
+      <artifactId>login-jwt</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
       <artifactId>store-jdbc</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -66,6 +71,7 @@
                 <include>protocol-openwire-*.jar</include>
                 <include>protocol-stomp-*.jar</include>
                 <include>protocol-xmpp-*.jar</include>
+                <include>login-jwt-*.jar</include>
                 <include>store-jdbc-*.jar</include>
               </includes>
             </fileset>

@@ -14,7 +14,7 @@ public final class AdminApi {
     static final int MAX_CONNECTIONS = 128;
 
     private final Inspector inspector;
-    private final InetSocketAddress address;
+    private final Guard guard;
     private final BooleanSupplier serving;
     private final AtomicInteger connections = new AtomicInteger();
 
@@ -24,9 +24,9 @@ public final class AdminApi {
      * @param address what the port is bound to, which decides the host names that requests may give
      * @param serving whether the broker has started and is neither stopping nor failed
      */
-    public AdminApi(Inspector inspector, InetSocketAddress address, BooleanSupplier serving) {
+    public AdminApi(Inspector inspector, InetSocketAddress address, Operators operators, BooleanSupplier serving) {
         this.inspector = inspector;
-        this.address = address;
+        this.guard = new Guard(address, operators);
         this.serving = serving;
     }
 
@@ -37,8 +37,7 @@ public final class AdminApi {
         if (connections.incrementAndGet() > MAX_CONNECTIONS) {
             connection.close();
         } else {
-            Exchange.start(
-                    connection, new HostCheck(address), new Resources(inspector, serving, connection.eventLoop()));
+            Exchange.start(connection, guard, new Resources(inspector, serving, connection.eventLoop()));
         }
     }
 }

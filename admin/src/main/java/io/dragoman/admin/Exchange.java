@@ -37,22 +37,22 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
     private static final int MAX_HEADER_BYTES = 32 << 10;
     private static final Logger LOG = LoggerFactory.getLogger(AdminApi.class);
 
-    private final HostCheck hostCheck;
+    private final Guard guard;
     private final Resources resources;
     private @Nullable HttpRequest request;
     private boolean answering;
 
-    private Exchange(HostCheck hostCheck, Resources resources) {
-        this.hostCheck = hostCheck;
+    private Exchange(Guard guard, Resources resources) {
+        this.guard = guard;
         this.resources = resources;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
-    static void start(Channel connection, HostCheck hostCheck, Resources resources) {
+    static void start(Channel connection, Guard guard, Resources resources) {
         HttpDecoderConfig limits = new HttpDecoderConfig()
                 .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(MAX_HEADER_BYTES);
-        connection.pipeline().addLast(new HttpServerCodec(limits), new Exchange(hostCheck, resources));
+        connection.pipeline().addLast(new HttpServerCodec(limits), new Exchange(guard, resources));
         Runnable giveUp = connection::close;
         Future<?> deadline = connection.eventLoop().schedule(giveUp, TIME_LIMIT_SECONDS, TimeUnit.SECONDS);
         connection.closeFuture().addListener(closed -> deadline.cancel(false));
@@ -85,13 +85,14 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failure has become an answer by the last stage.
     private void respond(ChannelHandlerContext context, HttpRequest head) {
-        answer(head).exceptionally(Exchange::explain).thenAccept(answer -> send(context, answer));
+        answer(head, context.channel()).exceptionally(Exchange::explain).thenAccept(answer -> send(context, answer));
     }
 
-    private CompletableFuture<Answer> answer(HttpRequest head) {
+    private CompletableFuture<Answer> answer(HttpRequest head, Channel channel) {
         try {
-            hostCheck.verify(head.headers().get(HttpHeaderNames.HOST));
-            return resources.answer(head.method(), Target.parse(head.uri()));
+            return guard.admit(head, channel)
+                    .thenComposeAsync(
+                            admitted -> resources.answer(head.method(), Target.parse(head.uri())), channel.eventLoop());
 
         } catch (RuntimeException refused) {
             return CompletableFuture.failedFuture(refused);
@@ -118,6 +119,9 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
                 .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
         if (answer.status().equals(HttpResponseStatus.METHOD_NOT_ALLOWED) && request != null) {
             response.headers().set(HttpHeaderNames.ALLOW, Resources.allowedAt(Target.parse(request.uri())));
+        }
+        if (answer.status().equals(HttpResponseStatus.UNAUTHORIZED)) {
+            response.headers().set(HttpHeaderNames.WWW_AUTHENTICATE, Guard.CHALLENGE);
         }
         answer.headers().forEach(response.headers()::set);
         context.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);

@@ -7,24 +7,33 @@ import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps web pages away from a port on loopback. A page can point its own domain at 127.0.0.1 and then read from it, but
- * the browser still sends that domain as the host.
+ * Keeps web pages away from a port that only their visitor can reach. A page can point its own domain at that address
+ * and then read from it, but the browser still sends that domain as the host.
+ *
+ * @param needsLogin if so, a port beyond loopback takes any name: a browser has no login for the page's domain
  */
-record HostCheck(InetSocketAddress bound) {
+record HostCheck(InetSocketAddress bound, boolean needsLogin) {
     /** Throws a {@link Problem} for a foreign name. A request without the header is not a browser's. */
     void verify(@Nullable String hostHeader) {
-        if (hostHeader == null || !bound.getAddress().isLoopbackAddress()) {
+        boolean onLoopback = bound.getAddress().isLoopbackAddress();
+        if (hostHeader == null || (needsLogin && !onLoopback)) {
             return;
         }
         String host = hostHeader.replaceFirst(":[0-9]*$", "");
+        if (host.equalsIgnoreCase("localhost") || host.equalsIgnoreCase(bound.getHostString())) {
+            return;
+        }
         InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
-        boolean local = literal == null
-                ? host.equalsIgnoreCase("localhost") || host.equalsIgnoreCase(bound.getHostString())
-                : literal.isLoopbackAddress();
-        if (!local) {
+        if (onLoopback && (literal == null || !literal.isLoopbackAddress())) {
             throw new Problem(
                     HttpResponseStatus.FORBIDDEN,
                     "This port is on loopback, so the Host header must be localhost or a loopback address.");
+        }
+        // Nobody can register a name without a dot, such as a container's.
+        if (literal == null && host.contains(".")) {
+            throw new Problem(
+                    HttpResponseStatus.FORBIDDEN,
+                    "This port has no login, so the Host header must be an address, or the name that it is bound to.");
         }
     }
 }

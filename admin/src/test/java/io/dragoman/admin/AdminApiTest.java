@@ -232,7 +232,7 @@ class AdminApiTest implements Inspector {
     }
 
     private AdminApi apiOn(String host) {
-        return new AdminApi(this, new InetSocketAddress(host, 0), () -> serving);
+        return new AdminApi(this, new InetSocketAddress(host, 0), Operators.NOT_REQUIRED, () -> serving);
     }
 
     private EmbeddedChannel connect() {

@@ -1,5 +1,6 @@
 package io.dragoman.kernel;
 
+import io.dragoman.kernel.access.AccessPolicy;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.journal.Catalog;
@@ -46,7 +47,7 @@ public final class Kernel implements AutoCloseable {
         facilities =
                 Facilities.of(journal, timers, new Policies(settings.policies()), new Budget(settings.memoryBytes()));
         destinations = new Destinations(facilities, settings.routes());
-        sessions = new Sessions(facilities, destinations);
+        sessions = new Sessions(facilities, destinations, settings.access(), settings.limits());
         closingIfItFails(() -> recover(progress));
     }
 
@@ -83,6 +84,11 @@ public final class Kernel implements AutoCloseable {
     public Shuttle shuttle(Executor networkThread) {
         networkThreads.add(networkThread);
         return sessions.shuttle(networkThread, loop);
+    }
+
+    /** Replaces the users and rules before any later request, and ends what has lost its right. Any thread may call it. */
+    public void enforce(AccessPolicy policy) {
+        loop.execute(() -> sessions.enforce(policy));
     }
 
     public Inspector inspector() {

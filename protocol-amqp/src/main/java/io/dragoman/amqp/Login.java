@@ -6,6 +6,7 @@ import io.dragoman.api.message.Bytes;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.session.Refusal;
 import java.util.HexFormat;
+import java.util.List;
 import org.apache.qpid.proton.amqp.Binary;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.apache.qpid.proton.amqp.security.SaslChallenge;
@@ -22,6 +23,7 @@ final class Login {
 
     private static final String PLAIN = "PLAIN";
     private static final String ANONYMOUS = "ANONYMOUS";
+    private static final String EXTERNAL = "EXTERNAL";
 
     private final AmqpConnection connection;
     private final Connection host;
@@ -37,7 +39,8 @@ final class Login {
     void onFirstHeader(long header) {
         if (header == SASL_HEADER) {
             SaslMechanisms offer = new SaslMechanisms();
-            offer.setSaslServerMechanisms(Symbol.valueOf(PLAIN), Symbol.valueOf(ANONYMOUS));
+            offer.setSaslServerMechanisms(
+                    mechanisms().stream().map(Symbol::valueOf).toArray(Symbol[]::new));
             frames.protocolHeader(SASL_HEADER);
             frames.sasl(offer);
             connection.enter(Phase.SASL);
@@ -67,7 +70,7 @@ final class Login {
         ValueReader fields = frame.list();
         String mechanism = challenged ? PLAIN : fields.text();
         Bytes response = fields.binary();
-        if (ANONYMOUS.equals(mechanism)) {
+        if (ANONYMOUS.equals(mechanism) || (EXTERNAL.equals(mechanism) && host.hasCertificate())) {
             check(null, null);
         } else if (!PLAIN.equals(mechanism)) {
             throw new Fault(AmqpError.NOT_IMPLEMENTED, "the SASL mechanism " + mechanism + " is not offered");
@@ -85,6 +88,13 @@ final class Login {
         SaslOutcome outcome = new SaslOutcome();
         outcome.setCode(code);
         frames.sasl(outcome);
+    }
+
+    private List<String> mechanisms() {
+        if (host.hasCertificate()) {
+            return List.of(EXTERNAL, PLAIN, ANONYMOUS);
+        }
+        return host.admitsAnonymous() ? List.of(PLAIN, ANONYMOUS) : List.of(PLAIN);
     }
 
     /** The response is whom to act for, the user and the password, with a zero byte between each. */

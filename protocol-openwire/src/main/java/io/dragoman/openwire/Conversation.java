@@ -189,6 +189,9 @@ final class Conversation implements SessionListener {
                 refusal -> {
                     if (refusal == null) {
                         host.openSession(options, this);
+                    } else if (refusal.reason() == Refusal.Reason.LIMIT) {
+                        phase = Phase.CLOSED;
+                        host.abort(refusal.description());
                     } else {
                         // This is the one answer after which a client that fails over stops trying.
                         new Reply(out, info).fail(new Fault(SecurityException::new, refusal.description()));

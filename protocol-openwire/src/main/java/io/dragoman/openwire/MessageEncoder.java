@@ -155,8 +155,14 @@ final class MessageEncoder {
         }
         added.remove(Property.GROUP_SEQUENCE);
         Bytes sent = Sequences.bytes(encoded.getMarshalledProperties());
-        PrimitiveReader.map(sent).forEach(added::remove);
-        if (!added.isEmpty()) {
+        Map<String, @Nullable Object> own = new LinkedHashMap<>(PrimitiveReader.map(sent));
+        // What a sender wrote under the broker's names must not reach anyone.
+        boolean forged = own.keySet().removeAll(List.of(Property.SOURCE, Property.REASON));
+        if (forged) {
+            sent = PrimitiveWriter.extendedMap(Bytes.EMPTY, own);
+        }
+        own.forEach(added::remove);
+        if (forged || !added.isEmpty()) {
             encoded.setMarshalledProperties(Sequences.of(PrimitiveWriter.extendedMap(sent, added)));
         }
     }

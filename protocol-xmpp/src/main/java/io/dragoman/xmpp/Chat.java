@@ -2,8 +2,12 @@ package io.dragoman.xmpp;
 
 import static io.dragoman.xmpp.StanzaError.Condition.BAD_REQUEST;
 import static io.dragoman.xmpp.StanzaError.Condition.FEATURE_NOT_IMPLEMENTED;
+import static io.dragoman.xmpp.StanzaError.Condition.FORBIDDEN;
 import static io.dragoman.xmpp.StanzaError.Condition.NOT_ALLOWED;
 
+import io.dragoman.api.access.Right;
+import io.dragoman.api.message.Address;
+import io.dragoman.api.session.Session;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -12,11 +16,15 @@ import java.util.concurrent.atomic.AtomicInteger;
  * no storage. Confined to the connection's thread.
  */
 final class Chat {
+    private static final String ACCOUNT_TOPICS = "$chat.";
+
+    private final Session session;
     private final Directory directory;
     private final Resource self;
     private final Subscriptions subscriptions;
 
-    Chat(Directory directory, Resource self, Subscriptions subscriptions) {
+    Chat(Session session, Directory directory, Resource self, Subscriptions subscriptions) {
+        this.session = session;
         this.directory = directory;
         this.self = self;
         this.subscriptions = subscriptions;
@@ -35,6 +43,7 @@ final class Chat {
         } else if (stanza.to().isBare()) {
             queryToServer(stanza);
         } else {
+            requireRightToReach(stanza.to());
             directory.ask(stanza.to(), Letter.of(stanza.element()), stanza.reply());
         }
     }
@@ -59,8 +68,20 @@ final class Chat {
         }
     }
 
+    /** These stanzas never pass the kernel, so its rules are asked about a topic that stands for the account. */
+    private void requireRightToReach(Jid to) {
+        if (to.local().isEmpty() || to.bare().equals(self.jid.bare())) {
+            return;
+        }
+        Address topic = Address.topic(ACCOUNT_TOPICS + to.local().replace('.', '/'));
+        if (!session.may(Right.SEND, topic)) {
+            throw FORBIDDEN.because("that takes the right to send to " + topic);
+        }
+    }
+
     private void message(Stanza stanza) {
         Jid to = stanza.to();
+        requireRightToReach(to);
         Resource exact = directory.find(to);
         List<Resource> readers;
         if (exact != null) {
@@ -82,6 +103,7 @@ final class Chat {
                 boolean available = stanza.type().isEmpty();
                 Letter presence = Letter.notice(stanza.element());
                 if (directed) {
+                    requireRightToReach(stanza.to());
                     directory.direct(self, stanza.to(), presence, available);
                 } else if (available) {
                     announce(presence, priorityIn(stanza.element()));

@@ -59,7 +59,7 @@ final class Client {
         mailbox = new Mailbox(stream, output);
         subscriptions = new Subscriptions(this);
         resource = new Resource(jid, mailbox, task -> stream.execute(() -> task.accept(subscriptions)));
-        chat = new Chat(server.directory(), resource, subscriptions);
+        chat = new Chat(session, server.directory(), resource, subscriptions);
         pubsub = new PubSub(this);
         seats = new Seats(this);
         discovery = new Discovery(server, session, jid);

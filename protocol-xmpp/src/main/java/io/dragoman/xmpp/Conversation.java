@@ -167,7 +167,7 @@ final class Conversation extends InputDecoder implements SessionListener {
             return features.add(new Element("starttls", Namespaces.TLS).add(new Element("required", Namespaces.TLS)));
         }
         if (login.account() == null) {
-            return features.add(Login.mechanisms());
+            return features.add(login.mechanisms());
         }
         return features.add(new Element("bind", Namespaces.BIND)).add(new Element("sm", Namespaces.MANAGEMENT));
     }

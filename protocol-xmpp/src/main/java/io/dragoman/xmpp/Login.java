@@ -9,10 +9,11 @@ import java.util.Base64;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** SASL, with the mechanisms PLAIN and ANONYMOUS. Confined to the connection's thread. */
+/** SASL, with the mechanisms PLAIN, ANONYMOUS and EXTERNAL. Confined to the connection's thread. */
 final class Login {
     private static final String PLAIN = "PLAIN";
     private static final String ANONYMOUS = "ANONYMOUS";
+    private static final String EXTERNAL = "EXTERNAL";
 
     private final Connection connection;
     private final XmlStream stream;
@@ -32,10 +33,15 @@ final class Login {
         this.onSuccess = onSuccess;
     }
 
-    static Element mechanisms() {
+    Element mechanisms() {
         Element mechanisms = new Element("mechanisms", Namespaces.SASL);
+        if (connection.hasCertificate()) {
+            mechanisms.addChild("mechanism").addText(EXTERNAL);
+        }
         mechanisms.addChild("mechanism").addText(PLAIN);
-        mechanisms.addChild("mechanism").addText(ANONYMOUS);
+        if (connection.admitsAnonymous()) {
+            mechanisms.addChild("mechanism").addText(ANONYMOUS);
+        }
         return mechanisms;
     }
 
@@ -71,10 +77,10 @@ final class Login {
     private void start(String mechanism, String response) {
         if (connection.needsTls()) {
             fail("encryption-required", "STARTTLS must come first");
-        } else if (mechanism.equals(ANONYMOUS)) {
+        } else if (mechanism.equals(ANONYMOUS) || (mechanism.equals(EXTERNAL) && connection.hasCertificate())) {
             check(new Jid(UUID.randomUUID().toString(), domain.domain(), ""), null);
         } else if (!mechanism.equals(PLAIN)) {
-            fail("invalid-mechanism", "the mechanisms are PLAIN and ANONYMOUS");
+            fail("invalid-mechanism", "that mechanism was not offered");
         } else if (response.isEmpty()) {
             challenged = true;
             stream.write(new Element("challenge", Namespaces.SASL));
@@ -117,8 +123,15 @@ final class Login {
                 fail(wrong ? "not-authorized" : "temporary-auth-failure", refusal.description());
                 return;
             }
-            account = claimed;
-            anonymous = password == null;
+            // A certificate or a token may name someone other than the client did.
+            String user = connection.user();
+            Jid proven = user == null ? claimed : domain.withLocal(user);
+            if (proven == null || (user != null && !proven.local().equals(user))) {
+                fail("not-authorized", "\"" + user + "\" cannot be the local part of an address as it is written");
+                return;
+            }
+            account = proven;
+            anonymous = user == null && password == null;
             stream.write(new Element("success", Namespaces.SASL));
             onSuccess.run();
         });

@@ -7,6 +7,7 @@ import static io.dragoman.xmpp.StanzaError.Condition.JID_MALFORMED;
 import static io.dragoman.xmpp.StanzaError.Condition.NOT_ACCEPTABLE;
 import static io.dragoman.xmpp.StanzaError.Condition.RESOURCE_CONSTRAINT;
 
+import io.dragoman.api.access.Right;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.xmpp.XmlWriter.Scope;
@@ -69,6 +70,7 @@ final class Seats {
         History history = History.askedBy(join, client.now());
         Bytes status = statusIn(stanza);
         if (seat == null) {
+            requireRight(Right.RECEIVE, stanza.to());
             take(stanza.to()).join(status, history, stanza.reply());
             return;
         }
@@ -96,6 +98,8 @@ final class Seats {
         if (groupchat != stanza.to().isBare()) {
             throw BAD_REQUEST.because("a message to a room has the type groupchat, and one to an occupant has not");
         } else if (!groupchat) {
+            requireRight(Right.RECEIVE, stanza.to());
+            requireRight(Right.SEND, stanza.to());
             whisper(stanza, seat);
         } else if (body != null) {
             Message published =
@@ -104,6 +108,7 @@ final class Seats {
         } else if (message.child("subject") != null) {
             throw FORBIDDEN.because("a room's subject is its topic's address");
         } else {
+            requireRight(Right.SEND, stanza.to());
             seat.relay(message); // Such as "is typing", which a device would take for an empty command.
         }
     }
@@ -118,7 +123,18 @@ final class Seats {
         client.chat().post(stanza, List.of(receiver.mailbox()), receiver.client());
     }
 
-    private static Bytes statusIn(Stanza presence) {
+    /** For what occupants pass to each other without the kernel. */
+    private void requireRight(Right right, Jid room) {
+        if (!client.session().may(right, RoomNames.topicOf(room))) {
+            throw FORBIDDEN.because("the rules do not allow that in " + room.bare());
+        }
+    }
+
+    /** One who may only listen cannot speak through a status either. */
+    private Bytes statusIn(Stanza presence) {
+        if (!client.session().may(Right.SEND, RoomNames.topicOf(presence.to()))) {
+            return Bytes.EMPTY;
+        }
         Bytes status = new XmlWriter()
                 .content(withoutClaims(presence.element()), Scope.NONE)
                 .toCompactBytes();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StoredSubscriptions {
     private static final String NAME_PREFIX = "xmpp:";
-    private static final AddressPattern BOOKMARKS = AddressPattern.exactly(Address.topic("$xmpp.queue-subscriptions"));
+    private static final AddressPattern BOOKMARKS = AddressPattern.exactly(Address.BOOKMARKS);
 
     private StoredSubscriptions() {}
 

@@ -5,6 +5,8 @@ import io.dragoman.kernel.Kernel;
 import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.kernel.journal.Volumes;
+import io.dragoman.server.access.AdminLogins;
+import io.dragoman.server.access.Logins;
 import io.dragoman.server.config.Configuration;
 import io.dragoman.server.config.ConfigurationException;
 import io.dragoman.server.config.Listener;
@@ -133,13 +135,17 @@ public final class Dragoman implements AutoCloseable {
         stops.push(kernel::close);
         stops.push(StoreWatch.start(volumes, this::fail)::close);
 
-        Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, new Host(configuration.limits()));
+        Logins logins = new Logins(configuration.accounts());
+        Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, new Host(configuration.limits(), logins));
         stops.push(ports::close);
         for (Listener listener : configuration.listeners()) {
             listenerAddresses.add(ports.openListener(listener, plugins.protocols()));
         }
-        AdminApi admin =
-                new AdminApi(kernel.inspector(), configuration.adminAddress(), () -> serving && !failure.isDone());
+        AdminApi admin = new AdminApi(
+                kernel.inspector(),
+                configuration.adminAddress(),
+                new AdminLogins(logins),
+                () -> serving && !failure.isDone());
         adminAddress = ports.openAdmin(configuration.adminAddress(), configuration.adminTls(), admin::serve);
         warnOfMissingProtocols(configuration, settings.pluginsFolder);
         serving = true;

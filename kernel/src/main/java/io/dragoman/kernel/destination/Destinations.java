@@ -5,6 +5,7 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.routing.RouteTable;
@@ -35,6 +36,7 @@ public final class Destinations {
     private final AnyOne anyOne;
     private final DedupIds dedupIds;
     private final FailureNotices failureNotices;
+    private int maxDestinations = Integer.MAX_VALUE;
 
     public Destinations(Facilities facilities, RouteTable routes) {
         VirtualTopics virtualTopics = new VirtualTopics();
@@ -43,7 +45,7 @@ public final class Destinations {
         feeds = new FeedFactory(facilities, new Consequences(this));
         events = new Events(facilities, this);
         announcements = new Announcements(events);
-        queues = new Queues(facilities, feeds, announcements, virtualTopics);
+        queues = new Queues(facilities, feeds, announcements, virtualTopics, this::requireRoom);
         topics = new Topics(facilities, this);
         temporaries = new Temporaries(this, subscriptionQuota);
         unclaimed = new Unclaimed(facilities, feeds);
@@ -111,6 +113,17 @@ public final class Destinations {
         announcements.deleted(address);
     }
 
+    /** Sets how many queues, temporary destinations and created topics there may be. */
+    public void limitTo(int most) {
+        maxDestinations = most;
+    }
+
+    /** Throws {@link Refused} unless there may be one more. */
+    void requireRoom() {
+        long count = (long) queues.after(null).size() + topics.createdCount() + temporaries.topicCount();
+        ClientLimits.require(count + 1, maxDestinations, "destinations", "max_destinations");
+    }
+
     private static void refuseEventTopic(Address address) {
         if (Events.isEventTopic(address)) {
             throw new Refused(Refusal.Reason.NOT_ALLOWED, address + " is the broker's own");
@@ -123,14 +136,20 @@ public final class Destinations {
 
     /** At most this many destinations that match, in order, from after this name on. */
     public List<Address> list(AddressPattern pattern, @Nullable String after, int limit) {
+        return list(pattern, after, limit, address -> true);
+    }
+
+    /** The same, of those that pass a test. */
+    public List<Address> list(AddressPattern pattern, @Nullable String after, int limit, Predicate<Address> shown) {
         if (pattern.kind() == Address.Kind.QUEUE) {
             return queues.matching(pattern, after)
-                    .limit(limit)
                     .map(queue -> Address.queue(queue.name()))
+                    .filter(shown)
+                    .limit(limit)
                     .toList();
         }
-        Predicate<Address> wanted =
-                topic -> (after == null || topic.name().compareTo(after) > 0) && pattern.matches(topic);
+        Predicate<Address> wanted = topic ->
+                (after == null || topic.name().compareTo(after) > 0) && pattern.matches(topic) && shown.test(topic);
         if (Temporaries.isTemporary(pattern)) {
             // Clients ask for these as they connect, which must not cost a look at every topic.
             return temporaries.addresses().stream()

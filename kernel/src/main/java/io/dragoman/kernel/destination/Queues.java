@@ -30,11 +30,18 @@ public final class Queues {
     private final Announcements announcements;
     private final VirtualTopics virtualTopics;
     private final Quota quota;
+    private final Runnable requireRoom;
     private final Map<String, Feed> byName = new HashMap<>();
     private final NavigableMap<String, Feed> inOrder = new TreeMap<>();
     private final Map<Feed, Catalog.Item> items = new HashMap<>();
 
-    Queues(Facilities facilities, FeedFactory feeds, Announcements announcements, VirtualTopics virtualTopics) {
+    Queues(
+            Facilities facilities,
+            FeedFactory feeds,
+            Announcements announcements,
+            VirtualTopics virtualTopics,
+            Runnable requireRoom) {
+        this.requireRoom = requireRoom;
         this.catalog = facilities.journal().catalog();
         this.feeds = feeds;
         this.announcements = announcements;
@@ -68,6 +75,7 @@ public final class Queues {
         if (known != null) {
             return known;
         }
+        requireRoom.run();
         quota.require(cost(address));
         return create(address);
     }

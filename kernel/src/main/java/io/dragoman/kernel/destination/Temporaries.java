@@ -16,6 +16,7 @@ public final class Temporaries {
     private final Destinations destinations;
     private final Quota quota;
     private final Map<Address, Object> owners = new HashMap<>();
+    private int topicCount;
 
     Temporaries(Destinations destinations, Quota quota) {
         this.destinations = destinations;
@@ -26,10 +27,12 @@ public final class Temporaries {
         if (exists(address)) {
             throw new Refused(Refusal.Reason.IN_USE, address + " exists already");
         }
+        destinations.requireRoom();
         quota.require(cost(address));
         if (address.isQueue()) {
             destinations.queues().obtain(address);
         } else {
+            topicCount++;
             destinations.announcements().created(address);
         }
         quota.take(cost(address));
@@ -39,6 +42,7 @@ public final class Temporaries {
     /** Deletes a destination that exists, and ends its consumers. */
     public void delete(Address address) {
         owners.remove(address);
+        topicCount -= address.isQueue() ? 0 : 1;
         quota.give(cost(address));
         destinations.remove(address);
     }
@@ -70,6 +74,10 @@ public final class Temporaries {
         return !pattern.segments().isEmpty()
                 && pattern.segments().get(0).equals(Address.TEMPORARY)
                 && (pattern.openEnded() || pattern.segments().size() > 1);
+    }
+
+    int topicCount() {
+        return topicCount;
     }
 
     boolean exists(Address address) {

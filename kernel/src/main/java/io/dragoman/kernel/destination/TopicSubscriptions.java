@@ -2,6 +2,7 @@ package io.dragoman.kernel.destination;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.session.ConsumerOptions;
@@ -9,6 +10,7 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.codec.IdentityCodec;
 import io.dragoman.kernel.codec.NameCodec;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.feed.Feed;
@@ -25,11 +27,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The subscriptions through which consumers read topics: private ones, and named ones that may be durable or shared. A
- * durable one's catalog item is its options, its owner, and since when it is unused if a policy counts that.
+ * durable one's catalog item is its options, its owner, and since when it is unused if a policy counts that. Each
+ * user has names of its own.
  */
 public final class TopicSubscriptions {
     static final int SUBSCRIPTION_BYTES = 1400;
@@ -41,7 +45,7 @@ public final class TopicSubscriptions {
     private final Destinations destinations;
     private final Map<Key, Open> byName = new HashMap<>();
     private final Map<Feed, Open> byFeed = new LinkedHashMap<>();
-    private final Map<String, Set<Open>> durableByClient = new HashMap<>();
+    private final Map<ClientKey, Set<Open>> durableByClient = new HashMap<>();
 
     TopicSubscriptions(Facilities facilities, Destinations destinations) {
         this.facilities = facilities;
@@ -49,9 +53,14 @@ public final class TopicSubscriptions {
     }
 
     /** The feed for a new consumer of one of the options' sources, who must attach to it and in the end {@link #leave} it. */
-    public Feed join(AddressPattern source, ConsumerOptions options, @Nullable Selector selector, ClientName client) {
+    public Feed join(
+            AddressPattern source,
+            ConsumerOptions options,
+            @Nullable Selector selector,
+            ClientName client,
+            Identity user) {
         SubscriptionName name = options.name();
-        Open known = name == null ? null : byName.get(new Key(name, options.durable()));
+        Open known = name == null ? null : byName.get(new Key(user.user(), name, options.durable()));
         boolean same = known != null && asksTheSame(known.options, options);
         if (known != null && known.feed.takerCount() > 0 && !(same && options.shared())) {
             throw inUse(known, same ? "" : " with other options");
@@ -61,6 +70,7 @@ public final class TopicSubscriptions {
         }
         if (known != null && same) {
             known.cancelTimer();
+            known.noteUser(user);
             known.noteUnusedSince(0);
             return known.feed;
         }
@@ -69,8 +79,8 @@ public final class TopicSubscriptions {
         if (known != null) {
             delete(known, ENDED);
         }
-        Catalog.Item item = terms.durable() ? facilities.journal().catalog().add(encode(terms, client, 0)) : null;
-        Open open = add(terms, selector, client, item);
+        Catalog.Item item = terms.durable() ? facilities.journal().catalog().add(encode(terms, client, user, 0)) : null;
+        Open open = add(terms, selector, client, user, item);
         if (options.browse() && options.retained() && name == null) {
             destinations.topics().showRetained(open.interest);
         } else {
@@ -99,19 +109,19 @@ public final class TopicSubscriptions {
         }
     }
 
-    public @Nullable ConsumerOptions findDurable(SubscriptionName name) {
-        Open open = byName.get(new Key(name, true));
+    public @Nullable ConsumerOptions findDurable(String user, SubscriptionName name) {
+        Open open = byName.get(new Key(user, name, true));
         return open == null ? null : open.options;
     }
 
-    public List<ConsumerOptions> listDurable(String clientId) {
-        return durableByClient.getOrDefault(clientId, Set.of()).stream()
+    public List<ConsumerOptions> listDurable(String user, String clientId) {
+        return durableByClient.getOrDefault(new ClientKey(user, clientId), Set.of()).stream()
                 .map(open -> open.options)
                 .toList();
     }
 
-    public void deleteDurable(SubscriptionName name) {
-        Open open = byName.get(new Key(name, true));
+    public void deleteDurable(String user, SubscriptionName name) {
+        Open open = byName.get(new Key(user, name, true));
         if (open == null) {
             throw new Refused(Refusal.Reason.NOT_FOUND, "there is no durable subscription named " + name);
         }
@@ -119,6 +129,16 @@ public final class TopicSubscriptions {
             throw inUse(open, "");
         }
         delete(open, ENDED);
+    }
+
+    /** Deletes those without a consumer whose users may no longer read their sources, and says how many. */
+    public int deleteForbidden(BiPredicate<Identity, AddressPattern> allowed) {
+        List<Feed> forbidden = byFeed.values().stream()
+                .filter(open -> open.feed.takerCount() == 0 && !allowed.test(open.user, open.options.source()))
+                .map(open -> open.feed)
+                .toList();
+        deleteAll(forbidden, ENDED);
+        return forbidden.size();
     }
 
     public Set<Feed> feeds() {
@@ -140,7 +160,8 @@ public final class TopicSubscriptions {
         ItemKind.DURABLE_SUBSCRIPTION.forEach(items, (item, in) -> {
             ConsumerOptions options = decode(in);
             String selector = options.selector();
-            Open open = add(options, selector == null ? null : Selector.parse(selector), ClientName.read(in), item);
+            Selector parsed = selector == null ? null : Selector.parse(selector);
+            Open open = add(options, parsed, ClientName.read(in), IdentityCodec.read(in), item);
             destinations.interests().add(open.interest);
             open.unusedSince = in.getNumber();
             startExpiry(open);
@@ -165,20 +186,24 @@ public final class TopicSubscriptions {
     }
 
     private Open add(
-            ConsumerOptions options, @Nullable Selector selector, ClientName owner, Catalog.@Nullable Item item) {
+            ConsumerOptions options,
+            @Nullable Selector selector,
+            ClientName owner,
+            Identity user,
+            Catalog.@Nullable Item item) {
         SubscriptionName name = options.name();
         Feed feed =
                 destinations.feeds().subscription(name == null ? owner.id() : name.toString(), options.source(), item);
         feed.filterWith(selector);
         Interest interest = new Interest(
                 feed, options.source(), Assurance.EXACTLY_ONCE, selector, owner, options.noLocal(), false, null);
-        Open open = new Open(interest, options, item);
+        Open open = new Open(interest, options, user, item);
         if (name != null) {
-            byName.put(new Key(name, options.durable()), open);
+            byName.put(new Key(user.user(), name, options.durable()), open);
         }
         if (name != null && name.clientId() != null && item != null) {
             durableByClient
-                    .computeIfAbsent(name.clientId(), unused -> new LinkedHashSet<>(2))
+                    .computeIfAbsent(new ClientKey(user.user(), name.clientId()), unused -> new LinkedHashSet<>(2))
                     .add(open);
         }
         byFeed.put(feed, open);
@@ -205,11 +230,12 @@ public final class TopicSubscriptions {
         destinations.interests().remove(open.feed, open.options.source());
         SubscriptionName name = open.options.name();
         if (name != null) {
-            byName.remove(new Key(name, open.options.durable()));
+            byName.remove(new Key(open.user.user(), name, open.options.durable()));
         }
         if (name != null && name.clientId() != null) {
             durableByClient.computeIfPresent(
-                    name.clientId(), (unused, all) -> all.remove(open) && all.isEmpty() ? null : all);
+                    new ClientKey(open.user.user(), name.clientId()),
+                    (unused, all) -> all.remove(open) && all.isEmpty() ? null : all);
         }
         byFeed.remove(open.feed);
     }
@@ -245,13 +271,13 @@ public final class TopicSubscriptions {
                 + Selector.cost(options.selector());
     }
 
-    private static ByteWriter encode(ConsumerOptions options, ClientName owner, long unusedSince) {
+    private static ByteWriter encode(ConsumerOptions options, ClientName owner, Identity user, long unusedSince) {
         SubscriptionName name = requireNonNull(options.name());
         ByteWriter out = ItemKind.DURABLE_SUBSCRIPTION.begin();
         NameCodec.writePattern(out, options.source());
         out.putOptionalText(options.selector()).putBoolean(options.noLocal());
         out.putOptionalText(name.clientId()).putText(name.name()).putBoolean(options.shared());
-        return owner.write(out).putNumber(unusedSince);
+        return IdentityCodec.write(owner.write(out), user).putNumber(unusedSince);
     }
 
     private static ConsumerOptions decode(ByteReader in) {
@@ -262,7 +288,9 @@ public final class TopicSubscriptions {
                 .withName(new SubscriptionName(in.getOptionalText(), in.getText()), true, in.getBoolean());
     }
 
-    private record Key(SubscriptionName name, boolean durable) {}
+    private record Key(String user, SubscriptionName name, boolean durable) {}
+
+    private record ClientKey(String user, String clientId) {}
 
     private static final class Open {
         final Interest interest;
@@ -271,8 +299,10 @@ public final class TopicSubscriptions {
         final Catalog.@Nullable Item item;
         Timers.@Nullable Timer timer;
         long unusedSince;
+        Identity user;
 
-        Open(Interest interest, ConsumerOptions options, Catalog.@Nullable Item item) {
+        Open(Interest interest, ConsumerOptions options, Identity user, Catalog.@Nullable Item item) {
+            this.user = user;
             this.interest = interest;
             this.feed = interest.feed();
             this.options = options;
@@ -282,7 +312,16 @@ public final class TopicSubscriptions {
         void noteUnusedSince(long time) {
             if (item != null && time != unusedSince) {
                 unusedSince = time;
-                item.update(encode(options, requireNonNull(interest.owner()), time));
+                item.update(encode(options, requireNonNull(interest.owner()), user, time));
+            }
+        }
+
+        /** The same user may come back with other roles. */
+        void noteUser(Identity latest) {
+            boolean changed = !latest.roles().equals(user.roles()) || latest.proof() != user.proof();
+            user = latest;
+            if (item != null && changed) {
+                item.update(encode(options, requireNonNull(interest.owner()), user, unusedSince));
             }
         }
 

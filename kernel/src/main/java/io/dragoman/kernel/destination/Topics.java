@@ -42,6 +42,10 @@ public final class Topics {
                 || destinations.unclaimed().size(topic) > 0;
     }
 
+    int createdCount() {
+        return created.size();
+    }
+
     /** The first topics, in order, that pass the test. */
     public List<Address> first(Predicate<Address> test, int limit) {
         TreeSet<Address> page = new TreeSet<>(Comparator.comparing(Address::name));
@@ -92,6 +96,7 @@ public final class Topics {
         if (created.containsKey(topic)) {
             return false;
         }
+        destinations.requireRoom();
         quota.require(cost(topic));
         comesIntoUse(topic);
         add(topic, facilities.journal().catalog().add(ItemKind.TOPIC.begin().putText(topic.name())));

@@ -78,7 +78,8 @@ public final class VirtualTopics {
         return queues.isEmpty() ? List.of() : List.of(Forward.copying(topic, queues));
     }
 
-    private static @Nullable AddressPattern topicsOf(Address queue) {
+    /** The topics of whose messages a queue gets copies; null for an ordinary queue. */
+    public static @Nullable AddressPattern topicsOf(Address queue) {
         String[] parts = queue.name().split("\\.", 3);
         if (parts.length < 3 || !parts[0].equals(CONSUMER) || !parts[2].startsWith(TOPIC + ".")) {
             return null;

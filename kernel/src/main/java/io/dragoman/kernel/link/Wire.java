@@ -1,9 +1,16 @@
 package io.dragoman.kernel.link;
 
+import io.dragoman.api.access.Identity;
+
 /** What a session needs from the connection that carries it. The host implements it; it runs on that one's thread. */
 public interface Wire {
     /** The client's address, for the log. */
     String peer();
+
+    /** Who has logged in. */
+    default Identity identity() {
+        return Identity.ANONYMOUS;
+    }
 
     /** A batch of answers has been handed to the plugin: send what it wrote. */
     void flush();

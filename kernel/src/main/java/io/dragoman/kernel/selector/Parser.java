@@ -36,10 +36,12 @@ final class Parser {
     private static final Map<String, Operation> PRODUCTS = Map.of("*", Operation.MULTIPLY, "/", Operation.DIVIDE);
 
     private final Lexer lexer;
+    private final int maxDepth;
     private Token token;
     private int depth;
 
-    Parser(String text) {
+    Parser(String text, int maxDepth) {
+        this.maxDepth = maxDepth;
         lexer = new Lexer(text);
         token = lexer.next();
     }
@@ -209,8 +211,8 @@ final class Parser {
     }
 
     private Expression nested(Supplier<Expression> rule) {
-        if (++depth > MAX_DEPTH) {
-            throw token.invalid("parentheses, NOT and signs nest at most " + MAX_DEPTH + " deep");
+        if (++depth > maxDepth) {
+            throw token.invalid("parentheses, NOT and signs nest at most " + maxDepth + " deep");
         }
         Expression inner = rule.get();
         depth--;

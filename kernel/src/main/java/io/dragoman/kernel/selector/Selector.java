@@ -26,10 +26,15 @@ public final class Selector {
      * @throws IllegalArgumentException with the position and the cause, in one short line that is fit to show a client
      */
     public static Selector parse(String text) {
-        if (text.length() > MAX_LENGTH) {
-            throw Token.invalid(MAX_LENGTH, "a selector has at most " + MAX_LENGTH + " characters");
+        return parse(text, MAX_LENGTH, Parser.MAX_DEPTH);
+    }
+
+    /** The same under lower limits. */
+    public static Selector parse(String text, int maxLength, int maxDepth) {
+        if (text.length() > maxLength) {
+            throw Token.invalid(maxLength, "a selector has at most " + maxLength + " characters");
         }
-        return new Selector(text, text.isBlank() ? new Constant(true) : new Parser(text).selector());
+        return new Selector(text, text.isBlank() ? new Constant(true) : new Parser(text, maxDepth).selector());
     }
 
     /** Whether the condition is true, and so neither false nor unknown. Never throws. */

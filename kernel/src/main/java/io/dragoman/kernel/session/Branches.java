@@ -40,10 +40,12 @@ final class Branches {
     private final Facilities facilities;
     private final Destinations destinations;
     private final Quota quota;
+    private final int maxWorkBytes;
     private final CommittedBranches committed;
     private final Map<Bytes, State> byId = new LinkedHashMap<>();
 
-    Branches(Facilities facilities, Destinations destinations, Quota quota) {
+    Branches(Facilities facilities, Destinations destinations, Quota quota, int maxWorkBytes) {
+        this.maxWorkBytes = maxWorkBytes;
         this.facilities = facilities;
         this.destinations = destinations;
         this.quota = quota;
@@ -51,7 +53,7 @@ final class Branches {
     }
 
     Due open(Bytes id, @Nullable Long request, Client client) {
-        if (id.length() > MAX_ID_BYTES) {
+        if (BranchIds.plain(id).length() > MAX_ID_BYTES) {
             throw new Refused(Refusal.Reason.INVALID, "a branch's id has at most " + MAX_ID_BYTES + " bytes");
         }
         if (request != null && isReplay(id, request)) {
@@ -180,7 +182,7 @@ final class Branches {
     /** One branch. */
     final class State {
         private final Bytes id;
-        private final Work work = new Work(destinations, quota);
+        private final Work work = new Work(destinations, quota, maxWorkBytes);
         private final Set<Client> members = new LinkedHashSet<>(2);
         private final Openings openings = new Openings();
         private boolean ending;

@@ -2,18 +2,21 @@ package io.dragoman.kernel.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Message;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
-import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.time.Timers;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +28,8 @@ final class Client {
     private final Outbox outbox;
     private final String peer;
     private @Nullable SessionState session;
+    private Gatekeeper gatekeeper;
+    private Timers.@Nullable Timer loginExpiry;
     private boolean closed;
 
     // Made on first use: an idle connection has none of them.
@@ -34,10 +39,11 @@ final class Client {
     private @Nullable ClientWatches watches;
     private @Nullable Set<Address> temporaries;
 
-    Client(Sessions sessions, Courier courier, SessionProxy proxy, String peer) {
+    Client(Sessions sessions, Courier courier, SessionProxy proxy, String peer, Identity identity) {
         this.sessions = sessions;
         this.outbox = new Outbox(sessions, courier, proxy);
         this.peer = peer;
+        this.gatekeeper = sessions.admission().gatekeeperOf(identity);
     }
 
     /** What is still on its way from a connection that the kernel has ended is dropped, unanswered. */
@@ -65,6 +71,44 @@ final class Client {
 
     String peer() {
         return peer;
+    }
+
+    Gatekeeper gatekeeper() {
+        return gatekeeper;
+    }
+
+    /** Empty if it is anonymous. */
+    String user() {
+        return gatekeeper.identity().user();
+    }
+
+    /** Returns a message of this client's as it may be sent, or throws {@link Refused}. */
+    Message admit(Message message) {
+        Message checked = gatekeeper.checkSend(message);
+        sessions.admission().countSend(gatekeeper.identity(), this);
+        return checked;
+    }
+
+    /** Takes up the policy that is in force, and ends what that no longer allows. */
+    void review() {
+        gatekeeper = sessions.admission().gatekeeperOf(gatekeeper.identity());
+        if (!gatekeeper.isAdmitted()) {
+            end(new Refusal(Refusal.Reason.NOT_AUTHENTICATED, gatekeeper.identity() + " is no longer let in"));
+        } else if (consumers != null) {
+            consumers.endForbidden();
+        }
+    }
+
+    Due subscribe(Subscription subscription, Subscription.Replay replay) {
+        gatekeeper.checkReceive(subscription.pattern());
+        if (!session().subscriptions().has(subscription)) {
+            requireRoomToSubscribe();
+        }
+        return session().subscriptions().add(subscription, replay);
+    }
+
+    void requireRoomToSubscribe() {
+        gatekeeper.checkSubscriptions(1 + session().subscriptionCount() + (consumers == null ? 0 : consumers.count()));
     }
 
     boolean isClosed() {
@@ -109,6 +153,11 @@ final class Client {
 
     void opened(SessionState state, boolean resumed) {
         session = state;
+        long expiresAt = gatekeeper.identity().expiresAt();
+        if (expiresAt != 0) {
+            Refusal expired = new Refusal(Refusal.Reason.NOT_AUTHENTICATED, "the login has expired");
+            loginExpiry = facilities().timers().at(expiresAt, () -> end(expired));
+        }
         SessionProxy proxy = outbox.proxy();
         outbox.notice(() -> proxy.listener().opened(proxy, resumed));
     }
@@ -124,6 +173,9 @@ final class Client {
 
     void close(long deliveriesSeen) {
         closed = true;
+        if (loginExpiry != null) {
+            loginExpiry.cancel();
+        }
         if (watches != null) {
             watches.closeAll();
         }
@@ -138,7 +190,7 @@ final class Client {
             transactions.closeAll();
         }
         if (temporaries != null) {
-            temporaries.forEach(destinations().temporaries()::delete);
+            temporaries.forEach(this::deleteTemporary);
         }
         if (session != null) {
             sessions.disconnected(this);
@@ -168,16 +220,19 @@ final class Client {
     }
 
     void forgetProducer(String producer) {
-        sessions.serials().forget(new ClientName(session().name().namespace(), producer));
+        sessions.serials().forget(session().name().withId(producer));
     }
 
     Due declare(Address address) {
+        gatekeeper.checkSend(address);
         destinations().planner().declare(address);
         return Due.afterSyncIf(address.isQueue() && !address.isTemporary());
     }
 
     Due create(Address address) {
+        gatekeeper.checkManage(address);
         if (address.isTemporary()) {
+            sessions.admission().requireUnreserved(address, gatekeeper.identity());
             destinations().temporaries().create(address, this);
             temporaries = temporaries == null ? new LinkedHashSet<>() : temporaries;
             temporaries.add(address);
@@ -188,23 +243,29 @@ final class Client {
     }
 
     Due delete(Address address) {
+        gatekeeper.checkManage(address);
         if (!address.isTemporary()) {
             sessions.delete(address);
             return Due.AFTER_SYNC;
         }
         destinations().temporaries().requireReadable(AddressPattern.exactly(address), this);
         requireNonNull(temporaries).remove(address);
-        destinations().temporaries().delete(address);
+        deleteTemporary(address);
         return Due.NOW;
     }
 
+    private void deleteTemporary(Address address) {
+        destinations().temporaries().delete(address);
+        sessions.admission().reserve(address, gatekeeper.identity());
+    }
+
     void findDurable(SubscriptionName name, Session.Lookup<ConsumerOptions> lookup) {
-        ConsumerOptions options = destinations().subscriptions().findDurable(name);
+        ConsumerOptions options = destinations().subscriptions().findDurable(user(), name);
         outbox.notice(() -> lookup.found(options));
     }
 
     Due deleteDurable(SubscriptionName name) {
-        destinations().subscriptions().deleteDurable(name);
+        destinations().subscriptions().deleteDurable(user(), name);
         return Due.AFTER_SYNC;
     }
 

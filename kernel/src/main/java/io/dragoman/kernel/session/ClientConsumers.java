@@ -1,5 +1,8 @@
 package io.dragoman.kernel.session;
 
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.access.Right;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.ConsumerOptions;
@@ -11,6 +14,7 @@ import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.destination.Interests;
 import io.dragoman.kernel.destination.Temporaries;
 import io.dragoman.kernel.destination.VirtualTopics;
+import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.selector.Selector;
 import java.util.LinkedHashMap;
@@ -46,14 +50,23 @@ final class ClientConsumers {
                 .toList();
         ClientConsumer consumer =
                 new ClientConsumer(client, proxy, options, selector, sources.size() > 1 || !wildcards.isEmpty());
-        Reading reading = new Reading(consumer, wildcards, cost(options, sources));
+        Reading reading = new Reading(consumer, sources, wildcards, cost(options, sources));
         destinations.subscriptionQuota().require(reading.bytes);
         destinations.subscriptionQuota().take(reading.bytes);
         readings.put(proxy, reading);
         try {
             for (AddressPattern source : sources) {
                 if (source.kind() == Address.Kind.TOPIC) {
-                    consumer.tap(destinations.subscriptions().join(source, options, selector, name), true);
+                    consumer.tap(
+                            destinations
+                                    .subscriptions()
+                                    .join(
+                                            source,
+                                            options,
+                                            selector,
+                                            name,
+                                            client.gatekeeper().identity()),
+                            true);
                 } else if (!wildcards.contains(source)) {
                     consumer.tap(destinations.queues().obtain(source), true);
                 }
@@ -63,7 +76,10 @@ final class ClientConsumers {
             throw refused;
         }
         for (AddressPattern wildcard : wildcards) {
-            destinations.queues().matching(wildcard, null).forEach(queue -> consumer.tap(queue, false));
+            destinations
+                    .queues()
+                    .matching(wildcard, null)
+                    .forEach(queue -> reading.created(requireNonNull(queue.queue())));
             destinations.announcements().watch(wildcard, reading);
         }
         return Due.afterSyncIf(
@@ -110,6 +126,27 @@ final class ClientConsumers {
         client.outbox().notice(() -> proxy.ended(why));
     }
 
+    int count() {
+        return readings.size();
+    }
+
+    /** Ends those that read anything which the client may no longer receive. */
+    void endForbidden() {
+        new LinkedHashMap<>(readings).forEach((proxy, reading) -> {
+            try {
+                reading.sources.forEach(client.gatekeeper()::checkReceive);
+                for (Feed feed : reading.consumer.feeds()) {
+                    Address queue = feed.queue();
+                    if (queue != null) {
+                        client.gatekeeper().checkReceive(AddressPattern.exactly(queue));
+                    }
+                }
+            } catch (Refused refused) {
+                end(proxy, refused.refusal());
+            }
+        });
+    }
+
     private void check(ConsumerOptions options, List<AddressPattern> sources) {
         if (sources.size() > MAX_SOURCES) {
             throw new Refused(Refusal.Reason.LIMIT, "a consumer has at most " + MAX_SOURCES + " sources");
@@ -118,6 +155,8 @@ final class ClientConsumers {
             throw new Refused(
                     Refusal.Reason.UNSUPPORTED, "a named subscription has one source, which may be a pattern");
         }
+        sources.forEach(client.gatekeeper()::checkReceive);
+        client.requireRoomToSubscribe();
         sources.forEach(source -> destinations.temporaries().requireReadable(source, client));
         if (options.durable() && Temporaries.isTemporary(options.source())) {
             throw new Refused(Refusal.Reason.INVALID, "a temporary destination cannot have a durable subscription");
@@ -131,10 +170,12 @@ final class ClientConsumers {
     /** A consumer, and its watch for new queues that match. */
     private final class Reading implements Watcher {
         final ClientConsumer consumer;
+        final List<AddressPattern> sources;
         final List<AddressPattern> wildcards;
         final long bytes;
 
-        Reading(ClientConsumer consumer, List<AddressPattern> wildcards, long bytes) {
+        Reading(ClientConsumer consumer, List<AddressPattern> sources, List<AddressPattern> wildcards, long bytes) {
+            this.sources = sources;
             this.consumer = consumer;
             this.wildcards = wildcards;
             this.bytes = bytes;
@@ -142,7 +183,10 @@ final class ClientConsumers {
 
         @Override
         public void created(Address queue) {
-            consumer.tap(destinations.queues().obtain(queue), false);
+            // A wildcard may match a virtual topic's queue, which takes a further right.
+            if (client.gatekeeper().may(Right.RECEIVE, queue)) {
+                consumer.tap(destinations.queues().obtain(queue), false);
+            }
         }
 
         @Override

@@ -35,7 +35,7 @@ final class ClientSends {
 
     Due send(Message message, Serial serial, Reply reply) {
         Serials serials = sessions.serials();
-        ClientName producer = new ClientName(session.name().namespace(), serial.producer());
+        ClientName producer = session.name().withId(serial.producer());
         if (serials.contains(producer, serial.number())) {
             return Due.AFTER_SYNC;
         }

@@ -25,7 +25,7 @@ final class ClientTransactions {
     }
 
     Due send(TransactionProxy proxy, Message message) {
-        return work(proxy).send(message, client.session().name());
+        return work(proxy).send(message, client);
     }
 
     void settle(TransactionProxy proxy, Claim claim, Settlement settlement, @Nullable Runnable returned) {
@@ -91,6 +91,9 @@ final class ClientTransactions {
     }
 
     private Work newWork() {
-        return new Work(sessions.destinations(), sessions.transactionQuota());
+        return new Work(
+                sessions.destinations(),
+                sessions.transactionQuota(),
+                sessions.admission().limits().transactionBytes());
     }
 }

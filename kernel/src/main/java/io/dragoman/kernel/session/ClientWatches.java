@@ -90,12 +90,16 @@ final class ClientWatches {
 
         @Override
         public void created(Address address) {
-            tell(address, () -> plugin.created(address));
+            if (client.gatekeeper().maySee(address)) {
+                tell(address, () -> plugin.created(address));
+            }
         }
 
         @Override
         public void deleted(Address address) {
-            tell(address, () -> plugin.deleted(address));
+            if (client.gatekeeper().maySee(address)) {
+                tell(address, () -> plugin.deleted(address));
+            }
         }
     }
 }

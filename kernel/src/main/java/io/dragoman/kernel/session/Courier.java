@@ -46,8 +46,12 @@ final class Courier implements Shuttle {
     }
 
     /** The kernel's side of a connection. It is made here, and from then on touched on the kernel's thread alone. */
-    Client newClient(SessionProxy proxy, String peer) {
-        return new Client(sessions, this, proxy, peer);
+    Client newClient(SessionProxy proxy, Wire wire) {
+        return new Client(sessions, this, proxy, wire.peer(), wire.identity());
+    }
+
+    Admission admission() {
+        return sessions.admission();
     }
 
     void post(Client client, Request request) {

@@ -126,21 +126,21 @@ sealed interface Request {
     record Send(Message message, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.sends().send(message, reply);
+            return client.sends().send(client.admit(message), reply);
         }
     }
 
     record SendInSeries(Message message, Serial serial, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.sends().send(message, serial, reply);
+            return client.sends().send(client.admit(message), serial, reply);
         }
     }
 
     record SendOnce(int key, Message message, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.sends().sendOnce(key, message, reply);
+            return client.sends().sendOnce(key, client.admit(message), reply);
         }
     }
 
@@ -184,7 +184,8 @@ sealed interface Request {
             implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.answer(answer, client.destinations().list(pattern, after, limit));
+            return client.answer(
+                    answer, client.destinations().list(pattern, after, limit, client.gatekeeper()::maySee));
         }
     }
 
@@ -198,7 +199,7 @@ sealed interface Request {
     record ListDurable(String clientId, Session.Listing<ConsumerOptions> answer, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.answer(answer, client.destinations().subscriptions().listDurable(clientId));
+            return client.answer(answer, client.destinations().subscriptions().listDurable(client.user(), clientId));
         }
     }
 
@@ -238,7 +239,7 @@ sealed interface Request {
     record Subscribe(Subscription subscription, Subscription.Replay replay, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.session().subscriptions().add(subscription, replay);
+            return client.subscribe(subscription, replay);
         }
     }
 
@@ -302,7 +303,8 @@ sealed interface Request {
         @Override
         public Due carryOut(Client client) {
             client.outbox().awaitSync();
-            return client.answer(answer, client.branches().prepared());
+            return client.answer(
+                    answer, BranchIds.ownedBy(client.user(), client.branches().prepared()));
         }
     }
 

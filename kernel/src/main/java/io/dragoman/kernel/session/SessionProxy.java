@@ -1,5 +1,6 @@
 package io.dragoman.kernel.session;
 
+import io.dragoman.api.access.Right;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Bytes;
@@ -17,6 +18,7 @@ import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.Transaction;
 import io.dragoman.api.session.Watcher;
+import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.Wire;
 import io.dragoman.kernel.selector.Selector;
@@ -48,7 +50,7 @@ final class SessionProxy implements Session, SessionHandle {
         this.courier = courier;
         this.listener = listener;
         this.wire = wire;
-        client = courier.newClient(this, wire.peer());
+        client = courier.newClient(this, wire);
     }
 
     @Override
@@ -77,13 +79,18 @@ final class SessionProxy implements Session, SessionHandle {
     }
 
     @Override
+    public boolean may(Right right, Address address) {
+        return courier.admission().gatekeeperOf(wire.identity()).may(right, address);
+    }
+
+    @Override
     public Transaction begin() {
         return new TransactionProxy(this, null);
     }
 
     @Override
     public Branch branch(Bytes id) {
-        return new TransactionProxy(this, id);
+        return new TransactionProxy(this, BranchIds.qualify(wire.identity().user(), id));
     }
 
     @Override
@@ -139,7 +146,9 @@ final class SessionProxy implements Session, SessionHandle {
         ConsumerProxy consumer = new ConsumerProxy(this, receiver);
         String text = options.selector();
         try {
-            Selector selector = text == null ? null : Selector.parse(text);
+            ClientLimits limits = courier.admission().limits();
+            Selector selector =
+                    text == null ? null : Selector.parse(text, limits.selectorLength(), limits.selectorDepth());
             post(new Request.Consume(consumer, options, selector, reply(completion)));
         } catch (IllegalArgumentException bad) {
             Refusal refusal = new Refusal(Refusal.Reason.INVALID, String.valueOf(bad.getMessage()));

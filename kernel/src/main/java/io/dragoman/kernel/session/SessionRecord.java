@@ -1,9 +1,11 @@
 package io.dragoman.kernel.session;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.PartingMessage;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
+import io.dragoman.kernel.codec.IdentityCodec;
 import io.dragoman.kernel.codec.MessageCodec;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.journal.ItemKind;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SessionRecord(
         ClientName name,
+        Identity user,
         boolean durable,
         long expiryMillis,
         long leftAt,
@@ -28,6 +31,7 @@ record SessionRecord(
     static SessionRecord decode(ByteReader in) {
         return new SessionRecord(
                 ClientName.read(in),
+                IdentityCodec.read(in),
                 in.getBoolean(),
                 in.getNumber(),
                 in.getNumber(),
@@ -35,7 +39,8 @@ record SessionRecord(
     }
 
     ByteWriter encode() {
-        ByteWriter out = name.write(ItemKind.SESSION.begin()).putBoolean(durable);
+        ByteWriter out =
+                IdentityCodec.write(name.write(ItemKind.SESSION.begin()), user).putBoolean(durable);
         out.putNumber(expiryMillis).putNumber(leftAt).putBoolean(parting != null);
         if (parting != null) {
             MessageCodec.write(out, List.of(parting.message()));

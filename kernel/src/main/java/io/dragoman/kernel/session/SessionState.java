@@ -1,5 +1,6 @@
 package io.dragoman.kernel.session;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.PartingMessage;
@@ -7,9 +8,12 @@ import io.dragoman.api.session.SessionOptions;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.limit.Quota;
+import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.time.Timers;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The life of one session. Confined to the kernel's thread.
@@ -24,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SessionState {
 
+    private static final Logger LOG = LoggerFactory.getLogger(SessionState.class);
     private static final int SESSION_BYTES = 1500;
 
     /** Passed on to whichever session takes this one's name. */
@@ -33,6 +38,7 @@ final class SessionState {
     private final Sessions sessions;
     private final ClientName name;
     private final boolean durable;
+    private Identity user = Identity.ANONYMOUS;
     private @Nullable Client client;
     private Catalog.@Nullable Item item;
     private long chargedBytes;
@@ -61,6 +67,7 @@ final class SessionState {
     static SessionState restore(Sessions sessions, Catalog.Item item, SessionRecord stored) {
         SessionState session = new SessionState(sessions, stored.name(), stored.durable());
         session.item = item;
+        session.user = stored.user();
         session.expiryMillis = stored.expiryMillis();
         session.leftAt = stored.leftAt();
         session.parting = stored.parting();
@@ -145,20 +152,39 @@ final class SessionState {
         return subscriptions != null && subscriptions.removeAll(address);
     }
 
+    int subscriptionCount() {
+        return subscriptions == null ? 0 : subscriptions.count();
+    }
+
+    /** Drops what its user may no longer have, or ends it if it is away and the user has gone. Says whether it did. */
+    boolean review() {
+        Gatekeeper gatekeeper = sessions.admission().gatekeeperOf(user);
+        if (client == null && !gatekeeper.isAdmitted()) {
+            end();
+            return true;
+        }
+        return subscriptions != null && subscriptions.removeForbidden(gatekeeper);
+    }
+
     /** For a session that has been recovered, with its subscriptions. */
     void startCountdown() {
         measureLife();
         setTimer();
     }
 
-    void attach(Client connection, SessionOptions options) {
+    void attach(Client connection, SessionOptions options, @Nullable PartingMessage checkedParting) {
         cancelTimer();
+        // The rules may have changed with a restart, and the roles with this login.
+        user = connection.gatekeeper().identity();
+        if (subscriptions != null) {
+            subscriptions.removeForbidden(connection.gatekeeper());
+        }
         client = connection;
         leftAt = SessionRecord.CONNECTED;
         windowSize = options.window();
         instance = options.instance();
         leftInOrder = false;
-        parting = options.partingMessage();
+        parting = checkedParting;
         changeExpiry(options.expiry());
         save();
         if (window != null) {
@@ -244,6 +270,12 @@ final class SessionState {
                         .expiresAt(Timers.plus(timers().now(), timeToLive.toMillis()))
                         .build();
         parting = null;
+        try {
+            sessions.admission().gatekeeperOf(user).checkSend(message);
+        } catch (Refused rightWasTakenAway) {
+            LOG.warn("Dropped the parting message of {}: {}", name.id(), rightWasTakenAway.getMessage());
+            return;
+        }
         sessions.destinations().router().insistOn(message, name);
     }
 
@@ -256,7 +288,7 @@ final class SessionState {
     }
 
     private void save() {
-        SessionRecord state = new SessionRecord(name, durable, expiryMillis, leftAt, parting);
+        SessionRecord state = new SessionRecord(name, user, durable, expiryMillis, leftAt, parting);
         if (item != null) {
             item.update(state.encode());
         } else if (durable || parting != null) {

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,10 +94,27 @@ final class SessionSubscriptions {
         return Due.afterSyncIf(standing.item != null);
     }
 
+    int count() {
+        return byKey.size();
+    }
+
+    /** Whether adding this one would replace another. */
+    boolean has(Subscription subscription) {
+        return byKey.containsKey(new Key(subscription.pattern(), subscription.group()));
+    }
+
     /** Removes those that name exactly this destination, and says whether there were any. */
     boolean removeAll(Address address) {
-        List<Key> keys =
-                byKey.keySet().stream().filter(key -> key.names(address)).toList();
+        return removeIf(key -> key.names(address));
+    }
+
+    /** Removes those that the user may not have, and says whether there were any. */
+    boolean removeForbidden(Gatekeeper user) {
+        return removeIf(key -> !user.mayReceive(key.pattern));
+    }
+
+    private boolean removeIf(Predicate<Key> test) {
+        List<Key> keys = byKey.keySet().stream().filter(test).toList();
         keys.forEach(key -> remove(key.pattern, key.group));
         return !keys.isEmpty();
     }

@@ -6,6 +6,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.session.PartingMessage;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
+import io.dragoman.kernel.access.AccessPolicy;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
@@ -13,6 +14,7 @@ import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.link.Shuttle;
@@ -26,10 +28,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gives each connection its session, and each claimed client id one owner. Confined to the kernel's thread. */
 public final class Sessions {
+    private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
+
     private final Facilities facilities;
+    private final Admission admission;
     private final Destinations destinations;
     private final Quota transactionQuota;
     private final Quota holdupQuota;
@@ -40,12 +47,14 @@ public final class Sessions {
     private final Set<Client> connected = new LinkedHashSet<>();
     private final List<Courier> couriersWithAnswers = new ArrayList<>();
 
-    public Sessions(Facilities facilities, Destinations destinations) {
+    public Sessions(Facilities facilities, Destinations destinations, AccessPolicy access, ClientLimits limits) {
+        admission = new Admission(facilities.timers(), access, limits);
+        destinations.limitTo(limits.destinations());
         this.facilities = facilities;
         this.destinations = destinations;
         transactionQuota = facilities.budget().quota("open transactions");
         holdupQuota = facilities.budget().quota("sends that wait for full queues");
-        branches = new Branches(facilities, destinations, transactionQuota);
+        branches = new Branches(facilities, destinations, transactionQuota, limits.transactionBytes());
         serials = new Serials(facilities);
         transit = new Transit(facilities, connected);
     }
@@ -110,6 +119,33 @@ public final class Sessions {
         }
     }
 
+    /** Puts a policy in force, and ends the connections, sessions and subscriptions that it does not allow. */
+    public void enforce(AccessPolicy policy) {
+        admission.replace(policy);
+        List.copyOf(connected).forEach(Client::review);
+        Set<SessionState> all = new LinkedHashSet<>(byName.values());
+        connected.forEach(client -> all.add(client.session()));
+        int reduced = 0;
+        for (SessionState session : all) {
+            Client client = session.client();
+            if (session.review()) {
+                reduced++;
+                if (client != null) {
+                    client.end(new Refusal(Refusal.Reason.NOT_ALLOWED, "a subscription is no longer allowed"));
+                }
+            }
+        }
+        int deleted = destinations
+                .subscriptions()
+                .deleteForbidden((user, source) -> admission.gatekeeperOf(user).mayReceive(source));
+        if (reduced + deleted > 0) {
+            LOG.warn(
+                    "The new users and rules ended or reduced {} sessions and {} named subscriptions",
+                    reduced,
+                    deleted);
+        }
+    }
+
     private static void restoreHeld(List<Feed> feeds, Map<Long, SessionState> sessions, Map<Long, Work> prepared) {
         record Held(Feed feed, Entry entry) {}
         List<Held> held = new ArrayList<>();
@@ -131,6 +167,10 @@ public final class Sessions {
 
     Destinations destinations() {
         return destinations;
+    }
+
+    Admission admission() {
+        return admission;
     }
 
     Quota transactionQuota() {
@@ -158,7 +198,7 @@ public final class Sessions {
     }
 
     void open(Client client, SessionOptions options) {
-        ClientName name = new ClientName(options.namespace(), options.clientId());
+        ClientName name = new ClientName(options.namespace(), client.user(), options.clientId());
         SessionState known = options.claim() == SessionOptions.Claim.NONE ? null : byName.get(name);
         Client holder = known == null ? null : known.client();
         if (known == null || holder == null || known.isHeldBy(options.instance())) {
@@ -190,12 +230,15 @@ public final class Sessions {
     }
 
     private void admit(Client client, ClientName name, SessionOptions options) {
+        client.review(); // The policy may have changed since the login.
         if (client.isClosed()) {
             return;
         }
         boolean claims = options.claim() != SessionOptions.Claim.NONE;
         SessionState earlier = claims ? byName.get(name) : null;
+        PartingMessage parting;
         try {
+            parting = checked(options.partingMessage(), client.gatekeeper());
             checkAcceptable(name, options, earlier == null ? 0 : earlier.chargedBytes());
         } catch (Refused refused) {
             client.end(refused.refusal());
@@ -208,13 +251,19 @@ public final class Sessions {
         if (claims) {
             byName.put(name, session);
         }
-        session.attach(client, options);
+        session.attach(client, options, parting);
         connected.add(client);
         destinations.events().client(true, client.peer(), name);
         if (session.isStored() || (earlier != null && earlier.isStored())) {
             client.outbox().awaitSync();
         }
         client.opened(session, resumed != null);
+    }
+
+    private static @Nullable PartingMessage checked(@Nullable PartingMessage parting, Gatekeeper sender) {
+        return parting == null
+                ? null
+                : new PartingMessage(sender.checkSend(parting.message()), parting.delay(), parting.timeToLive());
     }
 
     private void checkAcceptable(ClientName name, SessionOptions options, long replacedBytes) {

@@ -14,6 +14,7 @@ import io.dragoman.kernel.destination.Plan;
 import io.dragoman.kernel.feed.Capacity;
 import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.journal.Catalog;
+import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
 import java.util.ArrayList;
@@ -29,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * entries, which name that item as their holder and have the outcome for a ticket.
  */
 final class Work implements Posting {
-    // With a full segment and one more message, a batch must fit a 31-bit offset.
-    private static final long MAX_BYTES = 256L << 20;
     private static final int VERDICT_BYTES = 200;
 
     // Stored by index.
@@ -44,25 +43,29 @@ final class Work implements Posting {
 
     private final Destinations destinations;
     private final Quota quota;
+    private final int maxBytes;
     private final List<Send> sends = new ArrayList<>();
     private final List<Verdict> verdicts = new ArrayList<>();
     private long bytes;
     private @Nullable Refused doom;
 
-    Work(Destinations destinations, Quota quota) {
+    Work(Destinations destinations, Quota quota, int maxBytes) {
+        this.maxBytes = maxBytes;
         this.destinations = destinations;
         this.quota = quota;
     }
 
-    Due send(Message message, ClientName sender) {
+    /** A refused send dooms the whole transaction. */
+    Due send(Message offered, Client sender) {
         try {
+            Message message = sender.admit(offered);
             destinations.planner().plan(message);
             reserve(message.footprint());
+            sends.add(new Send(message, sender.session().name()));
         } catch (Refused refused) {
             doom = refused;
             throw refused;
         }
-        sends.add(new Send(message, sender));
         return Due.NOW;
     }
 
@@ -196,9 +199,7 @@ final class Work implements Posting {
     }
 
     private void reserve(int moreBytes) {
-        if (bytes + moreBytes > MAX_BYTES) {
-            throw new Refused(Refusal.Reason.LIMIT, "a transaction holds at most " + (MAX_BYTES >> 20) + " MB");
-        }
+        ClientLimits.require(bytes + moreBytes, maxBytes, "bytes in a transaction", "max_transaction_size");
         quota.require(moreBytes);
         take(moreBytes);
     }

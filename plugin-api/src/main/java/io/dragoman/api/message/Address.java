@@ -19,6 +19,9 @@ public record Address(Kind kind, String name) {
     /** The first segment of every temporary destination. */
     public static final String TEMPORARY = "$temp";
 
+    /** Nobody may send here and anyone may subscribe, so a plugin can keep a note as a durable subscription's name. */
+    public static final Address BOOKMARKS = topic("$bookmarks");
+
     /** Whether one consumer gets each message, or every subscription does. */
     public enum Kind {
         QUEUE("queue://"),

@@ -40,7 +40,7 @@ public final class Values {
     }
 
     /** Roughly the heap that a value takes. Throws {@link IllegalArgumentException} for what is not a value. */
-    static int footprint(@Nullable Object value) {
+    public static int footprint(@Nullable Object value) {
         return (int) Math.min(footprint(value, 0), Integer.MAX_VALUE / 4);
     }
 

@@ -81,6 +81,21 @@ public interface Connection {
     /** Checks who the client is; without a user, whether anonymous clients are let in. It never completes at once. */
     void login(@Nullable String user, @Nullable Bytes password, Completion completion);
 
+    /** Whether a {@link #login} without a user or password can succeed as nobody in particular. */
+    default boolean admitsAnonymous() {
+        return true;
+    }
+
+    /** Whether the client has shown a certificate that names it. Any {@link #login} then succeeds, under that name. */
+    default boolean hasCertificate() {
+        return false;
+    }
+
+    /** Who has logged in, which need not be who the client said; null if nobody, or if the client is anonymous. */
+    default @Nullable String user() {
+        return null;
+    }
+
     /** Opens the connection's one session, after a successful login. That ends the handshake and its time limit. */
     void openSession(SessionOptions options, SessionListener listener);
 

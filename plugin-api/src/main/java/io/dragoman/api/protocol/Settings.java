@@ -1,6 +1,8 @@
 package io.dragoman.api.protocol;
 
+import java.nio.file.Path;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plugin's own {@code [plugin.ID]} table of the configuration. The host implements it.
@@ -20,6 +22,12 @@ public interface Settings {
 
     /** Reads a value such as {@code "64KB"}, as bytes. */
     long size(String key, long fallback);
+
+    /** A file's name; null if the key is not set. A relative one starts at the configuration's folder. */
+    default @Nullable Path file(String key) {
+        String name = text(key, "");
+        return name.isEmpty() ? null : Path.of(name);
+    }
 
     /** The error to throw for a value that the plugin cannot use. */
     RuntimeException mistake(String key, String cause);

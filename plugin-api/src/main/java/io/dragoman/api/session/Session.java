@@ -1,5 +1,6 @@
 package io.dragoman.api.session;
 
+import io.dragoman.api.access.Right;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Bytes;
@@ -46,13 +47,19 @@ public interface Session {
     /** Frees a key of {@link #sendOnce} for reuse. Refused as not found if it was not remembered. */
     void forget(int key, Completion completion);
 
+    /**
+     * Whether the client has this right at present. The broker checks all that it is asked, so this is only for what a
+     * plugin passes between clients by itself.
+     */
+    boolean may(Right right, Address address);
+
     /** Starts a transaction. One that is open when the connection closes is rolled back. */
     Transaction begin();
 
     /** A handle on the branch with this id, of at most 512 bytes. Making one asks nothing of the broker. */
     Branch branch(Bytes id);
 
-    /** Looks up the ids of all prepared branches. */
+    /** Looks up the ids of all this user's prepared branches. */
     void listPrepared(Listing<Bytes> answer);
 
     /** Completes once every earlier request, settlements too, has been carried out and is on disk. */
@@ -76,7 +83,7 @@ public interface Session {
      */
     void delete(Address address, Completion completion);
 
-    /** Looks up, in order, at most 1,000 destinations that match and whose names sort after this one. */
+    /** Looks up, in order, at most 1,000 matching destinations that the client has a right to, after this name. */
     void list(AddressPattern pattern, @Nullable String after, int limit, Listing<Address> answer);
 
     /** Tells the watcher of the matching destinations that exist, then completes, then tells it of each change. */

@@ -64,6 +64,7 @@ public final class Main {
         commands.put("topics", ListCommand.Topics.class);
         commands.put("plugins", ListCommand.Plugins.class);
         commands.put("trace", TraceCommand.class);
+        commands.put("passwd", PasswdCommand.class);
         commands.put("completion", CompletionCommand.class);
         return commands;
     }

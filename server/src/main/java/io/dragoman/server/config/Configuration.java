@@ -1,15 +1,17 @@
 package io.dragoman.server.config;
 
-import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.store.StoreProvider;
 import io.dragoman.kernel.KernelSettings;
+import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.RouteTable;
+import io.dragoman.server.access.Accounts;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.pf4j.ExtensionPoint;
 
 /** A broker's settings, checked and with the defaults filled in. */
 public record Configuration(
@@ -17,12 +19,14 @@ public record Configuration(
         InetSocketAddress adminAddress,
         @Nullable TlsIdentity adminTls,
         Limits limits,
+        ClientLimits clientLimits,
+        Accounts accounts,
         StoreSettings store,
         RouteTable routes,
         List<Policy> policies) {
 
     /** The settings of a broker that is given no file. The plugins are configured with theirs. */
-    public static Configuration defaults(Map<String, List<Protocol>> plugins) {
+    public static Configuration defaults(Map<String, ? extends List<? extends ExtensionPoint>> plugins) {
         return new ConfigurationReader(plugins, Map.of()).read(Table.absent());
     }
 
@@ -30,9 +34,10 @@ public record Configuration(
      * Reads a file, or throws {@link ConfigurationException} for its first mistake.
      *
      * @param environment the values of {@code ${NAME}}
-     * @param plugins the protocols of each installed plugin, by its id. Each is configured from its plugin's table
+     * @param plugins the extensions of each installed plugin, by its id. Each is configured from its plugin's table
      */
-    public static Configuration read(Path file, Map<String, String> environment, Map<String, List<Protocol>> plugins) {
+    public static Configuration read(
+            Path file, Map<String, String> environment, Map<String, ? extends List<? extends ExtensionPoint>> plugins) {
         return read(file, environment, plugins, Map.of());
     }
 
@@ -40,7 +45,7 @@ public record Configuration(
     public static Configuration read(
             Path file,
             Map<String, String> environment,
-            Map<String, List<Protocol>> plugins,
+            Map<String, ? extends List<? extends ExtensionPoint>> plugins,
             Map<String, StoreProvider> stores) {
         return new ConfigurationReader(plugins, stores).read(TomlFile.read(file, environment));
     }
@@ -48,6 +53,11 @@ public record Configuration(
     /** What the kernel is to run with. Waiting messages may take an eighth of the heap. */
     public KernelSettings kernelSettings() {
         return new KernelSettings(
-                routes, policies, store.journal(), Runtime.getRuntime().maxMemory() / 8);
+                routes,
+                policies,
+                store.journal(),
+                Runtime.getRuntime().maxMemory() / 8,
+                accounts.policy(),
+                clientLimits);
     }
 }

@@ -2,6 +2,7 @@ package io.dragoman.server.config;
 
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.store.StoreProvider;
+import io.dragoman.server.access.Accounts;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.pf4j.ExtensionPoint;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,23 +28,31 @@ final class ConfigurationReader {
     /** These stay valid names when their jar is taken away, so that the other protocols go on working. */
     private static final List<String> BUNDLED_PROTOCOLS = List.of("amqp", "mqtt", "openwire", "stomp", "xmpp");
 
-    private final Map<String, List<Protocol>> plugins;
+    private final Map<String, ? extends List<? extends ExtensionPoint>> plugins;
     private final Map<String, StoreProvider> stores;
     private final Set<String> protocolNames = new TreeSet<>(BUNDLED_PROTOCOLS);
     private final Map<InetSocketAddress, String> boundBy = new LinkedHashMap<>();
+    private final AuthReader auth = new AuthReader();
     private boolean openToOtherMachines;
 
-    ConfigurationReader(Map<String, List<Protocol>> plugins, Map<String, StoreProvider> stores) {
+    ConfigurationReader(
+            Map<String, ? extends List<? extends ExtensionPoint>> plugins, Map<String, StoreProvider> stores) {
         this.plugins = plugins;
         this.stores = stores;
-        plugins.values().forEach(protocols -> protocols.forEach(protocol -> protocolNames.add(protocol.name())));
+        plugins.values().stream()
+                .flatMap(List::stream)
+                .filter(Protocol.class::isInstance)
+                .forEach(protocol -> protocolNames.add(((Protocol) protocol).name()));
     }
 
     Configuration read(Table file) {
         file.allowOnly("listener", "admin", "limits", "store", "route", "policy", "auth", "plugin");
         configurePlugins(file.table("plugin"));
-        openToOtherMachines = allowsAnonymous(file.table("auth"));
         List<Table> listeners = file.tables("listener");
+        Accounts accounts = auth.read(file.table("auth"), listeners);
+        openToOtherMachines = AuthReader.allowsOtherMachines(file.table("auth"), accounts);
+        Limits limits =
+                LimitsReader.read(file.table("limits"), Runtime.getRuntime().maxMemory());
         Table admin = file.table("admin").allowOnly("bind", "tls");
         // Defaults take their ports first, so that a clash is reported at a line of the file.
         List<Listener> defaultListeners = listeners.isEmpty() ? defaultListeners() : List.of();
@@ -54,7 +64,9 @@ final class ConfigurationReader {
                         : listeners.stream().map(this::listener).toList(),
                 adminAddress,
                 admin.optional("tls").map(TlsIdentity::read).orElse(null),
-                LimitsReader.read(file.table("limits"), Runtime.getRuntime().maxMemory()),
+                limits,
+                ClientLimitsReader.read(file.table("limits"), limits.protocol()),
+                accounts,
                 StoreReader.read(file.table("store"), file.tables("policy"), stores),
                 RoutingReader.routes(file.tables("route")),
                 PolicyReader.policies(file.tables("policy")));
@@ -71,16 +83,7 @@ final class ConfigurationReader {
                 LOG.warn("{}: ignored, as its jar is not installed", table.place());
             }
         });
-        plugins.forEach((id, protocols) -> PluginSettings.configure(protocols, tables.table(id)));
-    }
-
-    private static boolean allowsAnonymous(Table auth) {
-        var setting = auth.allowOnly("allow_anonymous").optional("allow_anonymous");
-        if (setting.isPresent() && !setting.get().flag()) {
-            throw setting.get()
-                    .mistake("false would let nobody in, as there are no users. Remove it, or set it to true.");
-        }
-        return setting.isPresent();
+        plugins.forEach((id, extensions) -> PluginSettings.configure(extensions, tables.table(id), auth));
     }
 
     private List<Listener> defaultListeners() {
@@ -121,7 +124,7 @@ final class ConfigurationReader {
         InetSocketAddress address = value.as(Units::parseSocketAddress);
         if (!address.getAddress().isLoopbackAddress() && !openToOtherMachines) {
             throw value.mistake(Units.format(address) + " can be reached from other machines, and anyone would be let "
-                    + "in. Bind to 127.0.0.1, or set allow_anonymous = true under [auth].");
+                    + "in. Add an [[auth.user]], bind to 127.0.0.1, or set allow_anonymous = true under [auth].");
         }
         boundBy.forEach((other, owner) -> {
             if (clash(address, other)) {

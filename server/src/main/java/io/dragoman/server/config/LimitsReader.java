@@ -39,7 +39,15 @@ final class LimitsReader {
                 "max_header_size",
                 "max_nesting",
                 "max_links",
-                "max_sessions");
+                "max_sessions",
+                "max_address_length",
+                "max_address_depth",
+                "max_subscriptions",
+                "max_destinations",
+                "max_transaction_size",
+                "max_selector_length",
+                "max_selector_depth",
+                "max_publish_rate");
         LimitsReader reader = new LimitsReader(table);
         return new Limits(
                 reader.messageBytes(heapBytes),

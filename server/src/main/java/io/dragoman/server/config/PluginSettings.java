@@ -1,13 +1,17 @@
 package io.dragoman.server.config;
 
+import io.dragoman.api.protocol.AccessProvider;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.protocol.Settings;
 import io.dragoman.api.store.StoreProvider;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.pf4j.ExtensionPoint;
 
 /** One {@code [plugin.ID]} table, as that plugin's protocols read it. The keys that they ask for are the valid ones. */
 final class PluginSettings implements Settings {
@@ -23,16 +27,22 @@ final class PluginSettings implements Settings {
         this.table = table;
     }
 
-    /** Lets each protocol of one plugin read the table, and then refuses the keys that none of them knows. */
-    static void configure(List<Protocol> protocols, Table table) {
+    /** Lets each extension of one plugin read the table, and then refuses the keys that none of them knows. */
+    static void configure(List<? extends ExtensionPoint> extensions, Table table, AuthReader auth) {
         PluginSettings settings = new PluginSettings(table);
-        for (Protocol protocol : protocols) {
+        for (ExtensionPoint extension : extensions) {
             try {
-                protocol.configure(settings);
+                if (extension instanceof Protocol protocol) {
+                    protocol.configure(settings);
+                }
+                if (extension instanceof AccessProvider provider) {
+                    auth.add(provider, settings);
+                }
             } catch (ConfigurationException mistake) {
                 throw mistake;
             } catch (RuntimeException | LinkageError fault) {
-                throw table.mistake("the protocol " + protocol.name() + " failed to read its settings: " + fault);
+                String name = extension instanceof Protocol protocol ? "the protocol " + protocol.name() : "the plugin";
+                throw table.mistake(name + " failed to read its settings: " + fault);
             }
         }
         table.allowOnly(settings.asked.toArray(String[]::new));
@@ -77,6 +87,11 @@ final class PluginSettings implements Settings {
     @Override
     public long size(String key, long fallback) {
         return ask(key).map(value -> value.size(0, LARGEST_SIZE_BYTES)).orElse(fallback);
+    }
+
+    @Override
+    public @Nullable Path file(String key) {
+        return ask(key).map(Value::path).orElse(null);
     }
 
     @Override

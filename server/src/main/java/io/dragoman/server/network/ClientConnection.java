@@ -51,6 +51,7 @@ final class ClientConnection implements Connection {
     private final Timers timers;
     private final Handshake handshake;
     private final OpenConnection entry;
+    private final LoginFlow login;
     private final InputShare share;
     private final Batches batches;
 
@@ -67,6 +68,7 @@ final class ClientConnection implements Connection {
         this.gate = new Gate(this, channel);
         this.entry = loop.host().roster().enter(this, channel);
         this.transport = new Transport(channel, gate, entry, service, this::outputSettled);
+        this.login = new LoginFlow(loop.host().logins(), channel, transport, entry);
         this.output = transport.output();
         this.share = new InputShare(this, gate, output, handshake, loop, channel.eventLoop());
         this.batches = new Batches(channel.eventLoop(), transport, gate, timers, share);
@@ -141,18 +143,33 @@ final class ClientConnection implements Connection {
         return transport.framing().reserve(expectedBytes);
     }
 
-    // There are no users to check against, and the configuration has made sure that anyone may come in.
     @Override
     public void login(@Nullable String user, @Nullable Bytes password, Completion completion) {
-        Refusal refusal = needsTls() ? new Refusal(Refusal.Reason.NOT_ALLOWED, "start TLS before logging in") : null;
         gate.awaitAnswer();
-        channel.eventLoop()
-                .execute(() -> runAndFlush(() -> {
+        login.start(
+                user,
+                password,
+                refusal -> runAndFlush(() -> {
                     if (phase == Phase.ACCEPTED && refusal == null) {
                         phase = Phase.LOGGED_IN;
                     }
                     gate.answered(() -> completion.done(refusal));
                 }));
+    }
+
+    @Override
+    public boolean admitsAnonymous() {
+        return loop.host().logins().admitsAnonymous();
+    }
+
+    @Override
+    public boolean hasCertificate() {
+        return transport.certificateName() != null;
+    }
+
+    @Override
+    public @Nullable String user() {
+        return login.user();
     }
 
     @Override
@@ -167,7 +184,7 @@ final class ClientConnection implements Connection {
         handshake.finish();
         timers.cancelDeadline();
         gate.awaitAnswer();
-        session = new SessionLink(this, gate, output, listener);
+        session = new SessionLink(this, gate, output, login.identity(), listener);
         entry.identifiedAs(options.clientId());
         Refusal noRoom = loop.host().roster().admit(entry);
         if (noRoom == null) {

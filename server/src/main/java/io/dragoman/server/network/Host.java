@@ -1,11 +1,18 @@
 package io.dragoman.server.network;
 
+import io.dragoman.server.access.Accounts;
+import io.dragoman.server.access.Logins;
 import io.dragoman.server.config.Limits;
 
 /** What all of a broker's connections share, on any thread. */
-public record Host(Limits limits, Roster roster, InputBudget budget) {
+public record Host(Limits limits, Roster roster, InputBudget budget, Logins logins) {
     /** For a broker that has no connection yet. */
+    public Host(Limits limits, Logins logins) {
+        this(limits, new Roster(limits.connections()), new InputBudget(limits), logins);
+    }
+
+    /** The same for one that lets anyone in. */
     public Host(Limits limits) {
-        this(limits, new Roster(limits.connections()), new InputBudget(limits));
+        this(limits, new Logins(Accounts.OPEN));
     }
 }

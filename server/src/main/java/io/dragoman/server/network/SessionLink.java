@@ -1,5 +1,6 @@
 package io.dragoman.server.network;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Refusal;
@@ -18,13 +19,15 @@ final class SessionLink implements Wire, SessionListener {
     private final ClientConnection connection;
     private final Gate gate;
     private final Output output;
+    private final Identity identity;
     private final SessionListener plugin;
     private @Nullable SessionHandle handle;
 
-    SessionLink(ClientConnection connection, Gate gate, Output output, SessionListener plugin) {
+    SessionLink(ClientConnection connection, Gate gate, Output output, Identity identity, SessionListener plugin) {
         this.connection = connection;
         this.gate = gate;
         this.output = output;
+        this.identity = identity;
         this.plugin = plugin;
     }
 
@@ -73,6 +76,11 @@ final class SessionLink implements Wire, SessionListener {
     @Override
     public String peer() {
         return connection.peer();
+    }
+
+    @Override
+    public Identity identity() {
+        return identity;
     }
 
     @Override

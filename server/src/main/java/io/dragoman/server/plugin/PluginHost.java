@@ -1,5 +1,6 @@
 package io.dragoman.server.plugin;
 
+import io.dragoman.api.protocol.AccessProvider;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.store.StoreProvider;
 import java.io.IOException;
@@ -7,6 +8,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +18,7 @@ import java.util.TreeMap;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
+import org.pf4j.ExtensionPoint;
 import org.pf4j.PluginDescriptor;
 import org.pf4j.PluginRuntimeException;
 import org.pf4j.PluginState;
@@ -33,7 +36,7 @@ public final class PluginHost implements AutoCloseable {
     private final PrivateCopies copies;
     private final JarManager manager;
     private final SortedMap<String, Protocol> protocols = new TreeMap<>();
-    private final SortedMap<String, List<Protocol>> protocolsByPlugin = new TreeMap<>();
+    private final SortedMap<String, List<ExtensionPoint>> protocolsByPlugin = new TreeMap<>();
     private final SortedMap<String, StoreProvider> storeProviders = new TreeMap<>();
 
     private PluginHost(PrivateCopies copies, String systemVersion) {
@@ -68,8 +71,8 @@ public final class PluginHost implements AutoCloseable {
         return List.copyOf(protocols.values());
     }
 
-    /** The protocols that each plugin added, by its id. */
-    public Map<String, List<Protocol>> protocolsByPlugin() {
+    /** The protocols and access providers that each plugin added, by its id. */
+    public Map<String, List<ExtensionPoint>> protocolsByPlugin() {
         return Collections.unmodifiableMap(protocolsByPlugin);
     }
 
@@ -110,9 +113,11 @@ public final class PluginHost implements AutoCloseable {
             PluginDescriptor descriptor = describe(copy);
             ownId = descriptor.getPluginId();
             manager.loadPlugin(copy);
-            Map<String, Protocol> added = start(descriptor);
+            Set<ExtensionPoint> extensions = new LinkedHashSet<>();
+            Map<String, Protocol> added = start(descriptor, extensions);
+            extensions.addAll(added.values());
             protocols.putAll(added);
-            protocolsByPlugin.put(ownId, List.copyOf(added.values()));
+            protocolsByPlugin.put(ownId, List.copyOf(extensions));
             LOG.debug("Loaded the plugin {} {} from {}", ownId, descriptor.getVersion(), jar);
         } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError problem) {
             LOG.error("Skipped the plugin {}: {}", jar, reason(problem));
@@ -140,7 +145,8 @@ public final class PluginHost implements AutoCloseable {
     }
 
     // PF4J's own lookup logs an extension that cannot be made and goes on, which would leave half a plugin serving.
-    private Map<String, Protocol> start(PluginDescriptor descriptor) throws ReflectiveOperationException {
+    private Map<String, Protocol> start(PluginDescriptor descriptor, Set<ExtensionPoint> accessProviders)
+            throws ReflectiveOperationException {
         String id = descriptor.getPluginId();
         if (manager.getPlugin(id).getPluginState() == PluginState.DISABLED) {
             throw refusal(
@@ -158,6 +164,12 @@ public final class PluginHost implements AutoCloseable {
         for (String className : classNames) {
             Class<?> type = manager.getPluginClassLoader(id).loadClass(className);
             Object extension = type.getConstructor().newInstance();
+            if (extension instanceof AccessProvider provider) {
+                accessProviders.add(provider);
+                if (!(extension instanceof Protocol)) {
+                    continue;
+                }
+            }
             if (extension instanceof StoreProvider store) {
                 if (storeProviders.containsKey(store.type()) || stores.put(store.type(), store) != null) {
                     throw refusal("the store " + store.type() + " is already installed");

@@ -1,0 +1,35 @@
+package io.dragoman.admin;
+
+import io.dragoman.api.access.Identity;
+import io.dragoman.api.message.Bytes;
+import java.net.InetAddress;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+
+/** Checks the logins of the admin port. The host implements it, and any thread may call it. */
+public interface Operators {
+    /** For a broker without users. */
+    Operators NOT_REQUIRED = new Operators() {
+        @Override
+        public boolean areRequired() {
+            return false;
+        }
+
+        @Override
+        public CompletableFuture<Optional<Identity>> check(
+                String user, Bytes password, InetAddress from, BooleanSupplier wanted) {
+            return CompletableFuture.completedFuture(Optional.empty());
+        }
+    };
+
+    /** Whether requests need a login at present. */
+    boolean areRequired();
+
+    /**
+     * Completes on any thread, with nothing for a wrong login.
+     *
+     * @param wanted whether the client is still there
+     */
+    CompletableFuture<Optional<Identity>> check(String user, Bytes password, InetAddress from, BooleanSupplier wanted);
+}

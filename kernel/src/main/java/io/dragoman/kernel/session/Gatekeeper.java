@@ -1,0 +1,158 @@
+package io.dragoman.kernel.session;
+
+import io.dragoman.api.access.Identity;
+import io.dragoman.api.access.Right;
+import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
+import io.dragoman.api.message.Values;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.access.Permissions;
+import io.dragoman.kernel.destination.Temporaries;
+import io.dragoman.kernel.destination.VirtualTopics;
+import io.dragoman.kernel.limit.ClientLimits;
+import io.dragoman.kernel.limit.Refused;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one place where what a client asks is held against the rules and the limits, whatever its protocol. Each {@code
+ * check} throws {@link Refused}. Confined to one thread.
+ */
+final class Gatekeeper {
+    private final Permissions permissions;
+    private final ClientLimits limits;
+
+    Gatekeeper(Permissions permissions, ClientLimits limits) {
+        this.permissions = permissions;
+        this.limits = limits;
+    }
+
+    Identity identity() {
+        return permissions.identity();
+    }
+
+    boolean isAdmitted() {
+        return permissions.isAdmitted();
+    }
+
+    /** Returns the message as it may be sent: without the properties that only the broker sets. */
+    Message checkSend(Message message) {
+        checkSend(message.address());
+        Address replyTo = message.replyTo();
+        // Otherwise a responder would lend its own rights to whoever asks it something.
+        if (replyTo != null && !permissions.maySend(replyTo) && !mayReceive(AddressPattern.exactly(replyTo))) {
+            throw denial("ask for a reply at " + replyTo);
+        }
+        return message.properties().isEmpty() ? message : checkProperties(message);
+    }
+
+    void checkSend(Address address) {
+        limits.checkAddress(address.name());
+        if (!permissions.maySend(address) || isBookmark(address)) {
+            throw denial("send to " + address);
+        }
+    }
+
+    void checkReceive(AddressPattern source) {
+        limits.checkAddress(source.name());
+        if (!mayReceive(source)) {
+            AddressPattern topics = topicsBehind(source);
+            throw denial("receive from " + source
+                    + (topics == null ? "" : ", which takes that right to " + topics + " too"));
+        }
+    }
+
+    void checkManage(Address address) {
+        limits.checkAddress(address.name());
+        if (!address.isTemporary() && !may(Right.MANAGE, address)) {
+            throw denial("create or delete " + address);
+        }
+    }
+
+    void checkSubscriptions(int count) {
+        ClientLimits.require(count, limits.subscriptions(), "subscriptions on a connection", "max_subscriptions");
+    }
+
+    boolean may(Right right, Address address) {
+        return switch (right) {
+            case SEND -> permissions.maySend(address);
+            case RECEIVE -> permissions.isUnrestricted() || mayReceive(AddressPattern.exactly(address));
+            case MANAGE -> permissions.allows(right, AddressPattern.exactly(address));
+        };
+    }
+
+    /** Whether a temporary destination is the client's own is not a matter of rules, and is checked where it is read. */
+    boolean mayReceive(AddressPattern source) {
+        if (permissions.isUnrestricted()) {
+            return true;
+        }
+        Address exact = source.exactAddress();
+        if (Temporaries.isTemporary(source) || (exact != null && isBookmark(exact))) {
+            return permissions.isAdmitted();
+        }
+        AddressPattern topics = topicsBehind(source);
+        return permissions.allows(Right.RECEIVE, source)
+                && (topics == null || permissions.allows(Right.RECEIVE, topics));
+    }
+
+    /** Whether the client may learn that a destination exists. */
+    boolean maySee(Address address) {
+        return may(Right.SEND, address) || may(Right.RECEIVE, address) || may(Right.MANAGE, address);
+    }
+
+    private Message checkProperties(Message message) {
+        List<Property> properties = message.properties();
+        ClientLimits.require(properties.size(), limits.headers(), "properties on a message", "max_headers");
+        long bytes = 0;
+        boolean forged = false;
+        for (int i = 0; i < properties.size(); i++) {
+            Property property = properties.get(i);
+            bytes += property.name().length()
+                    + (property.value() instanceof String text ? text.length() : Values.footprint(property.value()));
+            forged |= isBrokers(property);
+            if (property.name().equals(Property.NOTIFY_FAILURE)) {
+                checkNoticeAddress(property.text().strip());
+            }
+        }
+        ClientLimits.require(bytes, limits.headerBytes(), "bytes of properties on a message", "max_header_size");
+        // They are dropped and not refused, because a client that passes on what it has received sends them back.
+        return forged
+                ? message.toBuilder()
+                        .properties(properties.stream()
+                                .filter(each -> !isBrokers(each))
+                                .toList())
+                        .amended(true)
+                        .build()
+                : message;
+    }
+
+    private void checkNoticeAddress(String text) {
+        Address address;
+        try {
+            address = Address.parse(text);
+        } catch (IllegalArgumentException refusedWhenPlanned) {
+            return;
+        }
+        checkSend(address);
+    }
+
+    /** The topics whose messages a virtual topic's queue is given, if the source is one. */
+    private static @Nullable AddressPattern topicsBehind(AddressPattern source) {
+        Address queue = source.kind() == Address.Kind.QUEUE ? VirtualTopics.queueFor(source) : null;
+        return queue == null ? null : VirtualTopics.topicsOf(queue);
+    }
+
+    private static boolean isBookmark(Address address) {
+        return address.equals(Address.BOOKMARKS);
+    }
+
+    private static boolean isBrokers(Property property) {
+        return property.name().equals(Property.SOURCE) || property.name().equals(Property.REASON);
+    }
+
+    private Refused denial(String deed) {
+        return new Refused(Refusal.Reason.NOT_ALLOWED, identity() + " may not " + deed);
+    }
+}

@@ -1,0 +1,34 @@
+package io.dragoman.jwt;
+
+import io.dragoman.api.access.Authenticator;
+import io.dragoman.api.protocol.AccessProvider;
+import io.dragoman.api.protocol.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Reads {@code [plugin.jwt]}. Without a key file the plugin does nothing, and its library is not loaded. */
+public final class JwtProvider implements AccessProvider {
+    @Override
+    public Optional<Authenticator> authenticator(Settings settings) {
+        Path keyFile = settings.file("key_file");
+        String issuer = settings.text("issuer", "");
+        String audience = settings.text("audience", "");
+        String userClaim = settings.text("user_claim", "sub");
+        String rolesClaim = settings.text("roles_claim", "roles");
+        if (keyFile == null && issuer.isEmpty() && audience.isEmpty()) {
+            return Optional.empty();
+        }
+        if (keyFile == null || issuer.isEmpty() || audience.isEmpty()) {
+            String missing = keyFile == null ? "key_file" : issuer.isEmpty() ? "issuer" : "audience";
+            throw settings.mistake(missing, "this key is required");
+        }
+        try {
+            return Optional.of(new Tokens(KeyFile.read(keyFile), issuer, audience, userClaim, rolesClaim));
+        } catch (IOException unreadable) {
+            throw settings.mistake("key_file", "cannot read " + keyFile);
+        } catch (IllegalArgumentException unusable) {
+            throw settings.mistake("key_file", keyFile + " " + unusable.getMessage());
+        }
+    }
+}

@@ -1,0 +1,10 @@
+package io.dragoman.api.access;
+
+/** What a client may be allowed to do with a destination. None implies another. */
+public enum Right {
+    SEND,
+    /** Consuming, subscribing and browsing. */
+    RECEIVE,
+    /** Creating a destination outright, and deleting it. */
+    MANAGE
+}

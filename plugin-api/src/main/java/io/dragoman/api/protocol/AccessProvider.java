@@ -1,0 +1,23 @@
+package io.dragoman.api.protocol;
+
+import io.dragoman.api.access.Authenticator;
+import io.dragoman.api.access.Authorizer;
+import java.util.Optional;
+import org.pf4j.ExtensionPoint;
+
+/**
+ * Supplies logins, access decisions or both. A plugin implements it in a public class with a public constructor, and
+ * lists that class in {@code META-INF/extensions.idx}.
+ *
+ * <p>Both methods are called whenever a configuration is read, even one that is only checked or turns out to be wrong.
+ * So they change nothing in the provider, and return a new object, or nothing if the settings do not ask for one.
+ */
+public interface AccessProvider extends ExtensionPoint {
+    default Optional<Authenticator> authenticator(Settings settings) {
+        return Optional.empty();
+    }
+
+    default Optional<Authorizer> authorizer(Settings settings) {
+        return Optional.empty();
+    }
+}

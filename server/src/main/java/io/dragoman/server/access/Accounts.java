@@ -1,0 +1,21 @@
+package io.dragoman.server.access;
+
+import io.dragoman.api.access.Authenticator;
+import io.dragoman.kernel.access.AccessPolicy;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one configuration says about logins and access.
+ *
+ * @param passwords by user
+ */
+public record Accounts(AccessPolicy policy, Map<String, PasswordHash> passwords, List<Authenticator> authenticators) {
+    /** Lets anyone do anything. */
+    public static final Accounts OPEN = new Accounts(AccessPolicy.OPEN, Map.of(), List.of());
+
+    /** Whether there is nobody to log in as, so that whatever name a client gives is let in as anonymous. */
+    public boolean isOpen() {
+        return policy.allowAnonymous() && policy.rolesByUser().isEmpty() && authenticators.isEmpty();
+    }
+}

@@ -1,0 +1,153 @@
+package io.dragoman.server.access;
+
+import io.dragoman.api.access.Authenticator;
+import io.dragoman.api.access.Identity;
+import io.dragoman.api.message.Bytes;
+import io.dragoman.api.session.Refusal;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds out who a client is, for every protocol and for the admin port. Any thread may use it.
+ *
+ * <p>Even a password that is remembered waits its turn in the pool. Were it answered at once, the lack of an answer
+ * would show a wrong guess, and guesses would cost nothing.
+ */
+public final class Logins {
+    static final long FAILURE_DELAY_MILLIS = 500;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Logins.class);
+    private static final int MAX_WAITING = 50_000;
+    private static final int MAX_PASSWORD_BYTES = 16 << 10;
+    private static final int MAX_LOGGED_NAME_LENGTH = 100;
+    private static final int IPV6_NETWORK_BYTES = 8;
+
+    /** An identity or a refusal. */
+    public record Outcome(
+            @Nullable Identity identity, @Nullable Refusal refusal) {
+        static Outcome refused(Refusal.Reason reason, String description) {
+            return new Outcome(null, new Refusal(reason, description));
+        }
+    }
+
+    private record Known(Accounts accounts, Passwords passwords) {}
+
+    private final LoginPool pool =
+            new LoginPool(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), MAX_WAITING);
+    private volatile Known known;
+
+    public Logins(Accounts accounts) {
+        known = new Known(accounts, new Passwords(accounts.passwords(), null));
+    }
+
+    /** Logins that start from now on are checked against these. */
+    public synchronized void replace(Accounts accounts) {
+        known = new Known(accounts, new Passwords(accounts.passwords(), known.passwords));
+    }
+
+    public boolean admitsAnonymous() {
+        return known.accounts.policy().allowAnonymous();
+    }
+
+    /** Whether there is nobody to log in as. */
+    public boolean isOpen() {
+        return known.accounts.isOpen();
+    }
+
+    /** The client whose verified certificate has this name. */
+    public Outcome certified(String name) {
+        if (name.isEmpty() || name.length() > Identity.MAX_USER_LENGTH) {
+            return Outcome.refused(Refusal.Reason.NOT_AUTHENTICATED, "the certificate's name is not one for a user");
+        }
+        return new Outcome(withRoles(known, name, Identity.Proof.CERTIFICATE), null);
+    }
+
+    /**
+     * Completes on any thread, and never exceptionally.
+     *
+     * @param user empty if none was given, as is the password
+     * @param wanted whether the client is still there, asked on another thread before any work is spent on it
+     */
+    public CompletableFuture<Outcome> check(String user, Bytes password, InetAddress from, BooleanSupplier wanted) {
+        if (isOpen() || (user.isEmpty() && password.length() == 0)) {
+            return CompletableFuture.completedFuture(
+                    admitsAnonymous()
+                            ? new Outcome(Identity.ANONYMOUS, null)
+                            : Outcome.refused(Refusal.Reason.NOT_AUTHENTICATED, "this broker needs a login"));
+        }
+        CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+        if (user.length() > Identity.MAX_USER_LENGTH || password.length() > MAX_PASSWORD_BYTES) {
+            fail(user, from, outcome);
+            return outcome;
+        }
+        Bytes own = Bytes.wrap(password.toArray());
+        if (!pool.offer(networkOf(from), () -> verify(user, own, from, wanted, outcome))) {
+            outcome.complete(Outcome.refused(Refusal.Reason.LIMIT, "too many logins are waiting. Try again later"));
+        }
+        return outcome;
+    }
+
+    private void verify(
+            String user, Bytes password, InetAddress from, BooleanSupplier wanted, CompletableFuture<Outcome> outcome) {
+        if (!wanted.getAsBoolean()) {
+            outcome.complete(Outcome.refused(Refusal.Reason.NOT_AUTHENTICATED, "the client has gone"));
+            return;
+        }
+        Identity identity = identify(known, user, password);
+        if (identity == null) {
+            fail(user, from, outcome);
+        } else {
+            outcome.complete(new Outcome(identity, null));
+        }
+    }
+
+    private static @Nullable Identity identify(Known known, String user, Bytes password) {
+        for (Authenticator authenticator : known.accounts.authenticators()) {
+            try {
+                Identity vouched = authenticator.authenticate(user, password).orElse(null);
+                if (vouched != null) {
+                    return new Identity(vouched.user(), vouched.roles(), Identity.Proof.PLUGIN, vouched.expiresAt());
+                }
+            } catch (Throwable fault) {
+                // Its message might quote the password.
+                LOG.error(
+                        "{} failed with {}",
+                        authenticator.getClass().getName(),
+                        fault.getClass().getName());
+            }
+        }
+        return known.passwords.isRight(user, password) ? withRoles(known, user, Identity.Proof.PASSWORD) : null;
+    }
+
+    private static Identity withRoles(Known known, String user, Identity.Proof proof) {
+        return known.accounts
+                .policy()
+                .permissionsOf(new Identity(user, Set.of(), proof, 0))
+                .identity();
+    }
+
+    // A name that is nobody's is often a password or a token in the wrong field, so it stays out of the log.
+    private void fail(String user, InetAddress from, CompletableFuture<Outcome> outcome) {
+        String shown = known.accounts.policy().rolesByUser().containsKey(user)
+                ? '"' + user.substring(0, Math.min(user.length(), MAX_LOGGED_NAME_LENGTH)) + '"'
+                : "an unknown user";
+        LOG.warn("Failed login from {} as {}", from.getHostAddress(), shown);
+        Outcome wrong = Outcome.refused(Refusal.Reason.NOT_AUTHENTICATED, "the user name or password is wrong");
+        CompletableFuture.delayedExecutor(FAILURE_DELAY_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+                .execute(() -> outcome.complete(wrong));
+    }
+
+    /** One machine may have a whole IPv6 network of addresses. */
+    private static Object networkOf(InetAddress address) {
+        return address instanceof Inet6Address
+                ? Bytes.wrap(address.getAddress()).slice(0, IPV6_NETWORK_BYTES)
+                : address;
+    }
+}
