@@ -1,5 +1,6 @@
 // Shows the view that the URL's fragment names, such as #/queue?name=orders.
 import { h } from "./core/dom.js";
+import { clearOutage } from "./core/outage.js";
 import { currentPlace } from "./core/places.js";
 import { Poller } from "./core/poller.js";
 import { offerThemes } from "./core/theme.js";
@@ -48,6 +49,7 @@ function unknown() {
 function show() {
   const { view, parameters } = currentPlace();
   poller?.stop();
+  clearOutage();
   poller = new Poller();
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.close();

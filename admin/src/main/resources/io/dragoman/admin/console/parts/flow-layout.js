@@ -5,11 +5,11 @@ export const NODE_HEIGHT = 38;
 export const HEADER_HEIGHT = 34;
 
 const KINDS = ["sender", "topic", "route", "queue", "receiver"];
-const WIDTHS = { sender: 96, topic: 150, route: 150, queue: 150, receiver: 96 };
-const NARROWEST_GAP = 88;
+const WIDTHS = { sender: 88, topic: 136, route: 136, queue: 136, receiver: 88 };
+const NARROWEST_GAP = 80;
 const WIDEST_GAP = 260;
-const ROW_HEIGHT = 58;
-const PASSAGE_HEIGHT = 34;
+const ROW_HEIGHT = 72;
+const PASSAGE_HEIGHT = 40;
 const MARGIN = 4;
 const SWEEPS = 4;
 

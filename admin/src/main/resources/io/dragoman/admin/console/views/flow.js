@@ -17,7 +17,7 @@ export function flow(poller) {
     [
       { title: "From", cell: ({ from }) => name(labels.get(from)) },
       { title: "To", cell: ({ to }) => name(labels.get(to)) },
-      { title: "A second", kind: "number", cell: (edge) => rate(rates.of(keyOf(edge))) },
+      { title: "Messages/s", kind: "number", cell: (edge) => rate(rates.of(keyOf(edge))) },
       countColumn("In all", "messages"),
     ],
     keyOf,

@@ -15,7 +15,7 @@ let samples = [];
 export function overview(poller) {
   const subtitle = h("span", {}, "Asking the broker…");
   const callouts = h("div", { class: "callouts" });
-  const now = figures("Received a second", "Delivered a second", "Backlog", "Connections", "Disk");
+  const now = figures("Received/s", "Delivered/s", "Backlog", "Connections", "Disk");
   const counts = { format: count, axisFormat: short };
   const charts = {
     rates: chart("Messages a second", { format: rate, axisFormat: short }, poller.signal),

@@ -14,7 +14,7 @@ import { stateOf } from "./queues.js";
 export function queue(poller, { name: queueName = "" }) {
   const rates = new Rates();
   const state = h("span", {});
-  const now = figures("Depth", "Consumers", "In a second", "Out a second", "Expired");
+  const now = figures("Depth", "Consumers", "In/s", "Out/s", "Expired");
   let paused = false;
   const pause = button("Pause", () => {
     change("POST", ["queues", queueName, paused ? "resume" : "pause"]).then(watch.refresh, toastProblem);

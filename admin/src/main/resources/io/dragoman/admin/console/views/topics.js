@@ -28,7 +28,7 @@ export function topics(poller) {
 
 export function topic(poller, { name: topicName = "" }) {
   const rates = new Rates();
-  const now = figures("Published a second", "Subscriptions", "Held");
+  const now = figures("In/s", "Subscriptions", "Held");
   const columns = subscriptionColumns(() => watch.refresh());
   const rows = table("Subscriptions", columns, ({ id }) => id);
   const notice = h("div", {});
