@@ -65,6 +65,7 @@ public final class Main {
         commands.put("plugins", ListCommand.Plugins.class);
         commands.put("trace", TraceCommand.class);
         commands.put("passwd", PasswdCommand.class);
+        commands.put("import-activemq", ImportActiveMqCommand.class);
         commands.put("completion", CompletionCommand.class);
         return commands;
     }

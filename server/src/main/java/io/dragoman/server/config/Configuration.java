@@ -50,6 +50,14 @@ public record Configuration(
         return new ConfigurationReader(plugins, stores).read(TomlFile.read(file, environment));
     }
 
+    /** The same for text that is in no file, and has no environment. */
+    public static Configuration parse(
+            String toml,
+            Map<String, ? extends List<? extends ExtensionPoint>> plugins,
+            Map<String, StoreProvider> stores) {
+        return new ConfigurationReader(plugins, stores).read(TomlFile.parse(toml));
+    }
+
     /** What the kernel is to run with. Waiting messages may take an eighth of the heap. */
     public KernelSettings kernelSettings() {
         return new KernelSettings(
