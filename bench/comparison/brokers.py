@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .scenarios import Scenario, Side
+from .secure import auth_settings, tls_setting
 
 HERE = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "dragoman-bench"
@@ -36,6 +37,7 @@ class Broker:
     base_port: int
     ready_ms: int
     websocket_port: int = 0  # if the load is to use a port that is for WebSocket alone
+    certificate: Path | None = None
 
     def port(self, protocol: str) -> int:
         return self.websocket_port or self.base_port + PORT_OFFSETS[protocol]
@@ -74,20 +76,33 @@ def running_peer(name: str, base_port: int, scenario: Scenario) -> Iterator[Brok
         subprocess.run([HERE / "peer", "stop", *where], check=False)
 
 
-def dragoman_settings(base_port: int, route: bool) -> str:
+def dragoman_settings(base_port: int, route: bool, tls: str) -> str:
     """Ports and the route alone: everything else is measured at its default."""
     text = ""
     for protocol, offset in PORT_OFFSETS.items():
         text += f'{"[admin]" if protocol == "admin" else "[[listener]]"}\nbind = "127.0.0.1:{base_port + offset}"\n'
+        text += tls
     return text + route * '[[route]]\nfrom = "topic://sensors.>"\nto = "queue://telemetry"\n'
 
 
+def serves_mqtt(port: int) -> bool:
+    """The same probe as in `peer`."""
+    with socket.create_connection(("127.0.0.1", port), timeout=30) as probe:
+        probe.sendall(b"\x10\x11\0\4MQTT\4\2\0\x3c\0\5probe")
+        return probe.recv(4, socket.MSG_WAITALL) == b"\x20\2\0\0"
+
+
 @contextmanager
-def running_dragoman(project: Path, base_port: int, route: bool) -> Iterator[Broker]:
+def running_dragoman(project: Path, base_port: int, scenario: Scenario) -> Iterator[Broker]:
     log = CACHE / "dragoman.log"
     with tempfile.TemporaryDirectory(dir=CACHE) as folder, log.open("w") as output:
         settings = Path(folder, "dragoman.toml")
-        settings.write_text(dragoman_settings(base_port, route))
+        certificate, tls, auth = None, "", ""
+        if scenario.secure:
+            certificate = Path(folder, "server.pem")
+            tls = tls_setting(certificate, Path(folder, "server.key"))
+            auth = auth_settings(project, scenario.send.count, scenario.receive.count)
+        settings.write_text(dragoman_settings(base_port, scenario.route, tls) + auth)
         launched = time.monotonic()
         process = subprocess.Popen(
             [project / "bin/dragoman", "run", "--config", settings, "--data", Path(folder, "data")],
@@ -101,11 +116,10 @@ def running_dragoman(project: Path, base_port: int, route: bool) -> Iterator[Bro
                 if process.poll() is not None or time.monotonic() - launched > 600:
                     raise RuntimeError(f"did not start: see {log}")
                 time.sleep(0.01)
-            with socket.create_connection(("127.0.0.1", base_port), timeout=30) as probe:  # as `peer` does
-                probe.sendall(b"\x10\x11\0\4MQTT\4\2\0\x3c\0\5probe")
-                if probe.recv(4, socket.MSG_WAITALL) != b"\x20\2\0\0":
-                    raise RuntimeError(f"refused an MQTT client: see {log}")
-            yield Broker("dragoman", process.pid, base_port, round(1000 * (time.monotonic() - launched)))
+            if not scenario.secure and not serves_mqtt(base_port):
+                raise RuntimeError(f"refused an MQTT client: see {log}")
+            ready_ms = round(1000 * (time.monotonic() - launched))
+            yield Broker("dragoman", process.pid, base_port, ready_ms, certificate=certificate)
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)

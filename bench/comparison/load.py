@@ -9,6 +9,7 @@ from pathlib import Path
 from .brokers import CACHE, HERE, Broker
 from .report import FAULTS, Row
 from .scenarios import IDLE_CONNECTIONS, Scenario
+from .secure import PASSWORD
 
 
 class NothingArrived(RuntimeError):
@@ -23,9 +24,11 @@ def build(target: Path, sources: list[Path], command: list[object]) -> None:
 def native_load(scenario: Scenario, broker: Broker, args: argparse.Namespace) -> list[object]:
     program = CACHE / "load"
     sources = sorted((HERE / "load").iterdir())
-    build(program, sources, ["cc", "-O2", "-D_GNU_SOURCE", "-o", program, *(s for s in sources if s.suffix == ".c")])
+    units = [source for source in sources if source.suffix == ".c"]
+    build(program, sources, ["cc", "-O2", "-D_GNU_SOURCE", "-o", program, *units, "-lssl", "-lcrypto"])
     command = [program, "--topology", scenario.topology, "--size", args.size, "--window", scenario.window]
     command += ["--warmup", args.warmup, "--seconds", args.seconds] + ["--websocket"] * scenario.websocket
+    command += ["--tls", broker.certificate, "--password", PASSWORD] * scenario.secure
     for flag, side in (("--send", scenario.send), ("--receive", scenario.receive)):
         if side:
             command += [flag, f"{side.protocol},{broker.port(side.protocol)},{side.count},{broker.address(side)}"]

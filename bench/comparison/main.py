@@ -26,7 +26,7 @@ def run_once(name: str, scenario: Scenario, args: argparse.Namespace) -> Row:
         return {"unsupported": ", ".join(lacked)}
     try:
         if name == "dragoman":
-            running = running_dragoman(args.project, args.port, scenario.route)
+            running = running_dragoman(args.project, args.port, scenario)
         else:
             running = running_peer(name, args.port, scenario)
         with running as broker:
@@ -67,6 +67,7 @@ def main() -> int:
         scenario = SCENARIOS[title]
         names = [name for name in args.brokers if scenario.protocols() <= PROTOCOLS[name]]
         names = [name for name in names if name in SERVES_WEBSOCKET or not scenario.websocket]
+        names = [name for name in names if name == "dragoman" or not scenario.secure]
         rounds = [{name: run_once(name, scenario, args) for name in names} for _ in range(args.rounds)]
         rows = []
         for name in names:

@@ -21,6 +21,7 @@ class Scenario:
     durable: bool = False
     route: bool = False
     websocket: bool = False
+    secure: bool = False  # TLS, a login for each client and 100 rules; only Dragoman is set up for it
     stalled: bool = False  # measured with and without one more subscriber, which has stopped reading
     window: int = 1000
     rate: int = 0
@@ -49,6 +50,7 @@ TICKER = Side("mqtt", 1, topic="prices")
 PAIRED = Side("mqtt", 16, topic="pairs/{}")
 SCENARIOS = {
     "gateway": through_gateway(100, 2, window=100),
+    "gateway-tls": through_gateway(100, 2, window=100, secure=True),
     "mqtt-qos0": Scenario(PAIRED, PAIRED, "pairs"),
     "mqtt-qos1": Scenario(PAIRED, PAIRED, "pairs", durable=True),
     "mqtt-websocket": Scenario(PAIRED, PAIRED, "pairs", websocket=True),
