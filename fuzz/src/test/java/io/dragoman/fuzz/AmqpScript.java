@@ -72,7 +72,15 @@ final class AmqpScript implements Script {
                 frame(1, list(SASL_INIT, Symbol.valueOf("PLAIN"), new Binary("\0u\0p".getBytes(ISO_8859_1)))),
                 receiver()));
         List<Object> values = Arrays.asList(
-                null, 1.5, 'c', new Date(1), new UUID(1, 2), new Decimal64(1L), TAG, new int[] {1, 2}, Map.of("k", 1L));
+                null,
+                1.5,
+                'c',
+                new Date(1),
+                new UUID(1, 2),
+                new Decimal64(1L),
+                TAG,
+                new Integer[] {1, 2},
+                Map.of("k", 1L));
         return List.of(
                 login,
                 sending(described(VALUE, "text")),

@@ -1,10 +1,11 @@
 package io.dragoman.fuzz;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.function.BiFunction;
 
-/** Implements an interface with one function of a method's name and arguments. Null stands for zero and false too. */
+/** Implements an interface with one function of a method's name and arguments. Null stands for a default result. */
 public final class Fake {
     private Fake() {}
 
@@ -18,6 +19,9 @@ public final class Fake {
                         case "toString" -> type.getSimpleName();
                         default -> calls.apply(method.getName(), arguments);
                     };
+                    if (result == null && method.isDefault() && method.getReturnType() != void.class) {
+                        return InvocationHandler.invokeDefault(proxy, method, arguments);
+                    }
                     Class<?> due = method.getReturnType();
                     return result == null && due.isPrimitive() && due != void.class
                             ? Array.get(Array.newInstance(due, 1), 0)

@@ -3,6 +3,7 @@ package io.dragoman.fuzz;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Body;
+import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
@@ -27,6 +28,7 @@ public final class FakeKernel {
     private static final int MAX_DELIVERIES = 32;
     private static final Refusal REFUSAL = new Refusal(Refusal.Reason.NOT_ALLOWED, "not this time");
     private static final Message WAITING = Message.to(Address.queue("q"))
+            .id(Identifier.fromText("ID:1"))
             .body(Body.text("waiting"))
             .assurance(Assurance.AT_LEAST_ONCE)
             .build();
@@ -118,6 +120,9 @@ public final class FakeKernel {
 
     /** Stands for the session's transactions and deliveries too. */
     private Object request(String method, Object[] arguments) {
+        if (method.equals("may")) {
+            return true;
+        }
         Refusal refusal = refusal();
         Stream stream = null;
         Message message = null;

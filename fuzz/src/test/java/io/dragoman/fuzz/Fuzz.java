@@ -2,6 +2,7 @@ package io.dragoman.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.dragoman.kernel.journal.JournalTarget;
 import io.dragoman.server.network.FirstBytesTarget;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +21,8 @@ public final class Fuzz {
             "proxy",
             "selector",
             "address",
-            "configuration");
+            "configuration",
+            "journal");
 
     private static Target chosen;
 
@@ -38,6 +40,7 @@ public final class Fuzz {
             case "selector" -> new SelectorTarget();
             case "address" -> new AddressTarget();
             case "configuration" -> new ConfigurationTarget();
+            case "journal" -> new JournalTarget();
             default -> throw new IllegalArgumentException("the targets are " + NAMES + ", not " + name);
         };
     }

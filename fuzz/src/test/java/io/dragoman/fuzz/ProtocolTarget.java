@@ -59,7 +59,7 @@ final class ProtocolTarget implements Target {
         for (byte[] conversation : script.conversations()) {
             seeds.add(Wire.join(List.of(new byte[] {0, 0, 0, 0, (byte) seeds.size()}, conversation)));
         }
-        seeds.add(Wire.join(List.of(new byte[] {7, 1, 0, 2, 0}, script.receiverOverWebSocket())));
+        seeds.add(Wire.join(List.of(new byte[] {7, 1, 0, 0, 0}, script.receiverOverWebSocket())));
         return seeds;
     }
 

@@ -16,10 +16,10 @@ final class StompScript implements Script {
             SEND destination:/topic/a.b,/queue/q persistent:true reply-to:/temp-queue/r k:v\\c priority:7  héllo
             BEGIN transaction:t \s
             SEND destination:q transaction:t content-length:2 content-type:text/plain correlation-id:1  hi
-            ACK id:1 message-id:1 subscription:s transaction:t \s
+            ACK id:1 message-id:ID:1 subscription:s transaction:t \s
             COMMIT transaction:t receipt:2 \s
             BEGIN transaction:u \s
-            NACK id:1 message-id:1 subscription:s transaction:u \s
+            NACK id:1 message-id:ID:1 subscription:s transaction:u \s
             ABORT transaction:u \s
             UNSUBSCRIBE id:s \s
             DISCONNECT receipt:3 \s

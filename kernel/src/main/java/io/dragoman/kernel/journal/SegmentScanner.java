@@ -183,6 +183,11 @@ final class SegmentScanner implements Closeable {
         for (PartReader file : files) {
             file.skipDamage();
             BatchHeader header = file.header();
+            while (header != null && header.number() <= batches) { // Its turn would never come.
+                file.moveTo(file.offset() + BatchHeader.ALIGNMENT);
+                file.skipDamage();
+                header = file.header();
+            }
             next = header == null ? next : Math.min(next, header.number());
         }
         if (lostTrack && next > batches) {
