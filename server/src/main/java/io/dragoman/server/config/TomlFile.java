@@ -5,6 +5,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,6 +19,14 @@ final class TomlFile {
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Z}\\p{Cf}\\p{Cc}&&[^ \\t]]");
     private static final Pattern KEY = Pattern.compile("\\s*([\\w.-]+)\\s*=");
     private static final Pattern BARE_TEXT = Pattern.compile("=\\s*[^\\s\"'\\[{]");
+
+    /** Habits from other formats, each with what to do instead. */
+    private static final List<Map.Entry<Pattern, String>> SLIPS = List.of(
+            slip("^\\s*```", "this line is Markdown around the settings. Delete it."),
+            slip("^\\s*(//|;|/\\*|<!--)", "a comment starts with #"),
+            slip("^\\s*[\\w.-]+\\s*:", "write = between a key and its value, not :"),
+            slip("^[^\"'\\[{]*=\\s*[0-9]+,[0-9]", "a number has no comma. Write 10000 or 10_000, and 2.5."),
+            slip("\"[A-Za-z]:\\\\[^\\\\]", "in double quotes \\ is an escape. Put a Windows path in single quotes."));
 
     private TomlFile() {}
 
@@ -69,6 +78,10 @@ final class TomlFile {
         return StandardCharsets.UTF_8;
     }
 
+    private static Map.Entry<Pattern, String> slip(String sign, String advice) {
+        return Map.entry(Pattern.compile(sign), advice);
+    }
+
     /** The parser says what it expected; for the usual slips, the line itself tells more. */
     private static ConfigurationException explain(String file, String text, TomlParseError error) {
         int number = error.position().line();
@@ -85,6 +98,11 @@ final class TomlFile {
                     place,
                     "column %d has the invisible character U+%04X (%s). Delete it, or type a plain space."
                             .formatted(invisible.start() + 1, character, Character.getName(character)));
+        }
+        for (Map.Entry<Pattern, String> slip : SLIPS) {
+            if (slip.getKey().matcher(line).find()) {
+                return new ConfigurationException(place, slip.getValue());
+            }
         }
         boolean unquoted = BARE_TEXT.matcher(line).find() && Toml.parse(line).hasErrors();
         return new ConfigurationException(
