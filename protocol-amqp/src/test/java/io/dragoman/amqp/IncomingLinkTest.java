@@ -160,12 +160,13 @@ class IncomingLinkTest {
     }
 
     @Test
-    void endlessEmptyFramesOfOneMessageAreBounded() {
+    void theFramesOfOneMessageCostOnlyWhatTheyCarry() {
         byte[] empty = Conversation.frame(more(0));
         IntStream.range(0, 100_000).forEach(ignored -> host.input(empty));
+        assertThat(host.mostHeldBytes).isZero();
 
-        assertThat((Object) client.readOnly(Detach.class).getError().getCondition())
-                .isEqualTo(AmqpError.RESOURCE_LIMIT_EXCEEDED);
+        client.send(more(0), new byte[50_000]);
+        assertThat(host.mostHeldBytes).isBetween(50_000L, 100_000L);
     }
 
     @Test

@@ -37,6 +37,7 @@ final class ScriptedHost implements Connection, Consumer {
     final List<String> aborts = new ArrayList<>();
     Refusal loginRefusal;
     String credentials;
+    long mostHeldBytes;
     long allowed;
     boolean closed;
     Duration inputLimit;
@@ -127,7 +128,9 @@ final class ScriptedHost implements Connection, Consumer {
     }
 
     @Override
-    public void noteHeld(long bytes) {}
+    public void noteHeld(long bytes) {
+        mostHeldBytes = Math.max(mostHeldBytes, bytes);
+    }
 
     @Override
     public boolean mayExpand(long bytes) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.protocol.ProtocolLimits;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.netty.buffer.ByteBuf;
@@ -84,7 +85,15 @@ class LoginTest {
             case "openSession", "abort" -> calls.add(method);
             default -> {}
         }
-        return Map.of("pipeline", channel.pipeline(), "output", output, "needsTls", false)
+        return Map.of(
+                        "pipeline",
+                        channel.pipeline(),
+                        "output",
+                        output,
+                        "needsTls",
+                        false,
+                        "limits",
+                        ProtocolLimits.DEFAULT)
                 .get(method);
     }
 }

@@ -63,6 +63,18 @@ class BodyTest {
     }
 
     @Test
+    void theSizeOfLongJsonIsKnownBeforeItIsMade() {
+        Body body = Body.list(
+                List.of("\1é€🌡".repeat(3000) + "🌡a".repeat(3000), Bytes.wrap(new byte[9001]), -Double.MIN_NORMAL));
+
+        assertThat(body.content().text())
+                .isEqualTo("[\"" + ("\\" + "u0001é€🌡").repeat(3000) + "🌡a".repeat(3000) + "\",\"" + "A".repeat(12_002)
+                        + "==\"," + -Double.MIN_NORMAL + "]");
+        assertThat(body.mostContentBytes())
+                .isBetween((long) body.content().length(), 2L * body.content().length());
+    }
+
+    @Test
     void aMessageHoldsNoForeignClassAndNoDeepNesting() {
         List<Object> deep = List.of();
         for (int depth = 0; depth <= Values.MAX_DEPTH; depth++) {

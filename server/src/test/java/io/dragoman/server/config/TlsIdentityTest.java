@@ -29,6 +29,10 @@ class TlsIdentityTest {
             openssl x509 -in root.pem -outform DER -out root.der
             openssl pkey -in root.key -aes128 -passout pass:secret -out locked.key
             openssl pkey -in root.key -traditional -aes128 -passout pass:secret -out locked-sec1.key
+            openssl pkcs8 -topk8 -scrypt -in root.key -passout pass:secret -out scrypt.key
+            openssl pkcs12 -export -in root.pem -inkey root.key -passout pass:secret -out locked.p12
+            openssl pkcs12 -export -in root.pem -inkey root.key -passout pass: -out open.p12
+            openssl pkcs12 -export -in root.pem -nokeys -passout pass: -out keyless.p12
             """;
 
     @TempDir
@@ -74,5 +78,27 @@ class TlsIdentityTest {
                 .isInstanceOf(ConfigurationException.class)
                 .hasMessageStartingWith(file + ":3: listener.tls." + setting + ": " + blamed + ": ")
                 .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
+            keystore = 'locked.p12'; it has a password
+            keystore = 'locked.p12', password = 'guess'; the password is wrong
+            keystore = 'locked.p12', password = 7531; expected text in quotes
+            keystore = 'keyless.p12'; it must hold one private key with its certificate, and holds 0
+            keystore = 'root.pem'; it is in PEM form
+            keystore = 'root.der'; not in PKCS#12 form
+            keystore = 'open.p12', key = 'root.key'; Give either it, or those two
+            certificate = 'root.pem', key = 'locked.key', password = 'guess'; the password is wrong
+            certificate = 'root.pem', key = 'scrypt.key', password = 'secret'; Convert it
+            keystore = 'open.p12', client_ca = 'root.key'; but no CERTIFICATE
+            keystore = 'open.p12', client_certificate = 'optional'; it needs client_ca
+            """)
+    void aLockedOrMisnamedFileIsRefusedWithoutItsPassword(String keys, String cause) throws Exception {
+        Path file = Files.writeString(folder.resolve("c.toml"), "[admin]\ntls = { " + keys + " }");
+        assertThatThrownBy(() -> Configuration.read(file, Map.of(), Map.of()))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining(cause)
+                .hasMessageNotContainingAny("guess", "found 7531");
     }
 }

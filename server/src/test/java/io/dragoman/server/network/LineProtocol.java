@@ -126,6 +126,8 @@ final class LineProtocol implements Protocol {
                 case "fill" -> connection.output(0).writeZero(Integer.parseInt(argument));
                 case "expect" -> connection.expectInputEvery(Duration.parse(argument), () -> say("too quiet"));
                 case "beat" -> connection.sendOutputEvery(Duration.parse(argument), () -> say("beat"));
+                case "hold" -> connection.noteHeld(Long.parseLong(argument));
+                case "expand" -> say(String.valueOf(connection.mayExpand(Long.parseLong(argument))));
                 case "quit" -> connection.close();
                 case "shut" -> context.close();
                 case "bug" -> throw new IllegalStateException("a bug");

@@ -15,7 +15,7 @@ import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 
 /** A listener with a fresh certificate from the JDK's keytool, and the sockets of a client that trusts it. */
-record SelfSigned(Listener listener, SSLSocketFactory clients) {
+record SelfSigned(Configuration configuration, SSLSocketFactory clients) {
     private static final String PASSWORD = "password";
 
     static SelfSigned createIn(Path folder) throws Exception {
@@ -39,8 +39,11 @@ record SelfSigned(Listener listener, SSLSocketFactory clients) {
         trust.init(store);
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(null, trust.getTrustManagers(), null);
-        return new SelfSigned(
-                Configuration.read(toml, Map.of(), Map.of()).listeners().get(0), context.getSocketFactory());
+        return new SelfSigned(Configuration.read(toml, Map.of(), Map.of()), context.getSocketFactory());
+    }
+
+    Listener listener() {
+        return configuration.listeners().get(0);
     }
 
     private static String pem(String label, byte[] content) {

@@ -2,11 +2,16 @@ package io.dragoman.server.network;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dragoman.server.config.Configuration;
 import io.dragoman.server.config.Listener;
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,6 +49,30 @@ class TlsOnSocketTest extends SocketContract {
         await(() -> session.closed);
         assertThat(protocol.notes).hasSize(2001).endsWith("n", "inactive");
         assertThat(log.lines()).isEmpty();
+    }
+
+    @Test
+    void newCertificatesServeNewConnectionsAndLeaveOpenOnesAlone(@TempDir Path folder) throws Exception {
+        SelfSigned renewed = SelfSigned.createIn(folder);
+        try (Socket before = newSocket();
+                Socket distrusting = newSocket();
+                Socket after = newSocket()) {
+            Runnable commit = ports.prepareTls(renewed.configuration());
+            Streams old = open(before);
+            commit.run();
+
+            assertThatThrownBy(() -> open(distrusting)).isInstanceOf(SSLHandshakeException.class);
+            ((SSLSocket) renewed.clients().createSocket(after, "localhost", 0, true)).startHandshake();
+            old.send("line\necho still here\n");
+            assertThat(old.read(11)).isEqualTo("still here\n");
+        }
+    }
+
+    @Test
+    void tlsCannotBeTurnedOffWithoutARestart(@TempDir Path folder) throws Exception {
+        Path plain = Files.writeString(folder.resolve("c.toml"), "[[listener]]\nbind = '127.0.0.1:0'");
+        assertThatThrownBy(() -> ports.prepareTls(Configuration.read(plain, Map.of(), Map.of())))
+                .hasMessage("turning TLS off for 127.0.0.1:0 needs a restart");
     }
 
     @Test
