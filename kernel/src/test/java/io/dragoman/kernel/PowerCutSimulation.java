@@ -248,10 +248,18 @@ final class PowerCutSimulation {
 
     /** With the smallest of these heaps the broker fills up. Nothing else may be refused. */
     private static boolean isConfirmed(Refusal refusal) {
-        assertThat(refusal == null || refusal.reason() == Refusal.Reason.LIMIT)
-                .as("%s", refusal)
-                .isTrue();
+        if (refusal != null) {
+            assertThat(refusal.reason()).as("%s", refusal).isEqualTo(Refusal.Reason.LIMIT);
+        }
+
         return refusal == null;
+    }
+
+    // AssertJ would take most of a run's time.
+    private static void require(boolean holds, String what, String reader, int number) {
+        if (!holds) {
+            throw new AssertionError(what + " of message " + number + " at " + reader + " is wrong");
+        }
     }
 
     private Message.Builder numbered(String address, int number) {
@@ -264,7 +272,7 @@ final class PowerCutSimulation {
 
     private int check(String reader, String text) {
         int number = Integer.parseInt(text.substring(0, text.indexOf(' ')));
-        assertThat(text).isEqualTo(text(number));
+        require(text.equals(text(number)), "the text", reader, number);
         seen.get(reader).add(number);
         return number;
     }
@@ -277,14 +285,16 @@ final class PowerCutSimulation {
             List<String> texts = name.equals(DEVICE) ? device.inbox.acceptAll() : kernel.drain(name);
             List<Integer> numbers =
                     texts.stream().map(text -> check(name, text)).toList();
-            assertThat(numbers).as("the order of %s", name).isSorted().doesNotHaveDuplicates();
-            assertThat(numbers).as("what %s had finished with", name).noneMatch(finished.get(name)::contains);
-            assertThat(new HashSet<>(numbers))
-                    .as("what %s is owed", name)
-                    .containsAll(owed.get(name).stream()
-                            .filter(number -> !accepted.contains(name + number))
-                            .toList());
+            for (int i = 0; i < numbers.size(); i++) {
+                require(i == 0 || numbers.get(i - 1) < numbers.get(i), "the order", name, numbers.get(i));
+                require(!finished.get(name).contains(numbers.get(i)), "the return", name, numbers.get(i));
+            }
+            Set<Integer> found = new HashSet<>(numbers);
+            for (int number : owed.get(name)) {
+                require(found.contains(number) || accepted.contains(name + number), "the loss", name, number);
+            }
         }
+
         for (List<Integer> numbers : transactions) {
             assertThat(numbers.stream()
                             .filter(seen.get(QUEUES.get(0))::contains)
@@ -337,20 +347,22 @@ final class PowerCutSimulation {
 
         private void settle(Inbox.Got got) {
             int number = check(name, got.text());
-            assertThat(finished.get(name)).as("what %s had finished with", name).doesNotContain(number);
-            assertThat(got.delivery().failures())
-                    .as("the failures of %s at %s", number, name)
-                    .isBetween(
-                            failuresAtLeast.getOrDefault(name + number, 0),
-                            failuresAtMost.getOrDefault(name + number, 0));
+            require(!finished.get(name).contains(number), "the return", name, number);
+            int failures = got.delivery().failures();
+            require(
+                    failures >= failuresAtLeast.getOrDefault(name + number, 0)
+                            && failures <= failuresAtMost.getOrDefault(name + number, 0),
+                    "the failure count",
+                    name,
+                    number);
+
             int choice = name.equals(DEVICE) ? 2 : random.nextInt(10);
             if (choice == 0) {
                 got.delivery().settle(Settlement.RELEASE);
             } else if (choice == 1) {
                 got.delivery().settle(Settlement.FAIL);
                 failuresAtMost.merge(name + number, 1, Integer::sum);
-                client.session.sync(refusal ->
-                        failuresAtLeast.merge(name + number, got.delivery().failures() + 1, Math::max));
+                client.session.sync(refusal -> failuresAtLeast.merge(name + number, failures + 1, Math::max));
             } else {
                 got.delivery().settle(Settlement.ACCEPT);
                 accepted.add(name + number);

@@ -71,9 +71,9 @@ class StoreOptionsTest {
     }
 
     @Test
-    void aSegmentLeavesTheMainJournalForGoodBeforeItLeavesAnother() {
+    void twoKilledStartsAndAPowerCutLeaveTheJournalsInStep() {
         for (int changes = 0; changes < 60; changes++) {
-            for (int more = 0; more < 8; more++) {
+            for (int more = 0; more < 16; more++) {
                 TestKernel twice = new TestKernel(more);
                 twice.addJournal("fast");
                 twice.start().mayFail = true;

@@ -11,12 +11,14 @@ import io.dragoman.api.store.Store;
 import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.kernel.journal.JournalThreads;
 import io.dragoman.kernel.journal.Progress;
+import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.Route;
 import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.kernel.store.FolderStore;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -250,7 +252,13 @@ final class TestKernel {
 
     private Store storeOn(FakeDisk folder, FakeDisk archiveFolder) {
         int bytes = journalSettings().segmentBytesFor(1 + otherDisks.size());
-        return new FolderStore(folder, bytes, archiveFolder, preparerTasks::add, () -> {});
+        FolderStore store = new FolderStore(folder, bytes, archiveFolder, preparerTasks::add, () -> {});
+        try {
+            store.syncWhatWasLeft();
+        } catch (IOException e) {
+            throw new StoreException("cannot take the store over", e);
+        }
+        return store;
     }
 
     private boolean step(Queue<Runnable> thread) {

@@ -1,14 +1,13 @@
 package io.dragoman.kernel.journal;
 
-import java.util.Set;
-import java.util.TreeSet;
-
 import io.dragoman.api.store.Store;
 import io.dragoman.kernel.store.FolderStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.random.RandomGenerator;
 import javax.crypto.SecretKey;
@@ -140,7 +139,7 @@ final class Segments {
         headers.remove(number);
     }
 
-    /** Finishes a retirement that a crash cut short. It starts again with the main volume, where it may not be durable. */
+    /** Finishes a retirement that a crash cut short. */
     void retireAllBefore(int oldest) throws IOException {
         Set<Integer> left = new TreeSet<>();
         for (String volume : volumes.names()) {
@@ -153,7 +152,7 @@ final class Segments {
         }
     }
 
-private Store storeOf(SegmentHeader header, int volume) {
+    private Store storeOf(SegmentHeader header, int volume) {
         return volumes.named(header.volumes().get(volume));
     }
 }

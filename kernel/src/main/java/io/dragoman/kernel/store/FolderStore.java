@@ -66,12 +66,35 @@ public final class FolderStore implements Store {
             throw e;
         }
         Worker preparer = new Worker("dragoman-preparer");
-        return Optional.of(new FolderStore(disk, segmentBytes, archive, preparer, preparer::finish));
+        FolderStore store = new FolderStore(disk, segmentBytes, archive, preparer, preparer::finish);
+        try {
+            store.syncWhatWasLeft();
+        } catch (IOException e) {
+            store.close();
+            throw e;
+        }
+        return Optional.of(store);
     }
 
     /** Opens a folder that a broker may be using. */
     public static Store openToRead(Path folder) throws IOException {
         return new FolderStore(LocalDisk.toRead(folder), 0, null, Runnable::run, () -> {});
+    }
+
+    /** Makes durable what a killed broker may have left in the system's cache alone. Call it before anything else. */
+    public void syncWhatWasLeft() throws IOException {
+        // The newest may be one whose creation, in all of several journals, was cut short.
+        List<String> newest = disk.list().stream()
+                .filter(name -> name.endsWith(SEGMENT_SUFFIX))
+                .sorted(Comparator.reverseOrder())
+                .limit(2)
+                .toList();
+        for (String name : newest) {
+            try (Disk.File file = disk.open(name)) {
+                file.sync();
+            }
+        }
+        disk.syncNames();
     }
 
     @Override
@@ -81,7 +104,7 @@ public final class FolderStore implements Store {
 
     @Override
     public Writer create(String name, ByteBuffer header) throws IOException {
-        adopt();
+        adoptSpares();
         if (!name.endsWith(SEGMENT_SUFFIX)) {
             return start(name, header, null);
         }
@@ -110,7 +133,7 @@ public final class FolderStore implements Store {
 
     @Override
     public void delete(String name) throws IOException {
-        adopt();
+        adoptSpares();
         try {
             if (name.endsWith(SEGMENT_SUFFIX)) {
                 keepInArchive(name);
@@ -152,25 +175,11 @@ public final class FolderStore implements Store {
         }
     }
 
-    /** Before the first change, makes durable what a killed broker may have left in the system's cache alone. */
-    private void adopt() throws IOException {
-        if (adopted) {
-            return;
+    private void adoptSpares() throws IOException {
+        if (!adopted) {
+            spares.adopt();
+            adopted = true;
         }
-        // The newest may be one whose creation, in all of several journals, was cut short.
-        List<String> newest = disk.list().stream()
-                .filter(name -> name.endsWith(SEGMENT_SUFFIX))
-                .sorted(Comparator.reverseOrder())
-                .limit(2)
-                .toList();
-        for (String name : newest) {
-            try (Disk.File file = disk.open(name)) {
-                file.sync();
-            }
-        }
-        disk.syncNames();
-        spares.adopt();
-        adopted = true;
     }
 
     /** The header is synced before the file gets its name, so it is never torn. */

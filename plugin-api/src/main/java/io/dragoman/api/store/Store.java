@@ -19,10 +19,7 @@ public interface Store extends Closeable {
     /** The names of the files, in any order. A name has at most 64 characters: letters, digits, dots and hyphens. */
     List<String> list() throws IOException;
 
-    /**
-     * Makes a file that starts with these bytes, in place of any of that name. That is atomic, and durable on return, as
-     * is all that this broker has read of what an earlier one wrote.
-     */
+    /** Makes a file that starts with these bytes, in place of any of that name. That is atomic, and durable on return. */
     Writer create(String name, ByteBuffer header) throws IOException;
 
     /** Opens a file, which may still be growing, or throws {@link java.nio.file.NoSuchFileException}. */

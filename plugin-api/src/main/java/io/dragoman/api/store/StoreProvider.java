@@ -18,7 +18,10 @@ public interface StoreProvider extends ExtensionPoint {
 
     /** One store, which one broker at a time may change. */
     interface Location {
-        /** Takes the store, making it if it is new. It is empty while another broker has it, and a standby asks again. */
+        /**
+         * Takes the store, making it if it is new. All that it then shows of earlier brokers' work is durable. The result
+         * is empty while another broker has it, and a standby asks again.
+         */
         Optional<Store> tryAcquire() throws IOException;
 
         /** Opens the store to be read only, whether or not a broker has it. */
