@@ -48,7 +48,7 @@ public final class Kernel implements AutoCloseable {
                 Facilities.of(journal, timers, new Policies(settings.policies()), new Budget(settings.memoryBytes()));
         destinations = new Destinations(facilities, settings.routes());
         sessions = new Sessions(facilities, destinations, settings.access(), settings.limits());
-        closingIfItFails(() -> recover(progress));
+        closingIfItFails(() -> recover(volumes, progress));
     }
 
     /**
@@ -127,13 +127,17 @@ public final class Kernel implements AutoCloseable {
         });
     }
 
-    private void recover(Progress progress) {
-        facilities.storage().replay(Damage.REFUSE, progress);
-        Restore.requireFinished(journal);
-        List<Catalog.Item> items = journal.catalog().items();
-        destinations.recover(items);
-        sessions.recover(items);
-        facilities.storage().dropUnclaimed();
+    private void recover(Volumes volumes, Progress progress) {
+        try {
+            facilities.storage().replay(Damage.REFUSE, progress);
+            Restore.requireFinished(journal);
+            List<Catalog.Item> items = journal.catalog().items();
+            destinations.recover(items);
+            sessions.recover(items);
+            facilities.storage().dropUnclaimed();
+        } catch (RuntimeException problem) {
+            throw StoreException.senseless(volumes, problem);
+        }
     }
 
     private void closingIfItFails(Runnable step) {

@@ -50,7 +50,7 @@ public final class MessageCodec {
         Original original = in.getBoolean() ? new Original(in.getText(), in.getBytes()) : null;
         Body body = readBody(in, original);
         int count = in.getInt();
-        List<Message> variants = new ArrayList<>(count);
+        List<Message> variants = new ArrayList<>(Math.min(count, in.remaining()));
         for (int i = 0; i < count; i++) {
             variants.add(readEnvelope(in, body).original(original).build());
         }

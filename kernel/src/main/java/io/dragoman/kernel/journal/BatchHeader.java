@@ -39,7 +39,11 @@ record BatchHeader(int number, int syncedNumber, int volumes, int bodyBytes, int
         }
         ByteBuffer in = bytes.duplicate().position(Long.BYTES);
         BatchHeader header = new BatchHeader(in.getInt(), in.getInt(), in.getInt(), in.getInt(), in.getInt());
-        return in.getInt() == header.encode(salt, position).getInt(BYTES - Integer.BYTES) ? header : null;
+        boolean possible = header.bodyBytes >= 0
+                && header.changeBytes >= 0
+                && (long) Position.offset(position) + header.bodyBytes + header.changeBytes
+                        < Integer.MAX_VALUE - BYTES - ALIGNMENT;
+        return possible && in.getInt() == header.encode(salt, position).getInt(BYTES - Integer.BYTES) ? header : null;
     }
 
     /** The size of a part with this much between its header and its padding. */

@@ -42,6 +42,11 @@ final class BodyReader {
             long start = run.get(0).position();
             int length = (int) (end(run.get(run.size() - 1)) - start);
             Source source = open(start);
+            if (length > BLOCK_BYTES && (source == null || length > source.file.size())) {
+                onDamage.accept(damageAt(start, source != null));
+                messages.add(List.of());
+                continue;
+            }
             byte[] bytes = length > BLOCK_BYTES ? new byte[length] : block;
             ByteBuffer filled = ByteBuffer.wrap(bytes, 0, length);
             if (source != null) {

@@ -24,6 +24,7 @@ public record BodyRecord(long position, int size, int savedBytes) {
     private static final int COMPRESSED = 1;
     // The most that the message's size takes, and so the least that compression must save.
     private static final int SIZE_BYTES = 5;
+    private static final long MOST_LZ4_GAIN = 255;
 
     static BodyRecord append(ByteWriter out, long position, List<Message> variants, boolean compress, int tagBytes) {
         int start = Frames.begin(out);
@@ -42,8 +43,9 @@ public record BodyRecord(long position, int size, int savedBytes) {
         if (content.getByte() == PLAIN) {
             return MessageCodec.read(content);
         }
-        byte[] plain = new byte[content.getInt()];
+        int plainBytes = content.getInt();
         Bytes block = content.getRest();
+        byte[] plain = new byte[(int) Math.min(plainBytes, MOST_LZ4_GAIN * block.length())];
         LZ4Factory.safeInstance()
                 .safeDecompressor()
                 .decompress(block.array(), block.offset(), block.length(), plain, 0);

@@ -17,6 +17,21 @@ public final class StoreException extends RuntimeException {
         super(attempt + ": " + describe(cause), cause);
     }
 
+    /**
+     * What to throw if reading a store has failed in a way that no checksum foretold. The decoders trust what has its
+     * checksum, so only an edited file or a faulty writer gets this far.
+     */
+    public static StoreException senseless(Volumes volumes, RuntimeException problem) {
+        if (problem instanceof StoreException known) {
+            return known;
+        }
+        StoreException refusal = new StoreException(volumes.main().describe("")
+                + " holds a record that makes no sense, though its checksum is right (" + problem
+                + "). Restore a backup");
+        refusal.initCause(problem);
+        return refusal;
+    }
+
     // These three carry a bare path as their message.
     private static String describe(IOException cause) {
         if (cause instanceof AccessDeniedException) {

@@ -8,6 +8,7 @@ import io.dragoman.kernel.journal.ItemKind;
 import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.kernel.journal.Placement;
 import io.dragoman.kernel.journal.Progress;
+import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.kernel.journal.Volumes;
 import java.io.IOException;
 import java.util.List;
@@ -35,6 +36,8 @@ public final class Dump {
             SortedMap<Long, Long> backlogs = bench.transfer.sizes();
             backlogs.keySet().retainAll(items.stream().map(Catalog.Item::number).collect(Collectors.toSet()));
             readEntries(bench, backlogs, contents::entry, Damage.REFUSE, progress);
+        } catch (RuntimeException problem) {
+            throw StoreException.senseless(volumes, problem);
         }
     }
 

@@ -7,6 +7,7 @@ import io.dragoman.kernel.journal.ItemKind;
 import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.kernel.journal.Placement;
 import io.dragoman.kernel.journal.Progress;
+import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.kernel.journal.Volumes;
 import java.io.IOException;
 import java.util.HashSet;
@@ -56,6 +57,8 @@ public final class Salvage {
                                 }
                             },
                             progress);
+        } catch (RuntimeException problem) {
+            throw StoreException.senseless(volumes, problem);
         }
     }
 
