@@ -3,6 +3,7 @@ package io.dragoman.server.network;
 import io.dragoman.api.protocol.Protocol;
 import io.netty.channel.Channel;
 import java.net.InetSocketAddress;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,10 +59,9 @@ final class Transport {
         return tls != null && tls.started();
     }
 
-    /** The client's own address, even behind a proxy. Null if the channel is no socket. */
-    @Nullable
+    /** The client's own address, even behind a proxy. The wildcard address if the channel has none. */
     InetSocketAddress clientAddress() {
-        return entry.address();
+        return Objects.requireNonNullElseGet(entry.address(), () -> new InetSocketAddress(0));
     }
 
     /** The common name in the certificate that the client has proved to be its own, if it has. */
