@@ -66,6 +66,7 @@ public final class Main {
         commands.put("trace", TraceCommand.class);
         commands.put("passwd", PasswdCommand.class);
         commands.put("import-activemq", ImportActiveMqCommand.class);
+        commands.put("store", StoreCommand.class);
         commands.put("completion", CompletionCommand.class);
         return commands;
     }
