@@ -28,6 +28,7 @@
     <module>protocol-stomp</module>
     <module>protocol-openwire</module>
     <module>protocol-xmpp</module>
+    <module>testing</module>
     <module>store-jdbc</module>
     <module>login-jwt</module>
     <module>plugins</module>
