@@ -1,5 +1,6 @@
 """Starts and stops Dragoman and its peers, and reads what they use."""
 
+import base64
 import os
 import signal
 import socket
@@ -7,10 +8,11 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from .postgres import Database, running_postgres
 from .scenarios import Scenario, Side
 from .secure import auth_settings, tls_setting
 
@@ -27,6 +29,8 @@ PROTOCOLS = {
     "mosquitto": {"mqtt"},
 }
 SERVES_WEBSOCKET = {"dragoman", "artemis-latest", "rabbitmq"}  # the others are installed without it
+HAS_STORE = {"journal": set(PROTOCOLS), "jdbc": {"dragoman", "activemq"}, "encrypted": {"dragoman"}}
+DATABASE_PORT_OFFSET = 5
 NEVER_SYNCS = {"mosquitto"}
 
 
@@ -64,16 +68,26 @@ class Broker:
         return int(histogram.split()[-1]) // 1024
 
 
+def peer_command(verb: str, name: str, base_port: int, *options: str, database: Database | None = None) -> Broker:
+    """Starts or restarts a peer."""
+    environment = os.environ | {"PEER_JDBC_URL": database.url_with_login() if database else ""}
+    line = subprocess.check_output([HERE / "peer", verb, name, str(base_port), *options], text=True, env=environment)
+    facts = dict(word.split("=", 1) for word in line.split())
+    return Broker(name, int(facts["pid"]), base_port, int(facts["ready_ms"]), int(facts.get("websocket", 0)))
+
+
+def database_for(scenario: Scenario, base_port: int) -> AbstractContextManager[Database | None]:
+    return running_postgres(base_port + DATABASE_PORT_OFFSET) if scenario.store == "jdbc" else nullcontext()
+
+
 @contextmanager
 def running_peer(name: str, base_port: int, scenario: Scenario) -> Iterator[Broker]:
-    where = [name, str(base_port)]
     options = ["--route"] * scenario.route + ["--websocket"] * scenario.websocket
-    try:
-        line = subprocess.check_output([HERE / "peer", "start", *where, *options], text=True)
-        facts = dict(word.split("=", 1) for word in line.split())
-        yield Broker(name, int(facts["pid"]), base_port, int(facts["ready_ms"]), int(facts.get("websocket", 0)))
-    finally:
-        subprocess.run([HERE / "peer", "stop", *where], check=False)
+    with database_for(scenario, base_port) as database:
+        try:
+            yield peer_command("start", name, base_port, *options, database=database)
+        finally:
+            subprocess.run([HERE / "peer", "stop", name, str(base_port)], check=False)
 
 
 def dragoman_settings(base_port: int, route: bool, tls: str) -> str:
@@ -94,18 +108,30 @@ def serves_mqtt(port: int) -> bool:
 
 @contextmanager
 def running_dragoman(project: Path, base_port: int, scenario: Scenario) -> Iterator[Broker]:
-    log = CACHE / "dragoman.log"
-    with tempfile.TemporaryDirectory(dir=CACHE) as folder, log.open("w") as output:
-        settings = Path(folder, "dragoman.toml")
+    with tempfile.TemporaryDirectory(dir=CACHE) as folder, database_for(scenario, base_port) as database:
         certificate, tls, auth = None, "", ""
         if scenario.secure:
             certificate = Path(folder, "server.pem")
             tls = tls_setting(certificate, Path(folder, "server.key"))
             auth = auth_settings(project, scenario.send.count, scenario.receive.count)
-        settings.write_text(dragoman_settings(base_port, scenario.route, tls) + auth)
+        settings = dragoman_settings(base_port, scenario.route, tls) + auth
+        if database:
+            settings += database.dragoman_table()
+        if scenario.store == "encrypted":
+            settings += f'[store]\nencryption_key = "{base64.b64encode(os.urandom(32)).decode()}"\n'
+        Path(folder, "dragoman.toml").write_text(settings)
+        with launched_dragoman(project, Path(folder), base_port, certificate) as broker:
+            yield broker
+
+
+@contextmanager
+def launched_dragoman(project: Path, folder: Path, base_port: int, certificate: Path | None = None) -> Iterator[Broker]:
+    """Runs it on the folder's dragoman.toml and data, and ends it with kill -9."""
+    log = CACHE / "dragoman.log"
+    with log.open("w") as output:
         launched = time.monotonic()
         process = subprocess.Popen(
-            [project / "bin/dragoman", "run", "--config", settings, "--data", Path(folder, "data")],
+            [project / "bin/dragoman", "run", "--config", folder / "dragoman.toml", "--data", folder / "data"],
             stdout=output,
             stderr=subprocess.STDOUT,
             env={"JAVA_OPTS": "-Xmx2g", **os.environ},
@@ -116,7 +142,7 @@ def running_dragoman(project: Path, base_port: int, scenario: Scenario) -> Itera
                 if process.poll() is not None or time.monotonic() - launched > 600:
                     raise RuntimeError(f"did not start: see {log}")
                 time.sleep(0.01)
-            if not scenario.secure and not serves_mqtt(base_port):
+            if not certificate and not serves_mqtt(base_port):
                 raise RuntimeError(f"refused an MQTT client: see {log}")
             ready_ms = round(1000 * (time.monotonic() - launched))
             yield Broker("dragoman", process.pid, base_port, ready_ms, certificate=certificate)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .brokers import CACHE, HERE, NEVER_SYNCS, PROTOCOLS, SERVES_WEBSOCKET, running_dragoman, running_peer
+from .brokers import CACHE, HAS_STORE, HERE, NEVER_SYNCS, PROTOCOLS, SERVES_WEBSOCKET, running_dragoman, running_peer
 from .load import measure
 from .report import FAULTS, Row, add_ratio, combine, print_table
 from .scenarios import SCENARIOS, Scenario
@@ -68,6 +68,7 @@ def main() -> int:
         names = [name for name in args.brokers if scenario.protocols() <= PROTOCOLS[name]]
         names = [name for name in names if name in SERVES_WEBSOCKET or not scenario.websocket]
         names = [name for name in names if name == "dragoman" or not scenario.secure]
+        names = [name for name in names if name in HAS_STORE[scenario.store]]
         rounds = [{name: run_once(name, scenario, args) for name in names} for _ in range(args.rounds)]
         rows = []
         for name in names:

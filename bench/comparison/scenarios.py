@@ -1,6 +1,6 @@
 """The work that each scenario asks of a broker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 IDLE_CONNECTIONS = 10_000
 
@@ -23,6 +23,7 @@ class Scenario:
     websocket: bool = False
     secure: bool = False  # TLS, a login for each client and 100 rules; only Dragoman is set up for it
     stalled: bool = False  # measured with and without one more subscriber, which has stopped reading
+    store: str = "journal"  # or "encrypted", or "jdbc" for a PostgreSQL
     window: int = 1000
     rate: int = 0
     figure: str = "msg_per_s"  # the headline; for every other figure, lower is better
@@ -56,6 +57,8 @@ SCENARIOS = {
     "mqtt-websocket": Scenario(PAIRED, PAIRED, "pairs", websocket=True),
     "mqtt-fanout": Scenario(TICKER, Side("mqtt", 100, topic="prices"), "fanout", window=500),
     "amqp-durable": through_queue("amqp", 8, durable=True),
+    "amqp-encrypted": replace(through_queue("amqp", 8, durable=True), store="encrypted"),
+    "amqp-jdbc": replace(through_queue("amqp", 8, durable=True), store="jdbc"),
     "amqp-transient": through_queue("amqp", 8, durable=False),
     "stomp-durable": through_queue("stomp", 8, durable=True),
     "openwire-durable": through_queue("openwire", 16, durable=True),
