@@ -175,7 +175,7 @@ public final class FolderStore implements Store {
         }
     }
 
-    private void adoptSpares() throws IOException {
+    private synchronized void adoptSpares() throws IOException {
         if (!adopted) {
             spares.adopt();
             adopted = true;
