@@ -42,7 +42,8 @@ class EmbeddedStoreTest {
 
     @Test
     void theDataFolderCannotAlsoBeAJournal() {
-        assertThatThrownBy(() -> with("journals = { fast = 'data' }").start()).hasMessageContaining("is the data folder");
+        assertThatThrownBy(() -> with("journals = { fast = 'data' }").start())
+                .hasMessageContaining("is the data folder");
     }
 
     private Dragoman.Builder with(String storeKeys) throws IOException {

@@ -98,12 +98,10 @@ final class MixedLoad {
         }
         BitSet committed = transacted.received();
         assertThat(unread.received()).as("the other half of each transaction").isEqualTo(committed);
-        assertThat(committed.stream())
-                .as("whole transactions")
-                .allMatch(number -> {
-                    int first = number - number % TRANSACTION_SIZE;
-                    return committed.nextClearBit(first) >= first + TRANSACTION_SIZE;
-                });
+        assertThat(committed.stream()).as("whole transactions").allMatch(number -> {
+            int first = number - number % TRANSACTION_SIZE;
+            return committed.nextClearBit(first) >= first + TRANSACTION_SIZE;
+        });
         return ledgers.stream().mapToInt(Ledger::confirmedCount).sum();
     }
 

@@ -47,7 +47,8 @@ class StoreCommandTest {
 
     @Test
     void statsNameWhatHoldsTheDisk() throws IOException {
-        JsonNode largest = json(store("stats", "--data", backup, "--json", "--top", 1)).get("holdings");
+        JsonNode largest =
+                json(store("stats", "--data", backup, "--json", "--top", 1)).get("holdings");
 
         assertThat(largest).hasSize(1);
         assertThat(largest.get(0).get("owner").asText()).isEqualTo("queue://orders");
@@ -74,7 +75,8 @@ class StoreCommandTest {
     void anExportMovesBetweenKeysJournalsAndTypes() throws IOException {
         byte[] key = new byte[32];
         new SecureRandom().nextBytes(key);
-        Path spread = Files.writeString(folder.resolve("spread.toml"), """
+        Path spread = Files.writeString(
+                folder.resolve("spread.toml"), """
                 [store]
                 encryption_key = "%s"
                 journals = { fast = "fast" }
@@ -136,7 +138,8 @@ class StoreCommandTest {
     }
 
     private static Program.Result store(Object... arguments) {
-        return Broker.command(Stream.concat(Stream.of("store"), Stream.of(arguments)).toArray());
+        return Broker.command(
+                Stream.concat(Stream.of("store"), Stream.of(arguments)).toArray());
     }
 
     private static JsonNode json(Program.Result result) throws IOException {

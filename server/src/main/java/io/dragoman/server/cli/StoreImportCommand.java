@@ -66,8 +66,8 @@ final class StoreImportCommand extends StoreTool {
             Kernel.survey(volumes, settings, 0, ProgressReport.onStderr("Recovering"));
         } catch (StoreException unusable) {
             volumes.erase();
-            throw CommandFailure.failed(
-                    "no broker could start on what was imported, so the store is empty again: " + unusable.getMessage());
+            throw CommandFailure.failed("no broker could start on what was imported, so the store is empty again: "
+                    + unusable.getMessage());
         }
         return totals;
     }

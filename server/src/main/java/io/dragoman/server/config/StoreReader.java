@@ -28,7 +28,8 @@ final class StoreReader {
     private StoreReader() {}
 
     static StoreSettings read(Table store, List<Table> policies, Map<String, StoreProvider> providers) {
-        String type = store.optional("type").map(value -> type(value, providers)).orElse(JOURNAL);
+        String type =
+                store.optional("type").map(value -> type(value, providers)).orElse(JOURNAL);
         StoreSettings.Home home = home(type, store, providers);
         Set<String> journals =
                 home instanceof StoreSettings.Folders folders ? folders.others().keySet() : Set.of();

@@ -17,7 +17,8 @@ public record StoreSettings(Home home, JournalSettings journal) {
      * @param others the further journals' folders, by name
      * @param archive where finished segments go instead of being deleted
      */
-    public record Folders(Map<String, Path> others, @Nullable Path archive) implements Home {}
+    public record Folders(
+            Map<String, Path> others, @Nullable Path archive) implements Home {}
 
     /** The heap. */
     public record Memory() implements Home {}

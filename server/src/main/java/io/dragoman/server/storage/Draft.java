@@ -26,9 +26,7 @@ public final class Draft implements Closeable {
         this.target = target.toAbsolutePath();
         String prefix = this.target.getFileName() + ".unfinished-";
         try {
-            path = isFolder
-                    ? Files.createTempDirectory(parent(), prefix)
-                    : Files.createTempFile(parent(), prefix, "");
+            path = isFolder ? Files.createTempDirectory(parent(), prefix) : Files.createTempFile(parent(), prefix, "");
         } catch (IOException e) {
             throw new StoreException("cannot write to " + parent(), e);
         }

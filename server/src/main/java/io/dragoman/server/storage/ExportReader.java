@@ -72,7 +72,9 @@ public final class ExportReader {
                     deliver(Fields.parse(line), contents);
                 }
             }
-            if (!Fields.parse(line).text(ExportFormat.CHECKSUM).equals(HexFormat.of().formatHex(digest.digest()))) {
+            if (!Fields.parse(line)
+                    .text(ExportFormat.CHECKSUM)
+                    .equals(HexFormat.of().formatHex(digest.digest()))) {
                 throw new BadExport("its checksum is wrong, so it was edited or damaged");
             }
             if (position < limit || in.read() >= 0) {
@@ -99,7 +101,8 @@ public final class ExportReader {
             throw new BadExport("it does not start as an export does. If it is compressed, unpack it first");
         }
         if (version != ExportFormat.VERSION) {
-            throw new BadExport("it is of version " + version + ", and this Dragoman reads only " + ExportFormat.VERSION);
+            throw new BadExport(
+                    "it is of version " + version + ", and this Dragoman reads only " + ExportFormat.VERSION);
         }
     }
 

@@ -61,8 +61,8 @@ final class MessageJson {
                 .group(fields.optionalText("group"))
                 .properties(fields.list("properties").stream()
                         .map(Fields::of)
-                        .map(each ->
-                                new Property(each.text("name"), ValueJson.read(each.any("value")), each.flag("untyped")))
+                        .map(each -> new Property(
+                                each.text("name"), ValueJson.read(each.any("value")), each.flag("untyped")))
                         .toList());
         Body body = readBody(fields);
         if (fields.has("original")) {
@@ -97,7 +97,8 @@ final class MessageJson {
         json.writeObjectFieldStart("original");
         json.writeStringField("format", original.format());
         if (body.structure() == null && body.content().isSliceOf(original.bytes())) {
-            json.writeNumberField("body_at", body.content().offset() - original.bytes().offset());
+            json.writeNumberField(
+                    "body_at", body.content().offset() - original.bytes().offset());
         }
         ValueJson.writeBytes(json, "bytes", original.bytes());
         json.writeEndObject();

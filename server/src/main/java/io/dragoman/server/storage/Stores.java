@@ -108,8 +108,9 @@ public record Stores(StoreSettings settings, Path dataFolder) {
                 return Optional.of(Volumes.of(new MemoryStore()));
             }
             requireApart(folders);
-            int spareBytes =
-                    forBroker ? settings.journal().segmentBytesFor(folders.others().size() + 1) : 0;
+            int spareBytes = forBroker
+                    ? settings.journal().segmentBytesFor(folders.others().size() + 1)
+                    : 0;
             Path archive = forBroker ? folders.archive() : null;
             return openEach((name, folder) ->
                     FolderStore.tryAcquire(folder, spareBytes, archive == null ? null : partOf(archive, name)));

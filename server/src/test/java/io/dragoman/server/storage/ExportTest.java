@@ -79,17 +79,23 @@ class ExportTest {
     void eachRefusalNamesItsCause() throws IOException {
         String whole = new String(export(), UTF_8);
         Map.of(
-                        whole.replace("\"version\":1", "\"version\":2"), "it is of version 2",
-                        whole.replace("\"orders\"", "\"others\""), "edited or damaged",
-                        whole.replace("\"of\":1", "\"of\":\"1\""), "line 3: \"of\" must be a whole number",
-                        whole + whole, "more follows its checksum",
-                        "PK\3\4\n", "does not start as an export does")
+                        whole.replace("\"version\":1", "\"version\":2"),
+                        "it is of version 2",
+                        whole.replace("\"orders\"", "\"others\""),
+                        "edited or damaged",
+                        whole.replace("\"of\":1", "\"of\":\"1\""),
+                        "line 3: \"of\" must be a whole number",
+                        whole + whole,
+                        "more follows its checksum",
+                        "PK\3\4\n",
+                        "does not start as an export does")
                 .forEach((text, cause) ->
                         assertThatThrownBy(() -> read(text.getBytes(UTF_8))).hasMessageContaining(cause));
     }
 
     private static void fill(Contents contents) throws IOException {
-        contents.item(1, ItemKind.QUEUE, Bytes.wrap(new ByteWriter().putText("orders").toArray()));
+        contents.item(
+                1, ItemKind.QUEUE, Bytes.wrap(new ByteWriter().putText("orders").toArray()));
         Message full = Message.to(Address.topic("a.b"))
                 .assurance(Assurance.EXACTLY_ONCE)
                 .priority(0)

@@ -30,8 +30,8 @@ final class JdbcStore implements Store {
     @Override
     public List<String> list() throws IOException {
         List<String> names = new ArrayList<>();
-        database.run(sql ->
-                sql.forEach(row -> names.add(row.getString(1)), "SELECT name FROM dragoman_files WHERE name IS NOT NULL"));
+        database.run(sql -> sql.forEach(
+                row -> names.add(row.getString(1)), "SELECT name FROM dragoman_files WHERE name IS NOT NULL"));
         return names;
     }
 

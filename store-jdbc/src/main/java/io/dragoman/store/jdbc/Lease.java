@@ -107,7 +107,8 @@ final class Lease {
 
     private void renew(Sql sql, int addedChanges) throws SQLException, IOException {
         if (sql.execute(renewal, addedChanges, token, confirmedChanges.get()) == 0) {
-            boolean stillOurs = sql.number("SELECT 1 FROM dragoman_store WHERE token = ? AND expires IS NOT NULL", token)
+            boolean stillOurs = sql.number(
+                            "SELECT 1 FROM dragoman_store WHERE token = ? AND expires IS NOT NULL", token)
                     .isPresent();
             loss = stillOurs
                     ? database + " has lost changes that it had confirmed. Start the broker again to use what is left"

@@ -88,7 +88,8 @@ abstract class StoreContract {
             }
         }
         try (Store.Reader reader = store.open("large")) {
-            assertThat(Arrays.mismatch(read(reader, 0, content.length + 9), content)).isEqualTo(-1);
+            assertThat(Arrays.mismatch(read(reader, 0, content.length + 9), content))
+                    .isEqualTo(-1);
             assertThat(read(reader, content.length, 9)).isEmpty();
             for (int i = 0; i < 50; i++) {
                 int start = random.nextInt(500_000);
