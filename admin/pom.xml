@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>admin</artifactId>
-  <description>The admin port: health and listings, over HTTP and JSON.</description>
+  <description>The admin port: the HTTP API, metrics, JMX beans and the console.</description>
 
   <dependencies>
     <dependency>
@@ -34,6 +34,20 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,6 @@
 package io.dragoman.admin;
 
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -7,6 +8,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
@@ -14,8 +16,10 @@ import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import java.io.ByteArrayOutputStream;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
@@ -35,24 +39,27 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
     private static final int MAX_REQUEST_LINE_BYTES = 600 << 10;
 
     private static final int MAX_HEADER_BYTES = 32 << 10;
+    private static final int MAX_BODY_BYTES = 1 << 20;
     private static final Logger LOG = LoggerFactory.getLogger(AdminApi.class);
 
     private final Guard guard;
-    private final Resources resources;
+    private final Routes routes;
+    private final ByteArrayOutputStream body = new ByteArrayOutputStream(0);
+    private long bodyBytes;
     private @Nullable HttpRequest request;
     private boolean answering;
 
-    private Exchange(Guard guard, Resources resources) {
+    private Exchange(Guard guard, Routes routes) {
         this.guard = guard;
-        this.resources = resources;
+        this.routes = routes;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
-    static void start(Channel connection, Guard guard, Resources resources) {
+    static void start(Channel connection, Guard guard, Routes routes) {
         HttpDecoderConfig limits = new HttpDecoderConfig()
                 .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(MAX_HEADER_BYTES);
-        connection.pipeline().addLast(new HttpServerCodec(limits), new Exchange(guard, resources));
+        connection.pipeline().addLast(new HttpServerCodec(limits), new Exchange(guard, routes));
         Runnable giveUp = connection::close;
         Future<?> deadline = connection.eventLoop().schedule(giveUp, TIME_LIMIT_SECONDS, TimeUnit.SECONDS);
         connection.closeFuture().addListener(closed -> deadline.cancel(false));
@@ -65,6 +72,17 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
         }
         if (part instanceof HttpRequest head) {
             request = head;
+            if (HttpUtil.is100ContinueExpected(head)) {
+                context.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE))
+                        .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+            }
+        }
+        // Too much is read to its end and dropped: closing early could reset the connection before the answer is read.
+        if (part instanceof HttpContent content) {
+            bodyBytes += content.content().readableBytes();
+            if (bodyBytes <= MAX_BODY_BYTES) {
+                body.writeBytes(ByteBufUtil.getBytes(content.content()));
+            }
         }
         if (part.decoderResult().isFailure()) {
             String cause = part.decoderResult().cause().getMessage();
@@ -92,11 +110,19 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
         try {
             return guard.admit(head, channel)
                     .thenComposeAsync(
-                            admitted -> resources.answer(head.method(), Target.parse(head.uri())), channel.eventLoop());
+                            admitted -> routes.answer(head.method(), Target.parse(head.uri()), wholeBody()),
+                            channel.eventLoop());
 
         } catch (RuntimeException refused) {
             return CompletableFuture.failedFuture(refused);
         }
+    }
+
+    private byte[] wholeBody() {
+        if (bodyBytes > MAX_BODY_BYTES) {
+            throw new Problem(HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE, "A body may have at most 1MB.");
+        }
+        return body.toByteArray();
     }
 
     private static Answer explain(Throwable thrown) {
@@ -117,9 +143,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
                 .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
                 .set("x-content-type-options", "nosniff")
                 .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
-        if (answer.status().equals(HttpResponseStatus.METHOD_NOT_ALLOWED) && request != null) {
-            response.headers().set(HttpHeaderNames.ALLOW, Resources.allowedAt(Target.parse(request.uri())));
-        }
+
         if (answer.status().equals(HttpResponseStatus.UNAUTHORIZED)) {
             response.headers().set(HttpHeaderNames.WWW_AUTHENTICATE, Guard.CHALLENGE);
         }

@@ -1,34 +1,36 @@
 package io.dragoman.admin;
 
-import io.netty.handler.codec.http.HttpResponseStatus;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One page of a listing. A cursor is the last name of the page before, so paging neither skips nor repeats when other
- * names come and go.
+ * One page of a listing. A cursor is the key of the last item of the page before, so paging neither skips nor repeats when
+ * other items come and go.
  */
 record Page(@Nullable String after, int limit) {
     static final int DEFAULT_LIMIT = 100;
     static final int MAX_LIMIT = 1000;
 
-    static Page of(Map<String, List<String>> query) {
-        String after = null;
-        int limit = DEFAULT_LIMIT;
-        for (Map.Entry<String, List<String>> parameter : query.entrySet()) {
-            String value = parameter.getValue().get(0);
-            switch (parameter.getKey()) {
-                case "cursor" -> after = value.isEmpty() ? null : nameIn(value);
-                case "limit" -> limit = parseLimit(value);
-                default ->
-                    throw refusal("There is no parameter \"" + parameter.getKey() + "\", only limit and cursor.");
-            }
-        }
-        return new Page(after, limit);
+    static Page of(Call call) {
+        return new Page(
+                call.text("cursor").map(cursor -> read(cursor, Page::keyIn)).orElse(null), limitOf(call));
+    }
+
+    static int limitOf(Call call) {
+        return (int) call.number("limit", 1, MAX_LIMIT, DEFAULT_LIMIT);
+    }
+
+    /** The key before this page, read by a parser that may throw {@link IllegalArgumentException}. */
+    <T> Optional<T> after(Function<String, T> parser) {
+        return Optional.ofNullable(after).map(key -> read(key, parser));
+    }
+
+    long afterId() {
+        return after(Long::parseLong).orElse(0L);
     }
 
     /** One more than is shown, to learn whether another page follows. */
@@ -36,40 +38,31 @@ record Page(@Nullable String after, int limit) {
         return limit + 1;
     }
 
-    <T> Answer show(List<T> fetched, Function<T, String> name, Function<T, Answer.Fields> fields) {
-        return Answer.ok(json -> {
-            json.writeArrayFieldStart("items");
-            for (T item : fetched.subList(0, Math.min(limit, fetched.size()))) {
-                json.writeStartObject();
-                fields.apply(item).writeTo(json);
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            json.writeStringField("next", fetched.size() > limit ? cursorAt(name.apply(fetched.get(limit - 1))) : null);
-        });
+    <T> Answer show(List<T> fetched, Function<T, Object> key, Function<T, Json> view) {
+        boolean more = fetched.size() > limit;
+        return showAll(
+                more ? fetched.subList(0, limit) : fetched, more ? key.apply(fetched.get(limit - 1)) : null, view);
     }
 
-    private static int parseLimit(String text) {
-        int limit = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
-        if (limit < 1 || limit > MAX_LIMIT) {
-            throw refusal("limit must be a number from 1 to " + MAX_LIMIT + ", not \"" + text + "\".");
-        }
-        return limit;
+    /** The next page starts after the key; null if there is none. */
+    static <T> Answer showAll(List<T> items, @Nullable Object lastKey, Function<T, Json> view) {
+        String next = lastKey == null
+                ? null
+                : Base64.getUrlEncoder()
+                        .withoutPadding()
+                        .encodeToString(lastKey.toString().getBytes(StandardCharsets.UTF_8));
+        return Answer.ok(new Json().withEach("items", items, view).with("next", next));
     }
 
-    private static String cursorAt(String name) {
-        return Base64.getUrlEncoder().withoutPadding().encodeToString(name.getBytes(StandardCharsets.UTF_8));
+    private static String keyIn(String cursor) {
+        return Target.utf8(Base64.getUrlDecoder().decode(cursor));
     }
 
-    private static String nameIn(String cursor) {
+    private static <T> T read(String text, Function<String, T> parser) {
         try {
-            return Target.utf8(Base64.getUrlDecoder().decode(cursor));
+            return parser.apply(text);
         } catch (IllegalArgumentException malformed) {
-            throw refusal("cursor must be the \"next\" value of an earlier page.");
+            throw Problem.inField("cursor", "must be the \"next\" value of an earlier page");
         }
-    }
-
-    private static Problem refusal(String detail) {
-        return new Problem(HttpResponseStatus.BAD_REQUEST, detail);
     }
 }

@@ -1,4 +1,4 @@
-/** The admin port: health and listings, over HTTP and JSON. */
+/** The admin port: the HTTP API, metrics and the console. */
 @NullMarked
 package io.dragoman.admin;
 

@@ -1,46 +1,92 @@
 package io.dragoman.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Address;
-import io.dragoman.api.session.Refusal;
-import io.dragoman.kernel.Inspector;
-import io.dragoman.kernel.StoreStatus;
-import io.dragoman.kernel.limit.Refused;
-import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** HTTP as it is on the wire, against a kernel whose answers and clock the test owns. */
-class AdminApiTest implements Inspector {
-    private final TreeSet<String> queueNames = new TreeSet<>();
-    private boolean serving = true;
-    private boolean kernelAnswers = true;
-    private AdminApi api = apiOn("127.0.0.1");
+/** HTTP as it is on the wire. */
+class AdminApiTest {
+    private final TestBroker broker = new TestBroker();
+
+    @AfterEach
+    void stop() {
+        broker.close();
+    }
 
     @Test
-    void aQueueShowsEveryCounter() {
-        queueNames.add("orders.eu");
+    void aQueueShowsItsCounters() {
+        broker.request("POST /api/v1/messages", "{'address':'queue://orders.eu'}");
         assertThat(get("/api/v1/queues/orders.eu"))
                 .startsWith("HTTP/1.1 200 OK")
                 .contains("content-type: application/json\r\n")
-                .endsWith("{\"name\":\"orders.eu\",\"depth\":1,\"in_flight\":2,\"consumers\":3,\"enqueued\":4,"
-                        + "\"acknowledged\":5,\"expired\":6,\"discarded\":7}\n");
+                .contains("{\"name\":\"orders.eu\",\"depth\":1,\"in_flight\":0,\"consumers\":0,\"enqueued\":1,");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            messages        | {}                                                     | address
+            messages        | {'address':'q'}                                        | address
+            messages        | {'address':'queue://q','priority':10}                  | priority
+            messages        | {'address':'queue://q','persistent':'yes'}             | persistent
+            messages        | {'address':'queue://q','encoding':'hex'}               | encoding
+            messages        | {'address':'queue://q','encoding':'base64','body':'!'} | body
+            messages        | {'address':'queue://q','properties':{'k':[1]}}         | properties.k
+            messages        | {'adress':'queue://q'}                                 | adress
+            queues/q/move   | {}                                                     | to
+            queues/q/retry  | {'ids':['x']}                                          | ids
+            queues/q/retry  | {'selector':'a ='}                                     | selector
+            traces          | {'address':'topic://>.a'}                              | address
+            traces          | {'seconds':0}                                          | seconds
+            """)
+    void aWrongFieldIsNamed(String path, String body, String field) {
+        assertThat(broker.request("POST /api/v1/" + path, body))
+                .startsWith("HTTP/1.1 400")
+                .contains("\"field\":\"" + field + "\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"[]", "{", "{'ids':[", "{}{}", "{'a':1,'a':2}", "{'a':99999999999999999999}", "[[[[[[[[[[[[[]"})
+    void aBodyThatIsNotOneObjectIsRefused(String body) {
+        assertThat(broker.request("POST /api/v1/traces", body))
+                .startsWith("HTTP/1.1 400")
+                .contains("The body");
+    }
+
+    @Test
+    void bodiesAreLimited() {
+        assertThat(broker.request("POST /api/v1/messages", " ".repeat((1 << 20) + 1)))
+                .startsWith("HTTP/1.1 413");
+        assertThat(broker.request("POST /api/v1/messages", "{'address':'queue://q','body':'" + "x".repeat(1001) + "'}"))
+                .contains("max_message_size");
+    }
+
+    @Test
+    void aTextIsCutBetweenCharacters() {
+        broker.request("POST /api/v1/messages", "{'address':'queue://q','body':'aüb'}");
+        assertThat(get("/api/v1/queues/q/messages?max_body=2"))
+                .contains("\"size\":4", "\"content\":\"a\",\"truncated\":true");
+    }
+
+    @Test
+    void aRefusedReloadSaysWhy() {
+        broker.mistakeInConfiguration = "c.toml:2: route.form: unknown key";
+        assertThat(broker.request("POST /api/v1/reload", ""))
+                .startsWith("HTTP/1.1 400")
+                .contains("c.toml:2: route.form");
     }
 
     @Test
@@ -49,36 +95,34 @@ class AdminApiTest implements Inspector {
         assertThat(exchange("PUT" + rest)).startsWith("HTTP/1.1 201").contains("\"name\":\"a\"");
         assertThat(exchange("PUT" + rest)).startsWith("HTTP/1.1 200");
         assertThat(exchange("DELETE" + rest)).startsWith("HTTP/1.1 200").endsWith("{\"deleted\":\"queue://a\"}\n");
-        assertThat(queueNames).isEmpty();
+        assertThat(exchange("GET" + rest)).startsWith("HTTP/1.1 404");
     }
 
     @Test
-    void aTopicShowsItsSubscriptions() {
-        String topic = "{\"name\":\"t\",\"published\":1,\"held\":6,\"subscriptions\":[{\"name\":\"s\",\"durable\":true,"
-                + "\"consumers\":2,\"in_flight\":3,\"matched\":4,\"discarded\":5,\"slow\":true}]}";
-        assertThat(get("/api/v1/topics/t")).endsWith(topic + "\n");
-        assertThat(get("/api/v1/topics/")).endsWith("{\"items\":[" + topic + "],\"next\":null}\n");
+    void aListingIsFilteredInAnyCase() {
+        create("orders", "Border", "invoices");
+        assertThat(values("name", get("/api/v1/queues?filter=ORDER"))).containsExactly("Border", "orders");
     }
 
     @ParameterizedTest
     @CsvSource({"a%2Fb, a/b", "a+b, a+b", "a%20b, a b", "%C3%BC, ü", "ü, ü", "%2525, %25", "%3F%23, ?#"})
     void namesAreUrlEncoded(String written, String name) {
-        queueNames.add(name);
+        create(name);
         assertThat(get("/api/v1/queues/" + written)).contains("\"name\":\"" + name + "\"");
     }
 
     @Test
     void aNameStaysTextInTheAnswer() {
-        queueNames.add("\"\\\n");
+        create("\"\\\n");
         assertThat(get("/api/v1/queues")).contains("\"name\":\"\\\"\\\\\\n\"");
     }
 
     @Test
     void pagesCoverEveryNameOnceAndTheLastHasNoNext() {
-        queueNames.addAll(List.of("a", "b&ü +", "c", "d"));
+        create("a", "b&ü +", "c", "d");
         String first = get("/api/v1/queues?limit=2");
         assertThat(values("name", first)).containsExactly("a", "b&ü +");
-        queueNames.remove("b&ü +");
+        broker.await(broker.kernel.inspector().delete(Address.queue("b&ü +")));
         String second =
                 get("/api/v1/queues?limit=2&cursor=" + values("next", first).get(0));
         assertThat(values("name", second)).containsExactly("c", "d");
@@ -87,7 +131,7 @@ class AdminApiTest implements Inspector {
 
     @Test
     void aListingIsPagedUnasked() {
-        Stream.iterate(0, n -> n + 1).limit(101).forEach(n -> queueNames.add("q" + n));
+        Stream.iterate(0, n -> n + 1).limit(101).forEach(n -> create("q" + n));
         String page = get("/api/v1/queues");
         assertThat(values("name", page)).hasSize(100);
         assertThat(values("next", page)).hasSize(1);
@@ -97,16 +141,18 @@ class AdminApiTest implements Inspector {
     @CsvSource({
         "GET /api/v1/queues/absent, 404, There is no queue://absent.",
         "GET /api/v1/topics/sensors/7, 404, A name is dotted",
-        "GET /, 404, Try /healthz",
+        "GET /absent, 404, openapi.json",
         "GET /api/v1/queues?limit=0, 400, limit must be a number from 1 to 1000",
         "GET /api/v1/queues?limit=1001, 400, limit must be",
         "GET /api/v1/queues?limit=many, 400, limit must be",
         "GET /api/v1/queues?cursor=!, 400, cursor must be",
-        "GET /api/v1/queues?page=2, 400, only limit and cursor",
+        "GET /api/v1/queues?page=2, 400, page is no parameter",
         "GET /api/v1/queues/100%, 400, percent-encoded",
         "GET /api/v1/queues/%FF, 400, percent-encoded",
         "DELETE /api/v1/queues, 405, only GET",
         "POST /api/v1/queues/a, 405, PUT",
+        "DELETE /api/v1/queues/a/messages, 404, no queue://a",
+        "GET /api/v1/queues/a/messages, 404, no queue://a",
         "DELETE /api/v1/queues/a, 404, no queue://a",
         "PUT /api/v1/queues/$temp.a, 409, temporary",
         "two words more, 400, not valid HTTP"
@@ -140,29 +186,28 @@ class AdminApiTest implements Inspector {
 
     @ParameterizedTest
     @ValueSource(strings = {"page.example:8161", "127.0.0.1.example", "localhost.example", "192.0.2.1"})
-    void otherNamesAreRefusedOnLoopbackAlone(String host) {
+    void otherNamesAreRefusedWithoutALogin(String host) {
         String request = "GET /api/v1/queues HTTP/1.1\r\nHost: " + host + "\r\n\r\n";
         assertThat(exchange(request)).startsWith("HTTP/1.1 403");
-        api = apiOn("0.0.0.0");
-        assertThat(exchange(request)).startsWith("HTTP/1.1 200");
+        broker.bindTo("0.0.0.0");
+        assertThat(exchange(request)).startsWith(host.equals("192.0.2.1") ? "HTTP/1.1 200" : "HTTP/1.1 403");
     }
 
     @Test
     void healthFollowsTheBroker() {
         assertThat(get("/healthz")).startsWith("HTTP/1.1 200").endsWith("{\"status\":\"serving\"}\n");
-        serving = false;
+        broker.serving = false;
         assertThat(get("/healthz")).startsWith("HTTP/1.1 503");
     }
 
     @Test
     void aStuckKernelIsUnhealthy() {
-        kernelAnswers = false;
         EmbeddedChannel connection = connect();
         connection.writeInbound(Unpooled.copiedBuffer("GET /healthz HTTP/1.0\r\n\r\n", UTF_8));
-        pass(connection, Resources.KERNEL_LIMIT_SECONDS - 1);
-        assertThat(received(connection)).isEmpty();
+        pass(connection, Backstage.KERNEL_LIMIT_SECONDS - 1);
+        assertThat(TestBroker.received(connection)).isEmpty();
         pass(connection, 1);
-        assertThat(received(connection)).startsWith("HTTP/1.1 503");
+        assertThat(TestBroker.received(connection)).startsWith("HTTP/1.1 503");
     }
 
     @Test
@@ -176,70 +221,12 @@ class AdminApiTest implements Inspector {
         assertThat(get("/healthz")).startsWith("HTTP/1.1 200");
     }
 
-    @Override
-    public CompletableFuture<Long> purge(String queue) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public CompletableFuture<StoreStatus> store(int maxHoldings) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public String outage() {
-        return null;
-    }
-
-    @Override
-    public CompletableFuture<List<QueueStatus>> queues(String after, int limit) {
-        return completedFuture((after == null ? queueNames : queueNames.tailSet(after, false))
-                .stream().limit(limit).map(AdminApiTest::status).toList());
-    }
-
-    @Override
-    public CompletableFuture<Optional<QueueStatus>> queue(String name) {
-        return kernelAnswers
-                ? completedFuture(Optional.of(name).filter(queueNames::contains).map(AdminApiTest::status))
-                : new CompletableFuture<>();
-    }
-
-    @Override
-    public CompletableFuture<List<TopicStatus>> topics(String after, int limit) {
-        return topic("t").thenApply(topic -> topic.stream().toList());
-    }
-
-    @Override
-    public CompletableFuture<Optional<TopicStatus>> topic(String name) {
-        var subscription = new SubscriptionStatus("s", true, 2, 3, 4, 5, true);
-        return completedFuture(Optional.of(new TopicStatus(name, 1, 6, List.of(subscription))));
-    }
-
-    @Override
-    public CompletableFuture<Boolean> create(Address address) {
-        return address.isTemporary()
-                ? CompletableFuture.failedFuture(new Refused(Refusal.Reason.NOT_ALLOWED, "it is temporary"))
-                : completedFuture(queueNames.add(address.name()));
-    }
-
-    @Override
-    public CompletableFuture<Boolean> delete(Address address) {
-        return completedFuture(queueNames.remove(address.name()));
-    }
-
-    private static QueueStatus status(String name) {
-        return new QueueStatus(name, 1, 2, 3, 4, 5, 6, 7);
-    }
-
-    private AdminApi apiOn(String host) {
-        return new AdminApi(this, new InetSocketAddress(host, 0), Operators.NOT_REQUIRED, () -> serving);
+    private void create(String... queues) {
+        Stream.of(queues).forEach(name -> broker.await(broker.kernel.inspector().create(Address.queue(name))));
     }
 
     private EmbeddedChannel connect() {
-        EmbeddedChannel connection = new EmbeddedChannel();
-        connection.freezeTime();
-        api.serve(connection);
-        return connection;
+        return broker.open();
     }
 
     private String get(String target) {
@@ -247,24 +234,12 @@ class AdminApiTest implements Inspector {
     }
 
     private String exchange(String request) {
-        EmbeddedChannel connection = connect();
-        connection.writeInbound(Unpooled.copiedBuffer(request, UTF_8));
-        assertThat(connection.isOpen()).isFalse();
-        return received(connection);
+        return broker.exchange(request);
     }
 
     private static void pass(EmbeddedChannel connection, int seconds) {
         connection.advanceTimeBy(seconds, TimeUnit.SECONDS);
         connection.runPendingTasks();
-    }
-
-    private static String received(EmbeddedChannel connection) {
-        StringBuilder text = new StringBuilder();
-        for (ByteBuf piece = connection.readOutbound(); piece != null; piece = connection.readOutbound()) {
-            text.append(piece.toString(UTF_8));
-            piece.release();
-        }
-        return text.toString();
     }
 
     private static List<String> values(String field, String json) {

@@ -13,6 +13,8 @@ import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.kernel.limit.Budget;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.policy.Policies;
+import io.dragoman.kernel.policy.Policy;
+import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.kernel.session.Sessions;
 import io.dragoman.kernel.time.Timers;
 import io.dragoman.kernel.upkeep.Restore;
@@ -92,7 +94,19 @@ public final class Kernel implements AutoCloseable {
     }
 
     public Inspector inspector() {
-        return new KernelInspector(destinations, sessions, facilities, loop);
+        return new KernelInspector(errands(), sessions);
+    }
+
+    public Mailroom mailroom() {
+        return new Mailroom(errands());
+    }
+
+    /**
+     * Replaces the routes and policies before any later request. It completes once the queues and subscriptions that exist
+     * have taken them up, which they do some in each turn. Any thread may call it.
+     */
+    public CompletableFuture<@Nullable Void> reconfigure(RouteTable routes, List<Policy> policies) {
+        return new Reconfiguration(errands(), sessions).apply(routes, policies);
     }
 
     /**
@@ -125,6 +139,10 @@ public final class Kernel implements AutoCloseable {
             loop.execute(() -> journal.finish(() -> loop.stopped().complete(null)));
             return loop.stopped();
         });
+    }
+
+    private Errands errands() {
+        return new Errands(loop, facilities, destinations);
     }
 
     private void recover(Volumes volumes, Progress progress) {

@@ -1,58 +1,70 @@
 package io.dragoman.kernel;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dragoman.api.message.Address;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
+import io.dragoman.kernel.destination.FeedFactory;
 import io.dragoman.kernel.destination.Interest;
 import io.dragoman.kernel.feed.Counters;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.session.SessionRegister;
 import io.dragoman.kernel.session.Sessions;
+import io.dragoman.kernel.trace.Flow;
+import io.dragoman.kernel.trace.Tracer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Answers operators with copies of the kernel's state, each made in one turn. */
+/** Answers operators with copies of the kernel's state. A long search is spread over turns. */
 final class KernelInspector implements Inspector {
-    private final Destinations destinations;
-    private final Sessions sessions;
-    private final Facilities facilities;
-    private final Executor kernel;
+    private static final int MAX_SUBSCRIPTIONS_OF_TOPIC = 100;
+    private static final int MAX_PATTERNS = 10;
 
-    KernelInspector(Destinations destinations, Sessions sessions, Facilities facilities, Executor kernel) {
+    private final Errands errands;
+    private final Destinations destinations;
+    private final Facilities facilities;
+    private final Sessions sessions;
+
+    KernelInspector(Errands errands, Sessions sessions) {
+        this.errands = errands;
         this.sessions = sessions;
-        this.facilities = facilities;
-        this.destinations = destinations;
-        this.kernel = kernel;
+        destinations = errands.destinations();
+        facilities = errands.facilities();
     }
 
     @Override
-    public CompletableFuture<List<QueueStatus>> queues(@Nullable String after, int limit) {
-        return ask(() -> destinations.queues().after(after).stream()
-                .limit(limit)
-                .map(KernelInspector::queueStatus)
-                .toList());
+    public CompletableFuture<List<QueueStatus>> queues(@Nullable String after, Predicate<String> names, int limit) {
+        List<QueueStatus> found = new ArrayList<>();
+        Predicate<Feed> collect = queue -> {
+            if (names.test(queue.name())) {
+                found.add(queueStatus(queue));
+            }
+            return found.size() < limit;
+        };
+        return errands.start(answer -> errands.visitQueues(after, collect, () -> answer.complete(found)));
     }
 
     @Override
     public CompletableFuture<Optional<QueueStatus>> queue(String name) {
-        return ask(() -> Optional.ofNullable(destinations.queues().find(name)).map(KernelInspector::queueStatus));
+        return errands.ask(() -> findQueue(name).map(KernelInspector::queueStatus));
     }
 
     @Override
-    public CompletableFuture<List<TopicStatus>> topics(@Nullable String after, int limit) {
-        return ask(() ->
-                destinations
-                        .topics()
-                        .first(topic -> after == null || topic.name().compareTo(after) > 0, limit)
-                        .stream()
-                        .map(this::topicStatus)
-                        .toList());
+    public CompletableFuture<List<TopicStatus>> topics(@Nullable String after, Predicate<String> names, int limit) {
+        Predicate<Address> wanted =
+                topic -> (after == null || topic.name().compareTo(after) > 0) && names.test(topic.name());
+        return errands.ask(() -> destinations.topics().first(wanted, limit).stream()
+                .map(this::topicStatus)
+                .toList());
     }
 
     @Override
@@ -63,18 +75,18 @@ final class KernelInspector implements Inspector {
         } catch (IllegalArgumentException noName) {
             return CompletableFuture.completedFuture(Optional.empty());
         }
-        return ask(() -> Optional.of(topic).filter(destinations::exists).map(this::topicStatus));
+        return errands.ask(() -> Optional.of(topic).filter(destinations::exists).map(this::topicStatus));
     }
 
     @Override
     public CompletableFuture<Boolean> create(Address address) {
-        return change(address, () -> destinations.create(address));
+        return errands.change(() -> destinations.create(lasting(address)));
     }
 
     @Override
     public CompletableFuture<Boolean> delete(Address address) {
-        return change(address, () -> {
-            boolean exists = destinations.exists(address);
+        return errands.change(() -> {
+            boolean exists = destinations.exists(lasting(address));
             if (exists) {
                 sessions.delete(address);
             }
@@ -84,18 +96,71 @@ final class KernelInspector implements Inspector {
 
     @Override
     public CompletableFuture<Long> purge(String queue) {
-        CompletableFuture<Long> answer = new CompletableFuture<>();
-        kernel.execute(() -> {
-            Feed feed = destinations.queues().find(queue);
-            long purged = feed == null ? 0 : feed.purge();
-            facilities.journal().afterSync(() -> answer.complete(purged));
+        return errands.change(() -> findQueue(queue).map(Feed::purge).orElse(0L));
+    }
+
+    @Override
+    public CompletableFuture<Optional<QueueStatus>> pause(String name, boolean paused) {
+        return errands.change(() -> {
+            findQueue(name).ifPresent(queue -> destinations.queues().pause(queue, paused));
+            return findQueue(name).map(KernelInspector::queueStatus);
         });
-        return answer;
+    }
+
+    @Override
+    public CompletableFuture<List<SubscriptionStatus>> subscriptions(
+            long afterId, Predicate<SubscriptionStatus> wanted, int limit) {
+        List<SubscriptionStatus> found = new ArrayList<>();
+        Predicate<FeedFactory.Listed> collect = listed -> {
+            if (listed.subscription()) {
+                Optional.of(subscriptionStatus(listed)).filter(wanted).ifPresent(found::add);
+            }
+            return found.size() < limit;
+        };
+        return errands.start(answer -> errands.visitTopicFeeds(afterId, collect, () -> answer.complete(found)));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> deleteSubscription(long id) {
+        return errands.change(() -> {
+            FeedFactory.Listed listed = destinations.feeds().find(id);
+            if (listed == null || !listed.subscription()) {
+                return false;
+            }
+            sessions.register().deleteSubscription(listed.feed());
+            return true;
+        });
+    }
+
+    @Override
+    public CompletableFuture<List<SessionRegister.Status>> sessions(
+            @Nullable ClientName after, Predicate<String> ids, int limit) {
+        return errands.ask(() -> sessions.register().list(after, ids, limit));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> deleteSession(ClientName name) {
+        return errands.change(() -> sessions.register().delete(name));
+    }
+
+    @Override
+    public CompletableFuture<Census> census(int samples) {
+        return errands.start(answer -> new CensusTaker(errands, samples).take(answer::complete));
+    }
+
+    @Override
+    public CompletableFuture<Flow> flow() {
+        return errands.ask(facilities.traffic()::flow);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> withTracer(Function<Tracer, T> work) {
+        return errands.ask(() -> work.apply(facilities.tracer()));
     }
 
     @Override
     public CompletableFuture<StoreStatus> store(int maxHoldings) {
-        return ask(() -> StoreStatus.of(facilities, maxHoldings));
+        return errands.ask(() -> StoreStatus.of(facilities, maxHoldings));
     }
 
     @Override
@@ -103,42 +168,7 @@ final class KernelInspector implements Inspector {
         return facilities.journal().outage();
     }
 
-    // Not through ask: a fault here may have left the state half changed, and must stop the kernel.
-    private CompletableFuture<Boolean> change(Address address, BooleanSupplier change) {
-        if (address.isTemporary()) {
-            return CompletableFuture.failedFuture(new Refused(
-                    Refusal.Reason.NOT_ALLOWED, "a temporary destination comes and goes with its connection"));
-        }
-        CompletableFuture<Boolean> answer = new CompletableFuture<>();
-        kernel.execute(() -> {
-            try {
-                boolean changed = change.getAsBoolean();
-                facilities.journal().afterSync(() -> answer.complete(changed));
-            } catch (Refused refused) {
-                answer.completeExceptionally(refused);
-            }
-        });
-        return answer;
-    }
-
-    private <T> CompletableFuture<T> ask(Supplier<T> question) {
-        return CompletableFuture.supplyAsync(question, kernel);
-    }
-
-    private TopicStatus topicStatus(Address topic) {
-        List<SubscriptionStatus> subscriptions = destinations.interests().matching(topic).stream()
-                .map(Interest::feed)
-                .distinct()
-                .map(KernelInspector::subscriptionStatus)
-                .toList();
-        return new TopicStatus(
-                topic.name(),
-                destinations.junctions().published(topic),
-                destinations.unclaimed().size(topic),
-                subscriptions);
-    }
-
-    private static QueueStatus queueStatus(Feed queue) {
+    static QueueStatus queueStatus(Feed queue) {
         Counters counters = queue.counters();
         return new QueueStatus(
                 queue.name(),
@@ -148,18 +178,54 @@ final class KernelInspector implements Inspector {
                 counters.enqueued(),
                 counters.acknowledged(),
                 counters.expired(),
-                counters.discarded());
+                counters.discarded(),
+                queue.backlog().bytes(),
+                queue.isPaused());
     }
 
-    private static SubscriptionStatus subscriptionStatus(Feed feed) {
+    static SubscriptionStatus subscriptionStatus(FeedFactory.Listed listed) {
+        Feed feed = listed.feed();
         Counters counters = feed.counters();
         return new SubscriptionStatus(
+                feed.number(),
                 feed.name(),
+                listed.patterns().get().limit(MAX_PATTERNS).toList(),
                 feed.backlog().isDurable(),
                 feed.takerCount(),
                 counters.inFlight(),
                 feed.backlog().size() - counters.inFlight(),
+                counters.enqueued(),
+                counters.acknowledged(),
+                counters.expired(),
                 counters.discarded(),
                 feed.isSlow());
+    }
+
+    private Optional<Feed> findQueue(String name) {
+        return Optional.ofNullable(destinations.queues().find(name));
+    }
+
+    private static Address lasting(Address address) {
+        if (address.isTemporary()) {
+            throw new Refused(Refusal.Reason.NOT_ALLOWED, "a temporary destination comes and goes with its connection");
+        }
+        return address;
+    }
+
+    private TopicStatus topicStatus(Address topic) {
+        List<Feed> feeds = destinations.interests().matching(topic).stream()
+                .map(Interest::feed)
+                .distinct()
+                .toList();
+        return new TopicStatus(
+                topic.name(),
+                destinations.junctions().published(topic),
+                destinations.unclaimed().size(topic),
+                feeds.size(),
+                feeds.stream()
+                        .limit(MAX_SUBSCRIPTIONS_OF_TOPIC)
+                        .map(feed -> subscriptionStatus(
+                                requireNonNull(destinations.feeds().find(feed.number()))))
+                        .toList());
     }
 }

@@ -34,6 +34,6 @@ public record StoreStatus(
                 journal.ledger().sealedCount() + (journal.isStarted() ? 1 : 0),
                 journal.space().isFull(),
                 journal.outage(),
-                facilities.storage().largestHoldings(maxHoldings));
+                maxHoldings == 0 ? List.of() : facilities.storage().largestHoldings(maxHoldings));
     }
 }

@@ -44,7 +44,10 @@ class QueueTest {
 
         slow.consumer.allow(2);
         assertThat(slow.texts()).containsExactly("a", "d");
-        assertThat(kernel.queue("q")).isEqualTo(new Inspector.QueueStatus("q", 5, 4, 2, 5, 0, 0, 0));
+        assertThat(kernel.queue("q"))
+                .usingRecursiveComparison()
+                .ignoringFields("bytes")
+                .isEqualTo(new Inspector.QueueStatus("q", 5, 4, 2, 5, 0, 0, 0, 0, false));
     }
 
     @Test

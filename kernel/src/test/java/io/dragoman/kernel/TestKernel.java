@@ -199,6 +199,16 @@ final class TestKernel {
         return texts;
     }
 
+    Mailroom mailroom() {
+        return kernel.mailroom();
+    }
+
+    void reconfigure(List<Route> newRoutes, Policy... newPolicies) {
+        routes = newRoutes;
+        policies = List.of(newPolicies);
+        await(kernel.reconfigure(RouteTable.of(routes), policies));
+    }
+
     Inspector inspector() {
         return kernel.inspector();
     }

@@ -111,7 +111,8 @@ class TopicTest {
                 .extracting(Inspector.TopicStatus::name, Inspector.TopicStatus::published)
                 .containsExactly(tuple("busy", 3L), tuple("quiet", 0L));
         assertThat(kernel.await(kernel.inspector().topic("busy")).orElseThrow().subscriptions())
-                .containsExactly(new Inspector.SubscriptionStatus("app:prices", true, 1, 1, 2, 0, false));
+                .extracting("name", "durable", "consumers", "inFlight", "matched", "discarded", "slow")
+                .containsExactly(tuple("app:prices", true, 1, 1L, 2L, 0L, false));
         assertThat(kernel.await(kernel.inspector().topic(""))).isEmpty();
     }
 

@@ -1,6 +1,7 @@
 package io.dragoman.server;
 
 import io.dragoman.admin.AdminApi;
+import io.dragoman.admin.AdminHost;
 import io.dragoman.kernel.Kernel;
 import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.StoreException;
@@ -51,9 +52,11 @@ public final class Dragoman implements AutoCloseable {
     private final Deque<Runnable> stops = new ArrayDeque<>();
 
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
     private final List<InetSocketAddress> listenerAddresses = new ArrayList<>();
     private List<String> protocols = List.of();
     private @Nullable InetSocketAddress adminAddress;
+    private @Nullable Reloader reloader;
     private volatile boolean serving;
 
     private Dragoman() {}
@@ -95,10 +98,21 @@ public final class Dragoman implements AutoCloseable {
         return failure.minimalCompletionStage();
     }
 
+    /**
+     * Rereads routes, policies, users and certificates from the configuration file, and keeps the connections.
+     *
+     * @return the changed settings that take effect only at the next start
+     * @throws AdminHost.ReloadRefused for a mistake, which has been logged. Nothing has changed then
+     */
+    public List<String> reload() throws AdminHost.ReloadRefused {
+        return Objects.requireNonNull(reloader).reload().restartNeeded();
+    }
+
     /** Tells the clients, closes their connections and returns when all is on disk. A second call has no effect. */
     @Override
     public synchronized void close() {
         serving = false;
+        closing.complete(true);
         while (!stops.isEmpty()) {
             try {
                 stops.pop().run();
@@ -113,13 +127,8 @@ public final class Dragoman implements AutoCloseable {
         PluginHost plugins = PluginHost.open(settings.pluginsFolder, version());
         stops.push(plugins::close);
         protocols = plugins.protocolNames();
-        Configuration configuration = settings.configurationFile == null
-                ? Configuration.defaults(plugins.protocolsByPlugin())
-                : Configuration.read(
-                        settings.configurationFile,
-                        System.getenv(),
-                        plugins.protocolsByPlugin(),
-                        plugins.storeProviders());
+        Reloader changes = new Reloader(settings.configurationFile, plugins);
+        Configuration configuration = changes.atStart();
 
         EventLoops threads = EventLoops.create();
         stops.push(threads::close);
@@ -141,12 +150,21 @@ public final class Dragoman implements AutoCloseable {
         for (Listener listener : configuration.listeners()) {
             listenerAddresses.add(ports.openListener(listener, plugins.protocols()));
         }
+        changes.add(ports::prepareTls);
+        changes.add(next -> () -> {
+            kernel.enforce(next.accounts().policy());
+            logins.replace(next.accounts());
+            // A kernel that has stopped never answers.
+            CompletableFuture.anyOf(kernel.reconfigure(next.routes(), next.policies()), failure, closing)
+                    .join();
+        });
+        reloader = changes;
+        AdminHost host = new RunningHost(() -> serving && !failure.isDone(), ports.roster(), plugins, changes);
         AdminApi admin = new AdminApi(
-                kernel.inspector(),
-                configuration.adminAddress(),
-                new AdminLogins(logins),
-                () -> serving && !failure.isDone());
+                kernel.inspector(), kernel.mailroom(), host, configuration.adminAddress(), new AdminLogins(logins));
+        stops.push(admin::close);
         adminAddress = ports.openAdmin(configuration.adminAddress(), configuration.adminTls(), admin::serve);
+        admin.keepBeans(Units.format(adminAddress));
         warnOfMissingProtocols(configuration, settings.pluginsFolder);
         serving = true;
     }

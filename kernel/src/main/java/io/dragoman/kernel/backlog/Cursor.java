@@ -68,6 +68,16 @@ public final class Cursor {
         }
     }
 
+    /** Moves past this place in a queue, and past all lanes that are served before it. */
+    public void skipPast(int lane, long id) {
+        nextIds = Arrays.copyOf(nextIds, Math.max(nextIds.length, backlog.lines.size()));
+        for (Line line : backlog.lines) {
+            if (line.rank >= Lane.rank(lane)) {
+                nextIds[line.number] = (line.lane == lane ? Math.min(id, line.highestId()) : line.highestId()) + 1;
+            }
+        }
+    }
+
     /** Goes back to the front. */
     public void rewind() {
         Arrays.fill(nextIds, 0);

@@ -27,6 +27,10 @@ public final class Lane {
         return priority ^ Message.DEFAULT_PRIORITY;
     }
 
+    public static int priority(int lane) {
+        return (lane & 15) ^ Message.DEFAULT_PRIORITY;
+    }
+
     public static int of(int importance, int share) {
         return (importance ^ NORMAL_IMPORTANCE) << 4 | share << 10;
     }

@@ -43,6 +43,11 @@ final class Consequences implements Aftermath {
     }
 
     @Override
+    public void deleted(Feed feed) {
+        destinations.feeds().forget(feed);
+    }
+
+    @Override
     public void ended() {
         destinations.anyOne().forgetEnded();
     }

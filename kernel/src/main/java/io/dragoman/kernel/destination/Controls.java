@@ -41,6 +41,10 @@ record Controls(
         return controls;
     }
 
+    Controls onlyAudience() {
+        return new Controls(-1, toAny, null, null);
+    }
+
     private Controls with(Property property) {
         return switch (property.name()) {
             case Property.DELAY -> new Controls(delay(property), toAny, notifyFailure, dedupId);
@@ -48,7 +52,7 @@ record Controls(
             case Property.NOTIFY_FAILURE -> new Controls(delayMillis, toAny, address(property), dedupId);
             case Property.DEDUP_ID -> new Controls(delayMillis, toAny, notifyFailure, dedupId(property));
             // A client that passes on what it has received sends these back.
-            case Property.SOURCE, Property.REASON, Property.PRIORITY -> this;
+            case Property.SOURCE, Property.LAST_ADDRESS, Property.REASON, Property.PRIORITY -> this;
             default ->
                 throw new Refused(
                         Refusal.Reason.INVALID,

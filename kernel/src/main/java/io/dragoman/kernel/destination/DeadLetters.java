@@ -2,8 +2,10 @@ package io.dragoman.kernel.destination;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
+import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.backlog.Conveyor;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.backlog.Marks;
@@ -11,10 +13,12 @@ import io.dragoman.kernel.backlog.Storage;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.policy.Setting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,17 +62,54 @@ final class DeadLetters {
     void send(Message message, String reason) {
         Property why = Property.typed(Property.REASON, reason);
         Property source = Property.typed(Property.SOURCE, message.address().toString());
+        Property last = Property.typed(Property.LAST_ADDRESS, message.address().toString());
+        List<Property> added = message.amended() ? List.of(last, why) : List.of(source, why);
+        if (!message.amended() && message.property(Property.LAST_ADDRESS) != null) {
+            // A sender must not choose where a retry goes.
+            added = List.of(source, last, why);
+        }
+        facilities.traffic().deadLettered++;
         destinations.events().about(Event.Kind.DEAD_LETTERED, message, reason);
         destinations
                 .router()
                 .sendOwn(message.toBuilder()
                         .address(facilities.policies().at(message.address()).get(Setting.DEAD_LETTER))
-                        .overrideProperties(message.amended() ? List.of(why) : List.of(source, why))
+                        .overrideProperties(added)
                         .amended(true)
                         .expiresAt(0)
                         .notBefore(0)
                         .retain(false)
                         .build());
+    }
+
+    /** Where a dead letter was given up. Null for any other message. */
+    static @Nullable Address lastAddressOf(Message message) {
+        Property last = message.property(Property.LAST_ADDRESS);
+        Property place = last == null ? message.property(Property.SOURCE) : last;
+        try {
+            return place == null || !message.amended() || message.property(Property.REASON) == null
+                    ? null
+                    : Address.parse(place.text());
+        } catch (IllegalArgumentException sendersOwn) {
+            return null;
+        }
+    }
+
+    /** A dead letter as it was before, but for its expiry. Throws {@link Refused} for any other message. */
+    static Message revived(Message letter) {
+        Address address = lastAddressOf(letter);
+        if (address == null) {
+            throw new Refused(Refusal.Reason.INVALID, "it is not a dead letter");
+        }
+        boolean routed = letter.property(Property.LAST_ADDRESS) != null;
+        Set<String> added = Set.of(Property.REASON, routed ? Property.LAST_ADDRESS : Property.SOURCE);
+        return letter.toBuilder()
+                .address(address)
+                .properties(letter.properties().stream()
+                        .filter(each -> !added.contains(each.name()))
+                        .toList())
+                .amended(routed)
+                .build();
     }
 
     void recover(List<Catalog.Item> items) {

@@ -4,6 +4,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.feed.Facilities;
+import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.limit.Quota;
@@ -124,6 +125,25 @@ public final class Destinations {
         ClientLimits.require(count + 1, maxDestinations, "destinations", "max_destinations");
     }
 
+    /** Deletes a subscription's feed, once the sessions have dropped their own subscriptions to it. */
+    public void removeSubscription(Feed feed, Refusal why) {
+        subscriptions.deleteAll(List.of(feed), why);
+        groups.delete(feed);
+    }
+
+    /** Takes up new routes, and policies that have been replaced. The caller goes on to each feed. */
+    public void reconfigure(RouteTable routes) {
+        junctions.reroute(routes);
+        events.rulesChanged();
+        histories.rulesChanged();
+    }
+
+    public void followPolicies(FeedFactory.Listed listed) {
+        listed.feed().follow(feeds.rulesFor(listed.sole()));
+        listed.feed().forgetLimits();
+        subscriptions.rulesChanged(listed.feed());
+    }
+
     private static void refuseEventTopic(Address address) {
         if (Events.isEventTopic(address)) {
             throw new Refused(Refusal.Reason.NOT_ALLOWED, address + " is the broker's own");
@@ -217,7 +237,7 @@ public final class Destinations {
         return router;
     }
 
-    RetainedValues retained() {
+    public RetainedValues retained() {
         return retained;
     }
 

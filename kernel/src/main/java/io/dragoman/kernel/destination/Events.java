@@ -14,7 +14,6 @@ import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.time.Agenda;
 import java.util.ArrayDeque;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +92,10 @@ public final class Events extends Agenda.Job {
         }
     }
 
+    void rulesChanged() {
+        outlets.clear();
+    }
+
     boolean isHeard(Event.Kind kind) {
         Outlet outlet = outlets.get(kind);
         if (outlet == null) {
@@ -119,7 +122,9 @@ public final class Events extends Agenda.Job {
         try {
             return destinations.junctions().make(topic);
         } catch (Refused leadsNowhere) {
-            return new Junction(facilities.policies().defaults(), List.of());
+            return destinations
+                    .junctions()
+                    .unrouted(topic, facilities.policies().defaults());
         }
     }
 

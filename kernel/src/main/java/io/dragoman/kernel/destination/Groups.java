@@ -92,6 +92,15 @@ public final class Groups {
         dissolveEmpty(pattern -> topic.equals(pattern.exactAddress()));
     }
 
+    /** Ends the group that reads this feed, if there is one and its members have left. */
+    void delete(Feed feed) {
+        new LinkedHashMap<>(groups).forEach((key, group) -> {
+            if (group.feed == feed && group.members == 0) {
+                dissolve(key, group);
+            }
+        });
+    }
+
     void recover(List<Catalog.Item> items) {
         ItemKind.GROUP.forEach(items, (item, in) -> create(new Key(in.getText(), NameCodec.readPattern(in)), item));
     }

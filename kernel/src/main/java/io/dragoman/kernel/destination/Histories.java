@@ -14,6 +14,7 @@ import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.routing.PatternTree;
 import io.dragoman.kernel.time.Timers;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,17 @@ final class Histories {
         });
     }
 
+    void rulesChanged() {
+        for (History history : List.copyOf(quietestFirst.values())) {
+            Rules rules = facilities.policies().at(history.topic);
+            if (rules.get(Setting.RECOVERY) == Setting.Recovery.NONE) {
+                clear(history.topic);
+            } else {
+                history.follow(rules);
+            }
+        }
+    }
+
     void clear(Address topic) {
         History history = quietestFirst.remove(topic);
         if (history != null) {
@@ -82,13 +94,17 @@ final class Histories {
         Timers.@Nullable Timer sweep;
 
         private final int lane;
-        private final long maxMessages;
-        private final long maxBytes;
-        private final long maxAgeMillis;
+        private long maxMessages;
+        private long maxBytes;
+        private long maxAgeMillis;
 
         History(Address topic, Rules rules) {
             this.topic = topic;
             lane = Lane.of(rules.get(Setting.PRIORITY).level(), 0);
+            follow(rules);
+        }
+
+        void follow(Rules rules) {
             Setting.Recovery recovery = rules.get(Setting.RECOVERY);
             maxMessages = switch (recovery) {
                 case NONE, LAST_IMAGE -> 1;

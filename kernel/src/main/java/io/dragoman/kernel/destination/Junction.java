@@ -2,13 +2,18 @@ package io.dragoman.kernel.destination;
 
 import io.dragoman.kernel.policy.Rules;
 import io.dragoman.kernel.policy.Setting;
-import io.dragoman.kernel.routing.Forward;
+import io.dragoman.kernel.trace.Station;
 import java.util.List;
 
 /** What matches one address. {@link Junctions} keeps it up to date. */
 final class Junction {
     final Rules rules;
-    final List<Forward> forwards;
+    final List<Detour> forwards;
+    final Station station;
+
+    /** How many reloads came before it. */
+    final int edition;
+
     final boolean keepsHistory;
     final boolean holds;
 
@@ -18,7 +23,7 @@ final class Junction {
     List<Interest> audience = List.of();
 
     /** The copies that a virtual topic makes. */
-    List<Forward> virtualForwards = List.of();
+    List<Detour> virtualForwards = List.of();
 
     long published;
 
@@ -28,7 +33,9 @@ final class Junction {
     long generation;
     long bytes;
 
-    Junction(Rules rules, List<Forward> forwards) {
+    Junction(Rules rules, List<Detour> forwards, Station station, int edition) {
+        this.station = station;
+        this.edition = edition;
         this.rules = rules;
         this.forwards = forwards;
         keepsHistory = rules.get(Setting.RECOVERY) != Setting.Recovery.NONE;

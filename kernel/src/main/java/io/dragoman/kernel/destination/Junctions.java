@@ -5,27 +5,33 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.policy.Policies;
+import io.dragoman.kernel.policy.Rules;
 import io.dragoman.kernel.routing.RouteTable;
+import io.dragoman.kernel.trace.Traffic;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Remembers what matches the addresses lately sent to, within a budget. */
 public final class Junctions {
     private static final int JUNCTION_BYTES = 200;
-    private static final int FORWARD_BYTES = 400;
+    private static final int FORWARD_BYTES = 500;
     private static final int MATCH_BYTES = 8;
 
-    private final RouteTable routes;
+    private final Traffic traffic;
     private final Policies policies;
     private final Interests interests;
     private final VirtualTopics virtualTopics;
     private final Consumer<Address> newTopics;
     private final long limitBytes;
     private final Map<Address, Junction> oldestFirst = new LinkedHashMap<>();
+    private RouteTable routes;
+    private int edition;
     private long usedBytes;
 
     /** The consumer hears of each topic just before it is remembered. */
@@ -36,6 +42,7 @@ public final class Junctions {
             VirtualTopics virtualTopics,
             Consumer<Address> newTopics) {
         this.routes = routes;
+        this.traffic = facilities.traffic();
         this.policies = facilities.policies();
         this.interests = interests;
         this.virtualTopics = virtualTopics;
@@ -56,12 +63,8 @@ public final class Junctions {
 
     Junction at(Address address) {
         Junction junction = oldestFirst.get(address);
-        if (junction == null) {
-            junction = make(address);
-            if (!address.isQueue()) {
-                newTopics.accept(address);
-            }
-            oldestFirst.put(address, junction);
+        if (junction == null || junction.edition != edition) {
+            junction = renew(address, junction);
         }
         if (refresh(address, junction)) {
             reweigh(address, junction);
@@ -72,10 +75,26 @@ public final class Junctions {
     /** One that is not remembered here. Its keeper must {@link #refresh} it. */
     Junction make(Address address) {
         try {
-            return new Junction(policies.at(address), routes.forwardsFrom(address));
+            return new Junction(
+                    policies.at(address),
+                    Detour.all(routes.forwardsFrom(address), address, traffic),
+                    traffic.stationAt(address),
+                    edition);
         } catch (IllegalArgumentException e) {
             throw new Refused(Refusal.Reason.INVALID, "a route from " + address + " leads nowhere: " + e.getMessage());
         }
+    }
+
+    /** Like {@link #make}, but with no routes. */
+    Junction unrouted(Address address, Rules rules) {
+        return new Junction(rules, List.of(), traffic.stationAt(address), edition);
+    }
+
+    /** The routes or the policies have changed. Each junction is made again when it is next used. */
+    void reroute(RouteTable newRoutes) {
+        routes = newRoutes;
+        edition++;
+        traffic.forgetRoutes();
     }
 
     /** Says whether it was out of date. */
@@ -87,7 +106,7 @@ public final class Junctions {
         junction.generation = generation;
         if (!address.isQueue()) {
             junction.audience = interests.matching(address);
-            junction.virtualForwards = virtualTopics.forwardsFrom(address);
+            junction.virtualForwards = Detour.all(virtualTopics.forwardsFrom(address), address, traffic);
         }
         return true;
     }
@@ -95,6 +114,18 @@ public final class Junctions {
     void forget(Address address) {
         Junction junction = oldestFirst.remove(address);
         usedBytes -= junction == null ? 0 : junction.bytes;
+    }
+
+    private Junction renew(Address address, @Nullable Junction outdated) {
+        Junction junction = make(address);
+        if (outdated != null) {
+            junction.published = outdated.published;
+            junction.bytes = outdated.bytes;
+        } else if (!address.isQueue()) {
+            newTopics.accept(address);
+        }
+        oldestFirst.put(address, junction);
+        return junction;
     }
 
     private void reweigh(Address address, Junction junction) {

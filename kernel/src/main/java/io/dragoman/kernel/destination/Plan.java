@@ -2,8 +2,13 @@ package io.dragoman.kernel.destination;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.backlog.Marks;
 import io.dragoman.kernel.feed.Capacity;
 import io.dragoman.kernel.feed.Feed;
+import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.trace.Party;
+import io.dragoman.kernel.trace.Station;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -17,8 +22,19 @@ public final class Plan {
     final List<Stop> stops = new ArrayList<>(2);
     long retainedBytes;
 
+    /** Where its first address is counted. Null only for a duplicate. */
+    @Nullable
+    Station origin;
+
+    /** Null for a message of the broker's own. */
+    @Nullable
+    Party sender;
+
+    /** What a message that is being moved takes along. */
+    Marks marks = Marks.NONE;
+
     // Most messages meet no route.
-    private @Nullable List<Address> routedTo;
+    private @Nullable List<Detour.Leg> legs;
     private boolean limited;
     private boolean waitsForStore;
 
@@ -39,9 +55,7 @@ public final class Plan {
     /** Visits each address that the message passes or reaches. */
     public void forEachPlace(Consumer<Address> visitor) {
         visitor.accept(message.address());
-        if (routedTo != null) {
-            routedTo.forEach(visitor);
-        }
+        legs().forEach(leg -> visitor.accept(leg.target()));
     }
 
     /** Visits each limited queue that it reaches, with the message that this gets. */
@@ -51,6 +65,34 @@ public final class Plan {
             if (capacity != null) {
                 visitor.accept(capacity, stop.message);
             }
+        }
+    }
+
+    /** Names the client that it is counted for. */
+    public Plan sentBy(@Nullable Party party) {
+        sender = party;
+        return this;
+    }
+
+    /** For a sender that cannot wait: throws {@link Refused} if a queue has no room now. */
+    public void requireRoomNow() {
+        forEachLimited((capacity, arriving) -> {
+            if (!capacity.admits(1, arriving.footprint(), false)) {
+                throw new Refused(Refusal.Reason.LIMIT, arriving.address() + " is full");
+            }
+        });
+    }
+
+    List<Detour.Leg> legs() {
+        return legs == null ? List.of() : legs;
+    }
+
+    void countTraffic() {
+        if (sender != null && origin != null) {
+            origin.countReceived(sender);
+        }
+        for (int i = 0; legs != null && i < legs.size(); i++) {
+            legs.get(i).arrow().messages++;
         }
     }
 
@@ -64,9 +106,15 @@ public final class Plan {
         waitsForStore = stops.stream().anyMatch(Stop::needsStore);
     }
 
-    boolean reachesFirst(Address target) {
-        routedTo = routedTo == null ? new ArrayList<>(2) : routedTo;
-        return !target.equals(message.address()) && !routedTo.contains(target) && routedTo.add(target);
+    /** Takes the leg, unless the message has been to its target. */
+    boolean reachesFirst(Detour.Leg leg) {
+        legs = legs == null ? new ArrayList<>(2) : legs;
+        for (int i = 0; i < legs.size(); i++) {
+            if (legs.get(i).target().equals(leg.target())) {
+                return false;
+            }
+        }
+        return !leg.target().equals(message.address()) && legs.add(leg);
     }
 
     /**
@@ -85,6 +133,17 @@ public final class Plan {
         @Nullable
         Capacity capacity() {
             return feed == null ? null : feed.capacity();
+        }
+
+        /** Whether a queue or subscription would take the message. */
+        boolean keeps() {
+            return feed != null
+                    || junction.audience.stream()
+                            .filter(interest -> interest.feed().takerCount() > 0
+                                    || !interest.presentOnly()
+                                    || interest.assures(message))
+                            .anyMatch(interest -> interest.selector() == null
+                                    || interest.selector().matches(message));
         }
 
         int maxEntries() {

@@ -70,6 +70,28 @@ public final class Planner {
         return plans;
     }
 
+    /**
+     * Plans a message that an operator takes from a queue. It was delayed and checked for repeats when it first came, and
+     * it needs no room in the store, since it leaves its old place.
+     *
+     * @throws Refused unless something would take it now
+     */
+    Plan planMove(Message message, boolean routed) {
+        requireOpenToClients(message.address());
+        destinations.temporaries().requireExisting(message.address());
+        Plan plan = new Plan(message, Controls.of(message).onlyAudience());
+        if (routed) {
+            visit(message, plan);
+        } else {
+            stopAt(destinations.junctions().at(message.address()), message, plan);
+        }
+        if (plan.stops.stream().noneMatch(Plan.Stop::keeps)) {
+            throw new Refused(Refusal.Reason.NOT_FOUND, "nobody would get it at " + message.address());
+        }
+        plan.requireRoomNow();
+        return plan;
+    }
+
     /** Plans with no regard for how full the broker is. It still refuses what has nowhere to go. */
     Plan planUnchecked(Message message, Controls controls) {
         destinations.temporaries().requireExisting(message.address());
@@ -84,18 +106,26 @@ public final class Planner {
     Plan planUnrouted(Message message) {
         Feed queue = destinations.queues().insistOn(message.address());
         Plan plan = new Plan(message, Controls.NONE);
-        plan.add(new Plan.Stop(message, new Junction(queue.rules(), List.of()), queue));
+        plan.add(new Plan.Stop(message, destinations.junctions().unrouted(message.address(), queue.rules()), queue));
         return plan;
     }
 
     private void visit(Message message, Plan plan) {
         Address address = message.address();
         Junction junction = destinations.junctions().at(address);
+        if (plan.origin == null) {
+            plan.origin = junction.station;
+        }
         Message typed = junction.adjusts ? typed(message, junction.rules) : message;
         if (follow(junction.forwards, typed, plan)) {
             return;
         }
         follow(junction.virtualForwards, typed, plan);
+        stopAt(junction, typed, plan);
+    }
+
+    private void stopAt(Junction junction, Message typed, Plan plan) {
+        Address address = typed.address();
         Feed feed = null;
         if (address.isQueue()) {
             feed = destinations.queues().obtain(address);
@@ -104,22 +134,22 @@ public final class Planner {
         }
         Plan.Stop stop = new Plan.Stop(junction.adjusts ? withTtl(typed, junction.rules) : typed, junction, feed);
         if (stop.retains()) {
-            plan.retainedBytes += destinations.retained().growthFrom(message);
+            plan.retainedBytes += destinations.retained().growthFrom(typed);
         }
         plan.add(stop);
     }
 
     /** Says whether one of them moved the message. */
-    private boolean follow(List<Forward> forwards, Message message, Plan plan) {
+    private boolean follow(List<Detour> forwards, Message message, Plan plan) {
         boolean moved = false;
         for (int i = 0; i < forwards.size(); i++) {
-            Forward forward = forwards.get(i);
+            Forward forward = forwards.get(i).forward();
             if (forward.selects(message)) {
                 moved |= forward.moves();
-                for (Address target : forward.targets()) {
-                    if (plan.reachesFirst(target)) {
-                        destinations.temporaries().requireExisting(target);
-                        visit(forward.apply(message, target), plan);
+                for (Detour.Leg leg : forwards.get(i).legs()) {
+                    if (plan.reachesFirst(leg)) {
+                        destinations.temporaries().requireExisting(leg.target());
+                        visit(forward.apply(message, leg.target()), plan);
                     }
                 }
             }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.codec.ByteWriter;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.journal.Catalog;
@@ -21,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The queues, which appear on first use. A queue's catalog item is its name; a temporary one has none. */
+/** The queues, which appear on first use. A queue's catalog item is its name, and a true if it is paused; a temporary one has none. */
 public final class Queues {
     private static final int QUEUE_BYTES = 1300;
 
@@ -96,6 +97,16 @@ public final class Queues {
         return known == null ? create(address) : known;
     }
 
+    /** Stops or resumes a queue's deliveries, across restarts too. */
+    public void pause(Feed queue, boolean paused) {
+        queue.pause(paused);
+        Catalog.Item item = items.get(queue);
+        if (item != null) {
+            ByteWriter value = ItemKind.QUEUE.begin().putText(queue.name());
+            item.update(paused ? value.putBoolean(true) : value);
+        }
+    }
+
     /** Deletes a queue that exists. */
     void delete(Address address, Refusal why) {
         Feed queue = requireNonNull(byName.remove(address.name()));
@@ -110,7 +121,12 @@ public final class Queues {
     }
 
     void recover(List<Catalog.Item> stored) {
-        ItemKind.QUEUE.forEach(stored, (item, in) -> add(Address.queue(in.getText()), item));
+        ItemKind.QUEUE.forEach(stored, (item, in) -> {
+            Feed queue = add(Address.queue(in.getText()), item);
+            if (in.hasMore() && in.getBoolean()) {
+                queue.pause(true);
+            }
+        });
     }
 
     private Feed create(Address address) {

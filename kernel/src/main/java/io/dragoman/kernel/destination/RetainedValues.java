@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The last retained message of each topic. The messages are entries of a backlog that nobody consumes, so they live on
  * disk like any others. A value's catalog item is its topic, entry id, persistence, expiry and sender.
  */
-final class RetainedValues {
+public final class RetainedValues {
     private static final int VALUE_BYTES = 200;
 
     private final Facilities facilities;
@@ -41,15 +41,21 @@ final class RetainedValues {
         byTopic.forEachWithin(pattern, visitor);
     }
 
-    void forEachTopic(Consumer<Address> visitor) {
+    public void forEachTopic(Consumer<Address> visitor) {
         byTopic.forEach(value -> visitor.accept(value.topic));
     }
 
-    boolean has(Address topic) {
+    public boolean has(Address topic) {
         return byTopic.get(AddressPattern.exactly(topic)) != null;
     }
 
-    void clear(Address topic) {
+    /** The entry of a topic's value, or null if it has none. */
+    public @Nullable Entry find(Address topic) {
+        Value value = byTopic.get(AddressPattern.exactly(topic));
+        return value == null ? null : entryOf(value);
+    }
+
+    public void clear(Address topic) {
         Value value = byTopic.get(AddressPattern.exactly(topic));
         if (value != null) {
             remove(value);

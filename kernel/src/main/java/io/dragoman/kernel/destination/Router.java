@@ -1,7 +1,11 @@
 package io.dragoman.kernel.destination;
 
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.backlog.Marks;
 import io.dragoman.kernel.backlog.Parcel;
@@ -10,6 +14,9 @@ import io.dragoman.kernel.feed.Capacity;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.trace.Party;
+import io.dragoman.kernel.trace.Story;
+import io.dragoman.kernel.trace.TraceEvent.Step;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,15 +41,21 @@ public final class Router {
      * @param guarded whether no consumer may see it before that sync
      */
     public boolean deliver(Plan plan, @Nullable ClientName sender, boolean guarded) {
+        Story story = facilities.tracer().isOn() ? SendTrace.begin(facilities.tracer(), plan) : null;
         String dedupId = plan.controls.dedupId();
         if (dedupId != null && destinations.dedupIds().contains(plan.message.address(), dedupId)) {
+            if (story != null) {
+                story.tell(Step.DUPLICATE, null, "dropped, since the id " + dedupId + " was seen before");
+            }
             // The first one may not be on disk yet.
             return true;
         }
+        plan.countTraffic();
+        long enqueuedBefore = facilities.traffic().enqueued;
         long notice = plan.controls.notifyFailure() == null
                 ? 0
                 : destinations.failureNotices().add(plan);
-        Marks marks = notice == 0 ? Marks.NONE : new Marks(0, notice);
+        Marks marks = notice == 0 ? plan.marks : new Marks(0, notice);
         List<Message> variants = new ArrayList<>(plan.stops.size());
         int entries = 0;
         for (Plan.Stop stop : plan.stops) {
@@ -55,6 +68,7 @@ public final class Router {
         Shipment shipment = new Shipment(
                 variants, entries > 1 || (entries == 1 && variants.get(0).retain()));
         boolean stored = false;
+        boolean kept = false;
         int variant = 0;
         for (Plan.Stop stop : plan.stops) {
             if (stop.maxEntries() > 0) {
@@ -66,8 +80,19 @@ public final class Router {
                         once ? Entry.GUARDED : 0,
                         marks,
                         sender);
+                if (story != null) {
+                    SendTrace.arrives(facilities.tracer(), story, stop, arrival.id());
+                }
                 stored |= arrive(stop, arrival, plan.controls.toAny());
+                kept |= stop.retains() || stop.junction().keepsHistory;
             }
+        }
+        kept |= stored || facilities.traffic().enqueued > enqueuedBefore;
+        if (!kept && plan.sender != null) {
+            facilities.traffic().unmatched++;
+        }
+        if (story != null) {
+            SendTrace.end(facilities.journal(), story, plan, kept, stored);
         }
         stored |= (notice != 0 || dedupId != null) && plan.message.persistent();
         if (dedupId != null) {
@@ -90,6 +115,30 @@ public final class Router {
                 destinations.deadLetters().send(message, refused.refusal().description());
             }
         }
+    }
+
+    /** Tells any trace of a client's message that was refused. */
+    public void refused(Message message, Party sender, Refusal why) {
+        if (facilities.tracer().isOn()) {
+            SendTrace.refused(facilities.tracer(), message, sender, why);
+        }
+    }
+
+    /** Sends a queue's waiting message to another address, as one write, or throws {@link Refused}. */
+    public void move(Feed queue, Entry entry, Address to) {
+        move(
+                queue,
+                entry,
+                requireNonNull(entry.message()).toBuilder()
+                        .address(to)
+                        .retain(false)
+                        .build(),
+                true);
+    }
+
+    /** Like {@link #move}, back to where a dead letter was given up. The routes from there have had it already. */
+    public void retry(Feed queue, Entry entry) {
+        move(queue, entry, DeadLetters.revived(requireNonNull(entry.message())), false);
     }
 
     /** Sends a dead letter or a failure notice, past every limit. If its routes refuse it, it goes to its queue alone. */
@@ -133,6 +182,13 @@ public final class Router {
         Arrival arrival =
                 new Arrival(facilities.storage().nextId(), parcel, junction.rules, Entry.GUARDED, orphan.marks(), null);
         destinations.anyOne().assign(arrival, junction, holding);
+    }
+
+    private void move(Feed queue, Entry entry, Message message, boolean routed) {
+        Plan plan = destinations.planner().planMove(message, routed);
+        plan.marks = entry.marks();
+        queue.fates().moved(entry);
+        deliver(plan, null, true);
     }
 
     private boolean arrive(Plan.Stop stop, Arrival arrival, boolean toAny) {

@@ -145,6 +145,15 @@ public final class TopicSubscriptions {
         return Collections.unmodifiableSet(byFeed.keySet());
     }
 
+    /** Counts the expiry of an unused durable subscription by its new rules. */
+    void rulesChanged(Feed feed) {
+        Open open = byFeed.get(feed);
+        if (open != null && open.item != null && feed.takerCount() == 0) {
+            open.cancelTimer();
+            startExpiry(open);
+        }
+    }
+
     /** Deletes those of the feeds that are this class's. */
     void deleteAll(List<Feed> feeds, Refusal why) {
         for (Feed feed : feeds) {

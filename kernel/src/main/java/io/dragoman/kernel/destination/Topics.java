@@ -4,12 +4,12 @@ import io.dragoman.api.message.Address;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.limit.FirstFew;
 import io.dragoman.kernel.limit.Quota;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -48,10 +48,10 @@ public final class Topics {
 
     /** The first topics, in order, that pass the test. */
     public List<Address> first(Predicate<Address> test, int limit) {
-        TreeSet<Address> page = new TreeSet<>(Comparator.comparing(Address::name));
+        FirstFew<Address> page = new FirstFew<>(Comparator.comparing(Address::name), limit);
         Consumer<Address> consider = address -> {
-            if (!address.isQueue() && test.test(address) && page.add(address) && page.size() > limit) {
-                page.pollLast();
+            if (!address.isQueue() && test.test(address)) {
+                page.accept(address);
             }
         };
         created.keySet().forEach(consider);
@@ -60,7 +60,7 @@ public final class Topics {
         destinations.interests().forEachNamedTopic(consider);
         destinations.retained().forEachTopic(consider);
         destinations.unclaimed().forEachTopic(consider);
-        return List.copyOf(page);
+        return page.list();
     }
 
     /**

@@ -77,7 +77,7 @@ public final class Unclaimed {
     }
 
     private Feed add(Address topic, Catalog.@Nullable Item item) {
-        Feed feed = feeds.subscription(topic.name(), AddressPattern.exactly(topic), item);
+        Feed feed = feeds.holding(topic, item);
         byTopic.put(AddressPattern.exactly(topic), new Holding(topic, feed, item));
         quota.take(cost(topic));
         Runnable clearIfEmpty = () -> facilities.timers().after(1000, () -> {

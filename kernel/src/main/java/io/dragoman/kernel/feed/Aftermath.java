@@ -18,6 +18,8 @@ public interface Aftermath {
     /** A subscription that has had such entries was deleted. */
     void ended();
 
+    void deleted(Feed feed);
+
     void expired(Message message, boolean deadLetter);
 
     /** A subscription's consumers have fallen behind on this topic. */

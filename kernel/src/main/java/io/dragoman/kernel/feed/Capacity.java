@@ -14,15 +14,19 @@ import org.jspecify.annotations.Nullable;
 public final class Capacity extends Room {
 
     private final Feed queue;
-    private final long maxMessages;
-    private final long maxBytes;
-    private final Setting.WhenFull whenFull;
+    private long maxMessages;
+    private long maxBytes;
+    private Setting.WhenFull whenFull;
 
     private boolean mayDrop;
 
     Capacity(Feed queue) {
         super(queue.facilities.agenda());
         this.queue = queue;
+        readLimits();
+    }
+
+    void readLimits() {
         maxMessages = limit(queue.rules(), Setting.MAX_MESSAGES);
         maxBytes = limit(queue.rules(), Setting.MAX_SIZE);
         whenFull = queue.rules().get(Setting.WHEN_FULL);

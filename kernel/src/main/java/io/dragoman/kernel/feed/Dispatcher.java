@@ -29,11 +29,13 @@ final class Dispatcher extends Agenda.Job {
         NO_ROOM
     }
 
+    final Rotation rotation;
+
     private final Feed feed;
     private final Backlog backlog;
     private final Facilities facilities;
     private final Reader common;
-    private final Rotation rotation;
+
     private final List<Reader> ownReaders = new ArrayList<>(0);
     private @Nullable MessageGroups groups;
     private @Nullable GroupPauses pauses;

@@ -8,6 +8,8 @@ import io.dragoman.kernel.policy.Placements;
 import io.dragoman.kernel.policy.Policies;
 import io.dragoman.kernel.time.Agenda;
 import io.dragoman.kernel.time.Timers;
+import io.dragoman.kernel.trace.Tracer;
+import io.dragoman.kernel.trace.Traffic;
 
 /**
  * What every part of one kernel works with.
@@ -26,7 +28,9 @@ public record Facilities(
         Quota indexes,
         Crowd crowd,
         Placements placements,
-        StoreRoom storeRoom) {
+        StoreRoom storeRoom,
+        Traffic traffic,
+        Tracer tracer) {
 
     public static Facilities of(Journal journal, Timers timers, Policies policies, Budget budget) {
         Placements placements = new Placements(policies);
@@ -42,6 +46,8 @@ public record Facilities(
                 budget.quota("indexes"),
                 new Crowd(),
                 placements,
-                new StoreRoom(journal.space(), agenda));
+                new StoreRoom(journal.space(), agenda),
+                new Traffic(),
+                new Tracer(timers));
     }
 }

@@ -10,6 +10,10 @@ import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.policy.Rules;
 import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.time.Timers;
+import io.dragoman.kernel.trace.Station;
+import io.dragoman.kernel.trace.TraceEvent.Step;
+import io.dragoman.kernel.trace.Tracer;
+import io.dragoman.kernel.trace.Traffic;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.function.Predicate;
@@ -25,10 +29,15 @@ public final class Fates {
     private static final long MAX_PAUSE_MILLIS = 1000;
 
     private final Feed feed;
+    private final Traffic traffic;
+    private final Tracer tracer;
+    private @Nullable Station station;
     private @Nullable Runnable whenSettled;
 
     Fates(Feed feed) {
         this.feed = feed;
+        traffic = feed.facilities.traffic();
+        tracer = feed.facilities.tracer();
     }
 
     /** Takes the entries that someone held when the broker stopped. */
@@ -78,23 +87,48 @@ public final class Fates {
         }
     }
 
+    /** Removes an entry that waits, and that an operator has sent elsewhere in this step. */
+    public void moved(Entry entry) {
+        trace(entry, Step.SETTLED, "moved by an operator from its place");
+        feed.remove(entry);
+    }
+
+    void entered(Entry entry) {
+        feed.counters().enqueued++;
+        traffic.enqueued++;
+        trace(entry, Step.QUEUED, "waiting");
+    }
+
     void handOut(Entry entry, Message message, Taker taker) {
         if (!taker.browses()) {
             feed.backlog().take(entry);
             entry.address = feed.isQueue() ? null : message.address();
             countInFlight(1);
+            stationOf(message.address()).countDelivered(taker.party);
+            if (tracer.isOn()) {
+                FeedTrace.delivered(feed, entry, message, taker);
+            }
         }
         taker.take(entry, message);
     }
 
     void expire(Entry entry, Message message) {
         feed.counters().expired++;
+        traffic.expired++;
+        trace(entry, Step.EXPIRED, "its time ran out");
         feed.remove(entry);
         feed.aftermath.expired(message, feed.isQueue() && message.persistent() && !isLastResort());
     }
 
     void discard(Entry entry) {
+        discard(entry, "dropped to keep within a limit");
+    }
+
+    /** Drops an entry that waits. Traces are told why. */
+    public void discard(Entry entry, String why) {
         feed.counters().discarded++;
+        traffic.discarded++;
+        trace(entry, Step.DISCARDED, why);
         feed.aftermath.discarded(entry, isReported(entry));
         feed.remove(entry);
     }
@@ -144,9 +178,13 @@ public final class Fates {
             return;
         }
         comeBack(entry);
+        if (tracer.isOn()) {
+            FeedTrace.settled(feed, entry, settlement, taker);
+        }
         switch (settlement.outcome()) {
             case ACCEPT -> {
                 feed.counters().acknowledged++;
+                traffic.acknowledged++;
                 feed.aftermath.accepted(entry, isReported(entry));
                 feed.remove(entry);
             }
@@ -157,7 +195,7 @@ public final class Fates {
                 if (feed.isQueue()) {
                     giveUp(entry, settlement.reason(), taker);
                 } else {
-                    discard(entry);
+                    discard(entry, "could not be delivered");
                 }
             }
             case EXPIRE -> {
@@ -169,6 +207,19 @@ public final class Fates {
             Runnable task = whenSettled;
             whenSettled = null;
             task.run();
+        }
+    }
+
+    private Station stationOf(Address address) {
+        if (station == null || !(feed.isQueue() || station.covers(address))) {
+            station = traffic.stationAt(address);
+        }
+        return station;
+    }
+
+    private void trace(Entry entry, Step step, String detail) {
+        if (tracer.isOn()) {
+            FeedTrace.tell(feed, entry, step, detail);
         }
     }
 
@@ -220,7 +271,9 @@ public final class Fates {
             release(entry);
             return;
         }
-        feed.aftermath.deadLetter(entry, reason.isEmpty() ? "rejected" : reason);
+        String why = reason.isEmpty() ? "rejected" : reason;
+        trace(entry, Step.DEAD_LETTERED, why);
+        feed.aftermath.deadLetter(entry, why);
         feed.remove(entry);
     }
 

@@ -34,11 +34,12 @@ public final class Feed {
     private final long number;
     private final String name;
     private final @Nullable Address queue;
-    private final Rules rules;
+
     private final Backlog backlog;
     private final Counters counters = new Counters();
     private final @Nullable Shedder shedder;
-    private final @Nullable Capacity capacity;
+    private Rules rules;
+    private @Nullable Capacity capacity;
     private @Nullable Expirer expirer;
     private @Nullable Delays delays;
     private @Nullable Selector filter;
@@ -131,6 +132,40 @@ public final class Feed {
     /** Whether more wait than consumers that keep up would leave. */
     public boolean isBehind() {
         return backlog.waiting() > TINY_BACKLOG;
+    }
+
+    public boolean isPaused() {
+        return dispatcher.rotation.paused;
+    }
+
+    /** While it is paused, only browsers are served. */
+    public void pause(boolean paused) {
+        dispatcher.rotation.paused = paused;
+        dispatcher.schedule();
+    }
+
+    /** Takes up the rules of a new configuration. Senders that wait for room try again, for routes may have changed. */
+    public void follow(Rules newRules) {
+        rules = newRules;
+        dispatcher.rotation.follow(rules);
+        if (capacity != null) {
+            capacity.readLimits();
+            capacity.roomMayBeFree();
+        }
+        boolean limited = queue != null && Capacity.isLimited(rules);
+        if (limited != (capacity != null)) {
+            capacity = limited ? new Capacity(this) : null;
+        }
+        if (takerCount() > 0) {
+            dispatcher.schedule();
+        }
+    }
+
+    /** A subscription's limits are those of its next messages, as after a restart. */
+    public void forgetLimits() {
+        if (shedder != null) {
+            shedder.forgetLimits();
+        }
     }
 
     /** Sets the selector that {@link Entry#UNFILTERED} entries must pass. */
@@ -241,6 +276,7 @@ public final class Feed {
     /** Drops the messages and ends the takers. */
     public void delete(Refusal why) {
         deleted = true;
+        aftermath.deleted(this);
         List<Taker> attached = List.copyOf(dispatcher.takers());
         attached.forEach(this::detach);
         if (hasSoleCopies) {
@@ -312,7 +348,7 @@ public final class Feed {
     }
 
     private void added(Entry entry) {
-        counters.enqueued++;
+        fates.entered(entry);
         if (capacity != null) {
             capacity.arrived();
         }

@@ -18,19 +18,28 @@ final class Rotation {
             ? Long.compare(first.turn, second.turn)
             : Integer.compare(second.priority, first.priority);
 
-    private final boolean strict;
-    private final boolean allExclusive;
+    boolean paused;
+
     private final List<Taker> takers = new ArrayList<>(1);
     private final Queue<Taker> ready = new PriorityQueue<>(1, ORDER);
     private final List<Taker> skipped = new ArrayList<>(0);
     private @Nullable Taker sole;
     private @Nullable Taker awaited;
+    private boolean strict;
+    private boolean allExclusive;
     private boolean hasPriorities;
     private long lastTurn;
 
     Rotation(Rules rules) {
+        follow(rules);
+    }
+
+    void follow(Rules rules) {
         strict = rules.get(Setting.DISPATCH) == Setting.Dispatch.STRICT_ORDER;
         allExclusive = rules.get(Setting.EXCLUSIVE);
+        if (sole == null || !isExclusive(sole)) {
+            chooseSole();
+        }
     }
 
     List<Taker> takers() {
@@ -54,17 +63,12 @@ final class Rotation {
             skipped.remove(taker);
         }
         if (taker == sole) {
-            sole = null;
-            for (Taker next : takers) {
-                if (isExclusive(next) && (sole == null || next.priority > sole.priority)) {
-                    sole = next;
-                }
-            }
+            chooseSole();
         }
     }
 
     boolean isShutOut(Taker taker) {
-        return sole != null && taker != sole && !taker.browses();
+        return (paused || (sole != null && taker != sole)) && !taker.browses();
     }
 
     void enter(Taker taker) {
@@ -130,6 +134,15 @@ final class Rotation {
         if (!skipped.isEmpty()) {
             ready.addAll(skipped);
             skipped.clear();
+        }
+    }
+
+    private void chooseSole() {
+        sole = null;
+        for (Taker next : takers) {
+            if (isExclusive(next) && (sole == null || next.priority > sole.priority)) {
+                sole = next;
+            }
         }
     }
 

@@ -145,6 +145,11 @@ final class Shedder {
 
     void deleted() {
         feed.facilities.crowd().leave(this);
+        forgetLimits();
+    }
+
+    void forgetLimits() {
+        spoolBytes = 0;
         shares.forEach(Share::forgetNewest);
         shares.clear();
         latest = null;
@@ -194,9 +199,12 @@ final class Shedder {
 
     /** A long spool gives up a page at a time, unread, where nobody is to hear of each message. */
     private boolean dropsPage() {
-        boolean plain = shares.size() == 1 && shares.get(0).newest == null;
+        boolean plain = shares.size() == 1
+                && shares.get(0).newest == null
+                && !feed.facilities.tracer().isOn();
         int dropped = plain ? backlog.dropOldestPage(Entry.REPORTED | Entry.SOLE_COPY) : 0;
         feed.counters().discarded += dropped;
+        feed.facilities.traffic().discarded += dropped;
         return dropped > 0;
     }
 

@@ -5,6 +5,7 @@ import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.selector.Selector;
+import io.dragoman.kernel.trace.Party;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ public abstract class Taker {
     final int priority;
     final boolean exclusive;
     final int pendingLimit;
+    final Party party;
 
     private final Feed feed;
     private final @Nullable Selector selector;
@@ -34,7 +36,8 @@ public abstract class Taker {
     private @Nullable Map<Long, Integer> releases;
 
     /** One that takes everything, on the usual terms. */
-    protected Taker(Feed feed) {
+    protected Taker(Feed feed, Party party) {
+        this.party = party;
         this.feed = feed;
         selector = null;
         browses = false;
@@ -44,7 +47,8 @@ public abstract class Taker {
     }
 
     /** A queue's taker applies the selector. A subscription has applied it on the way in. */
-    protected Taker(Feed feed, ConsumerOptions options, @Nullable Selector selector) {
+    protected Taker(Feed feed, Party party, ConsumerOptions options, @Nullable Selector selector) {
+        this.party = party;
         this.feed = feed;
         this.selector = feed.isQueue() ? selector : null;
         browses = options.browse() && feed.isQueue();

@@ -12,6 +12,11 @@ public interface Wire {
         return Identity.ANONYMOUS;
     }
 
+    /** The name of its protocol, for operators. Any thread may ask. */
+    default String protocol() {
+        return "unknown";
+    }
+
     /** A batch of answers has been handed to the plugin: send what it wrote. */
     void flush();
 

@@ -13,14 +13,25 @@ import java.util.stream.IntStream;
 public final class Policies {
     private static final int MAX_COMBINATIONS = 4096;
 
-    private final List<Policy> leastSpecificFirst;
     private final Map<BitSet, Rules> byCombination = new HashMap<>();
+    private List<Policy> leastSpecificFirst = List.of();
 
     /** Of two equally specific policies, the later wins. */
     public Policies(List<Policy> policies) {
-        leastSpecificFirst = policies.stream()
+        replace(policies);
+    }
+
+    /** Says whether that changed anything. Those who keep {@link Rules} must then ask again. */
+    public boolean replace(List<Policy> policies) {
+        List<Policy> sorted = policies.stream()
                 .sorted(Comparator.comparing(policy -> specificity(policy.match())))
                 .toList();
+        if (sorted.equals(leastSpecificFirst)) {
+            return false;
+        }
+        leastSpecificFirst = sorted;
+        byCombination.clear();
+        return true;
     }
 
     /** The rules where no policy matches. */

@@ -14,15 +14,17 @@ import org.jspecify.annotations.Nullable;
 /** One route applied to one address, with its captures filled in once for all the messages sent there. */
 public final class Forward {
     private final @Nullable Route route;
+    private final int number;
     private final List<Address> targets;
     private final @Nullable String group;
     private final List<Property> properties;
     private final List<Property> propertiesAndSource;
     private final boolean textual;
 
-    private Forward(@Nullable Route route, Address from, List<Address> targets) {
+    private Forward(@Nullable Route route, int number, Address from, List<Address> targets) {
         List<String> segments = from.segments();
         this.route = route;
+        this.number = number;
         this.targets = List.copyOf(targets);
         this.group =
                 route == null || route.group() == null ? null : route.group().fill(segments);
@@ -38,13 +40,14 @@ public final class Forward {
 
     /** Acts as a route would that only copies. */
     public static Forward copying(Address from, List<Address> targets) {
-        return new Forward(null, from, targets);
+        return new Forward(null, 0, from, targets);
     }
 
-    static Forward of(Route route, Address from) {
+    static Forward of(Route route, int number, Address from) {
         List<String> segments = from.segments();
         return new Forward(
                 route,
+                number,
                 from,
                 route.to().stream().map(target -> target.fill(segments)).toList());
     }
@@ -56,6 +59,11 @@ public final class Forward {
 
     public List<Address> targets() {
         return targets;
+    }
+
+    /** For operators: its number in the configuration, from 1, and its source. */
+    public String name() {
+        return route == null ? "virtual topics" : "route " + number + ": " + route.from();
     }
 
     public boolean moves() {

@@ -12,6 +12,10 @@ public final class RouteTable {
     private final List<Route> routes;
     private final PatternTree<BitSet> indexesBySource = new PatternTree<>();
 
+    public int size() {
+        return routes.size();
+    }
+
     private RouteTable(List<Route> routes) {
         this.routes = List.copyOf(routes);
         for (int i = 0; i < routes.size(); i++) {
@@ -45,7 +49,7 @@ public final class RouteTable {
         return matching.isEmpty()
                 ? List.of()
                 : matching.stream()
-                        .mapToObj(i -> Forward.of(routes.get(i), address))
+                        .mapToObj(i -> Forward.of(routes.get(i), i + 1, address))
                         .toList();
     }
 

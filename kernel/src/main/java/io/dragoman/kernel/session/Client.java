@@ -148,6 +148,7 @@ final class Client {
     }
 
     void open(SessionOptions options) {
+        outbox.identify(options.clientId());
         sessions.open(this, options);
     }
 

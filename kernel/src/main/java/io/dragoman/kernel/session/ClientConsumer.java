@@ -141,7 +141,7 @@ final class ClientConsumer extends WaitingRoom {
         private boolean undrained;
 
         private Tap(Feed feed, boolean named) {
-            super(feed, options, selector);
+            super(feed, outbox.party(), options, selector);
             this.named = named;
         }
 

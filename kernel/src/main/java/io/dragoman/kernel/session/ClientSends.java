@@ -43,7 +43,8 @@ final class ClientSends {
             if (serials.contains(producer, serial.number())) {
                 return Due.AFTER_SYNC;
             }
-            boolean stored = destinations.router().deliver(plan, session.name(), message.persistent());
+            boolean stored =
+                    destinations.router().deliver(plan.sentBy(outbox.party()), session.name(), message.persistent());
             serials.add(producer, serial.number(), stored);
             return dueAfter(stored);
         });
@@ -105,7 +106,7 @@ final class ClientSends {
     }
 
     private Due deliver(Plan plan, boolean guarded) {
-        return dueAfter(destinations.router().deliver(plan, session.name(), guarded));
+        return dueAfter(destinations.router().deliver(plan.sentBy(outbox.party()), session.name(), guarded));
     }
 
     // Even a message that is not persistent may end up on disk, so its sender too must not outrun the disk.

@@ -25,7 +25,7 @@ final class ClientTransactions {
     }
 
     Due send(TransactionProxy proxy, Message message) {
-        return work(proxy).send(message, client);
+        return work(proxy).sentBy(client.outbox().party()).send(message, client);
     }
 
     void settle(TransactionProxy proxy, Claim claim, Settlement settlement, @Nullable Runnable returned) {

@@ -7,6 +7,7 @@ import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.feed.Fates;
 import io.dragoman.kernel.journal.Journal;
+import io.dragoman.kernel.trace.Party;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,6 +30,7 @@ final class Outbox extends WaitingRoom {
     private final Journal journal;
     private final Courier courier;
     private final SessionProxy proxy;
+    private @Nullable Party party;
 
     // One list of answers for each sync that is awaited, oldest first.
     private @Nullable Deque<List<Answer>> held;
@@ -150,6 +152,17 @@ final class Outbox extends WaitingRoom {
     @Override
     boolean hasRoom() {
         return unwrittenBytes < transit.windowBytes();
+    }
+
+    /** Call it before the session opens. */
+    void identify(String clientId) {
+        party = facilities
+                .traffic()
+                .party(proxy.protocol(), clientId, proxy.listener().dialect());
+    }
+
+    Party party() {
+        return requireNonNull(party);
     }
 
     private void countUnwritten(int bytes) {

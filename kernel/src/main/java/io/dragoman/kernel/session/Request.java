@@ -37,9 +37,19 @@ sealed interface Request {
             try {
                 client.outbox().post(reply(), carryOut(client));
             } catch (Refused refused) {
+                if (this instanceof Sending sending) {
+                    client.destinations()
+                            .router()
+                            .refused(sending.message(), client.outbox().party(), refused.refusal());
+                }
                 client.outbox().post(reply().refuse(refused.refusal()));
             }
         }
+    }
+
+    /** A request that offers a message. */
+    sealed interface Sending extends Question {
+        Message message();
     }
 
     record Open(SessionOptions options) implements Request {
@@ -123,21 +133,21 @@ sealed interface Request {
         }
     }
 
-    record Send(Message message, Reply reply) implements Question {
+    record Send(Message message, Reply reply) implements Sending {
         @Override
         public Due carryOut(Client client) {
             return client.sends().send(client.admit(message), reply);
         }
     }
 
-    record SendInSeries(Message message, Serial serial, Reply reply) implements Question {
+    record SendInSeries(Message message, Serial serial, Reply reply) implements Sending {
         @Override
         public Due carryOut(Client client) {
             return client.sends().send(client.admit(message), serial, reply);
         }
     }
 
-    record SendOnce(int key, Message message, Reply reply) implements Question {
+    record SendOnce(int key, Message message, Reply reply) implements Sending {
         @Override
         public Due carryOut(Client client) {
             return client.sends().sendOnce(key, client.admit(message), reply);
@@ -257,7 +267,7 @@ sealed interface Request {
         }
     }
 
-    record TransactionSend(TransactionProxy transaction, Message message, Reply reply) implements Question {
+    record TransactionSend(TransactionProxy transaction, Message message, Reply reply) implements Sending {
         @Override
         public Due carryOut(Client client) {
             return client.transactions().send(transaction, message);

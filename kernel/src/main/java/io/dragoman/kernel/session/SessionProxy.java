@@ -274,6 +274,10 @@ final class SessionProxy implements Session, SessionHandle {
         }
     }
 
+    String protocol() {
+        return wire.protocol();
+    }
+
     SessionListener listener() {
         return listener;
     }

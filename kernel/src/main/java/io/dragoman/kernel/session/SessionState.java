@@ -143,6 +143,17 @@ final class SessionState {
         return keys;
     }
 
+    @Nullable
+    SessionSubscriptions subscriptionsIfAny() {
+        return subscriptions;
+    }
+
+    /** When it ends unless its client returns; 0 while it is connected, or if it never does. */
+    long endsAt() {
+        long time = client == null ? Timers.plus(leftAt, lifeMillis) : Timers.NEVER;
+        return time == Timers.NEVER ? 0 : time;
+    }
+
     boolean isHeldBy(@Nullable String clientInstance) {
         return instance != null && instance.equals(clientInstance);
     }

@@ -1,5 +1,7 @@
 package io.dragoman.kernel.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Message;
@@ -25,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,9 +150,22 @@ final class SessionSubscriptions {
     /** The session's own feed, made on first use with whatever was recovered for it. */
     Feed inbox() {
         if (inbox == null) {
-            inbox = destinations.feeds().subscription(session.name().id(), null, session.durableItem());
+            inbox = destinations.feeds().inbox(session.name().id(), this::inboxPatterns, session.durableItem());
         }
         return inbox;
+    }
+
+    /** Removes those that read this shared feed, and says whether there were any. */
+    boolean removeAll(Feed feed) {
+        List<Key> keys = byKey.keySet().stream()
+                .filter(key -> requireNonNull(byKey.get(key)).feed == feed)
+                .toList();
+        keys.forEach(key -> remove(key.pattern, key.group));
+        return !keys.isEmpty();
+    }
+
+    long inboxSize() {
+        return inbox == null ? 0 : inbox.backlog().size();
     }
 
     boolean isInbox(Feed feed) {
@@ -197,6 +213,12 @@ final class SessionSubscriptions {
         return entry.has(Entry.LOCAL)
                 ? lastMatches.stream().filter(each -> !each.noLocal()).toList()
                 : lastMatches;
+    }
+
+    private Stream<AddressPattern> inboxPatterns() {
+        return byKey.entrySet().stream()
+                .filter(each -> each.getValue().feed == inbox)
+                .map(each -> each.getKey().pattern);
     }
 
     private Feed join(Key key) {

@@ -14,7 +14,7 @@ final class SessionTaker extends Taker implements WaitingRoom.Waiter {
     private final Outbox outbox;
 
     SessionTaker(Feed feed, SessionState session, Outbox outbox) {
-        super(feed);
+        super(feed, outbox.party());
         this.session = session;
         this.outbox = outbox;
     }

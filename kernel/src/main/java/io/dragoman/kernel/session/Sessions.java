@@ -161,6 +161,10 @@ public final class Sessions {
         }
     }
 
+    public SessionRegister register() {
+        return new SessionRegister(destinations, byName, connected);
+    }
+
     Facilities facilities() {
         return facilities;
     }

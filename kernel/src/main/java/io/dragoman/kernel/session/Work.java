@@ -17,6 +17,7 @@ import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.trace.Party;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -47,6 +48,7 @@ final class Work implements Posting {
     private final List<Send> sends = new ArrayList<>();
     private final List<Verdict> verdicts = new ArrayList<>();
     private long bytes;
+    private @Nullable Party party;
     private @Nullable Refused doom;
 
     Work(Destinations destinations, Quota quota, int maxBytes) {
@@ -102,7 +104,7 @@ final class Work implements Posting {
     @Override
     public Due carryOut(List<Plan> plans) {
         for (int i = 0; i < plans.size(); i++) {
-            destinations.router().deliver(plans.get(i), sends.get(i).sender, true);
+            destinations.router().deliver(plans.get(i).sentBy(party), sends.get(i).sender, true);
         }
         return finish();
     }
@@ -130,6 +132,12 @@ final class Work implements Posting {
     @Override
     public void cancel() {
         rollback();
+    }
+
+    /** Names the client that its sends are counted for. */
+    Work sentBy(Party sender) {
+        party = sender;
+        return this;
     }
 
     Due rollback() {

@@ -15,6 +15,9 @@ public record Property(String name, @Nullable Object value, boolean untyped) {
     /** Set by the broker on a dead-lettered message: why. */
     public static final String REASON = "dragoman_reason";
 
+    /** Set by the broker on a dead letter that had been routed: the address at which it was given up. */
+    public static final String LAST_ADDRESS = "dragoman_last_address";
+
     /** Set by a sender: the milliseconds before the message may be delivered. */
     public static final String DELAY = "dragoman_delay";
 

@@ -18,15 +18,20 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
 
-    /** Escapes control and invisible characters. Overlong text loses its middle, as a cause often comes last. */
+    /** Escapes control and invisible characters, and bounds the length. */
     static String oneLine(String text) {
+        return VisibleText.of(bounded(text));
+    }
+
+    /** Overlong text loses its middle, as a cause often comes last. */
+    static String bounded(String text) {
         if (text.length() <= MAX_CHARACTERS) {
-            return VisibleText.of(text);
+            return text;
         }
         int keptAtEnd = MAX_CHARACTERS / 4;
-        return VisibleText.of(text.substring(0, MAX_CHARACTERS - keptAtEnd))
+        return text.substring(0, MAX_CHARACTERS - keptAtEnd)
                 + "[" + (text.length() - MAX_CHARACTERS) + " characters left out]"
-                + VisibleText.of(text.substring(text.length() - keptAtEnd));
+                + text.substring(text.length() - keptAtEnd);
     }
 
     @Override

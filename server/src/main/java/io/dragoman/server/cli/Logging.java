@@ -5,19 +5,33 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
 /** Sends the log to stderr. It is set up in code, which starts faster than XML and leaves an embedder's log alone. */
 final class Logging {
     private Logging() {}
 
+    /** How events are written. */
+    enum Format {
+        TEXT,
+        JSON
+    }
+
     static void configure(boolean debug) {
+        configure(debug, Format.TEXT);
+    }
+
+    /** Returns what to run before the process ends, so that no count of a flood is lost. */
+    static Runnable configure(boolean debug, Format format) {
         LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
         context.reset();
 
-        LogLayout layout = new LogLayout();
+        LayoutBase<ILoggingEvent> layout = format == Format.JSON ? new JsonLogLayout() : new LogLayout();
         layout.setContext(context);
         layout.start();
         LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
@@ -31,13 +45,20 @@ final class Logging {
         stderr.setEncoder(encoder);
         stderr.start();
 
+        FloodGate gate = new FloodGate(
+                stderr::doAppend,
+                CompletableFuture.delayedExecutor(FloodGate.PERIOD_SECONDS, TimeUnit.SECONDS, Runnable::run));
+        gate.setContext(context);
+        gate.start();
+
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
-        root.addAppender(stderr);
+        root.addAppender(gate);
         root.setLevel(debug ? Level.DEBUG : Level.INFO);
         context.getLogger("io.netty").setLevel(Level.WARN);
         // The journal reports a database's outage itself, once.
         context.getLogger("com.zaxxer.hikari").setLevel(Level.OFF);
         // The plugin host reports each failure itself, once and with the jar's name.
         context.getLogger("org.pf4j").setLevel(debug ? Level.INFO : Level.OFF);
+        return gate::endPeriod;
     }
 }

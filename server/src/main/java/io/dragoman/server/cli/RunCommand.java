@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
         description = {
             "Runs the broker in the foreground.",
             "Prints a line starting \"Dragoman ready\" once every port accepts, and logs to stderr. "
-                    + "SIGTERM or Ctrl-C stops it cleanly.",
+                    + "SIGTERM or Ctrl-C stops it cleanly, and SIGHUP reloads its configuration.",
             "While another broker has the store, it prints \"Dragoman standby\" and waits to take over."
         },
         sortOptions = false)
@@ -41,9 +41,16 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--debug", description = "Also log details, such as lost connections and loaded plugins.")
     private boolean debug;
 
+    @Option(
+            names = "--log-format",
+            paramLabel = "FORMAT",
+            description = "text, or json for one object on each line. Default: text.")
+    private Logging.Format logFormat = Logging.Format.TEXT;
+
     @Override
     public Integer call() {
-        Logging.configure(debug);
+        Runnable flushLog = Logging.configure(debug, logFormat);
+        Hangups hangups = new Hangups();
         Dragoman.Builder builder = Dragoman.builder().dataFolder(dataFolder).pluginsFolder(plugins.folder());
         builder.recoveryProgress(
                 new ProgressReport("Recovering", LoggerFactory.getLogger(Dragoman.class)::info, System::nanoTime));
@@ -56,7 +63,12 @@ final class RunCommand implements Callable<Integer> {
         } catch (CancellationException stopped) {
             return ExitCode.OK;
         }
-        Runtime.getRuntime().addShutdownHook(new Thread(broker::close, "dragoman-shutdown"));
+        Runnable stop = () -> {
+            broker.close();
+            flushLog.run();
+        };
+        Runtime.getRuntime().addShutdownHook(new Thread(stop, "dragoman-shutdown"));
+        hangups.reload(broker);
         System.out.println(readyLine(broker));
         broker.failure().toCompletableFuture().join();
         return ExitCode.SOFTWARE;

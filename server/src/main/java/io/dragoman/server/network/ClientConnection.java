@@ -1,5 +1,7 @@
 package io.dragoman.server.network;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
@@ -57,6 +59,7 @@ final class ClientConnection implements Connection {
 
     private Phase phase = Phase.ACCEPTED;
     private @Nullable SessionLink session;
+    private @Nullable Protocol spoken;
 
     /** Takes over a channel that has just been accepted, to serve whichever of its listener's protocols it speaks. */
     ClientConnection(Channel channel, NetworkLoop loop, Service service) {
@@ -257,8 +260,14 @@ final class ClientConnection implements Connection {
         }
     }
 
+    /** Set before a session is asked for, and never again. */
+    Protocol protocol() {
+        return requireNonNull(spoken);
+    }
+
     /** Hands the connection to the protocol that knows its first bytes. */
     void serveWith(Protocol protocol) {
+        spoken = protocol;
         transport.carry(protocol);
         protocol.serve(this);
         FaultCatcher.keepLast(channel.pipeline());

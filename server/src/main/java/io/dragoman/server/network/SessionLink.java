@@ -2,6 +2,7 @@ package io.dragoman.server.network;
 
 import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Dialect;
 import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
@@ -9,6 +10,7 @@ import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.Wire;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +73,18 @@ final class SessionLink implements Wire, SessionListener {
     public void ended(Refusal why) {
         plugin.ended(why);
         connection.close();
+    }
+
+    @Override
+    public String protocol() {
+        return connection.protocol().name();
+    }
+
+    @Override
+    public @Nullable Dialect dialect() {
+        Dialect own = plugin.dialect();
+        List<Dialect> all = connection.protocol().dialects();
+        return own != null || all.isEmpty() ? own : all.get(0);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.dragoman.server.plugin;
 
+import io.dragoman.admin.AdminHost;
 import io.dragoman.api.protocol.AccessProvider;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.store.StoreProvider;
@@ -7,6 +8,7 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,6 +40,7 @@ public final class PluginHost implements AutoCloseable {
     private final SortedMap<String, Protocol> protocols = new TreeMap<>();
     private final SortedMap<String, List<ExtensionPoint>> protocolsByPlugin = new TreeMap<>();
     private final SortedMap<String, StoreProvider> storeProviders = new TreeMap<>();
+    private final List<AdminHost.Plugin> outcomes = new ArrayList<>();
 
     private PluginHost(PrivateCopies copies, String systemVersion) {
         this.copies = copies;
@@ -81,6 +84,19 @@ public final class PluginHost implements AutoCloseable {
         return Collections.unmodifiableMap(storeProviders);
     }
 
+    /** Like {@link #protocolsByPlugin}, but new instances, which can be configured without disturbing those that serve. */
+    public Map<String, List<ExtensionPoint>> freshExtensions() {
+        Map<String, List<ExtensionPoint>> fresh = new TreeMap<>();
+        protocolsByPlugin.forEach((id, extensions) ->
+                fresh.put(id, extensions.stream().map(PluginHost::another).toList()));
+        return fresh;
+    }
+
+    /** What became of each jar, in the order of their names. */
+    public List<AdminHost.Plugin> outcomes() {
+        return List.copyOf(outcomes);
+    }
+
     /** The names of {@link #protocols}. */
     public List<String> protocolNames() {
         return List.copyOf(protocols.keySet());
@@ -118,9 +134,12 @@ public final class PluginHost implements AutoCloseable {
             extensions.addAll(added.values());
             protocols.putAll(added);
             protocolsByPlugin.put(ownId, List.copyOf(extensions));
+            outcomes.add(new AdminHost.Plugin(ownId, descriptor.getVersion(), null, List.copyOf(added.keySet())));
             LOG.debug("Loaded the plugin {} {} from {}", ownId, descriptor.getVersion(), jar);
         } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError problem) {
             LOG.error("Skipped the plugin {}: {}", jar, reason(problem));
+            outcomes.add(new AdminHost.Plugin(
+                    ownId == null ? jar.getFileName().toString() : ownId, null, reason(problem), List.of()));
             LOG.debug("Why {} was skipped", jar, problem);
             if (ownId != null && manager.getPlugin(ownId) != null) {
                 manager.unloadPlugin(ownId);
@@ -185,6 +204,15 @@ public final class PluginHost implements AutoCloseable {
         }
         storeProviders.putAll(stores);
         return found;
+    }
+
+    private static ExtensionPoint another(ExtensionPoint extension) {
+        try {
+            return extension.getClass().getConstructor().newInstance();
+        } catch (ReflectiveOperationException problem) {
+            throw new IllegalStateException(
+                    "cannot make a second " + extension.getClass().getName(), problem);
+        }
     }
 
     private static PluginRuntimeException refusal(String reason) {

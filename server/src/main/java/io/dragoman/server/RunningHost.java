@@ -1,0 +1,96 @@
+package io.dragoman.server;
+
+import io.dragoman.admin.AdminHost;
+import io.dragoman.kernel.journal.JournalSettings;
+import io.dragoman.server.network.OpenConnection;
+import io.dragoman.server.network.Roster;
+import io.dragoman.server.plugin.PluginHost;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the admin port the server's side of a broker. Any thread may use it. */
+record RunningHost(BooleanSupplier serving, Roster roster, PluginHost pluginHost, Reloader reloader)
+        implements AdminHost {
+    // The roster is locked for each batch, and connections wait for that to log in.
+    private static final int BATCH = 1000;
+
+    @Override
+    public String version() {
+        return Dragoman.version();
+    }
+
+    @Override
+    public boolean isServing() {
+        return serving.getAsBoolean();
+    }
+
+    @Override
+    public int maxMessageBytes() {
+        return reloader.atStart().limits().maxMessageBytes();
+    }
+
+    @Override
+    public @Nullable Long maxStoreBytes() {
+        long bytes = reloader.atStart().store().journal().maxBytes();
+        return bytes == JournalSettings.UNLIMITED ? null : bytes;
+    }
+
+    @Override
+    public Stream<Client> connections(long afterId) {
+        return after(afterId).map(RunningHost::describe);
+    }
+
+    @Override
+    public Map<String, Long> connectionsByProtocol() {
+        return after(0).collect(Collectors.groupingBy(RunningHost::protocolOf, TreeMap::new, Collectors.counting()));
+    }
+
+    @Override
+    public boolean closeConnection(long id, String cause) {
+        OpenConnection connection = roster.find(id);
+        if (connection != null) {
+            connection.close(cause);
+        }
+        return connection != null;
+    }
+
+    @Override
+    public List<Plugin> plugins() {
+        return pluginHost.outcomes();
+    }
+
+    @Override
+    public Reloaded reload() throws ReloadRefused {
+        return reloader.reload();
+    }
+
+    private static Client describe(OpenConnection open) {
+        return new Client(
+                open.id(),
+                protocolOf(open),
+                open.peer(),
+                open.user(),
+                open.clientId(),
+                open.sinceMillis(),
+                open.encrypted(),
+                open.webSocket());
+    }
+
+    private static String protocolOf(OpenConnection open) {
+        return Objects.requireNonNullElse(open.protocol(), "unknown");
+    }
+
+    private Stream<OpenConnection> after(long id) {
+        return Stream.iterate(
+                        roster.list(id, BATCH),
+                        batch -> !batch.isEmpty(),
+                        batch -> roster.list(batch.get(batch.size() - 1).id(), BATCH))
+                .flatMap(List::stream);
+    }
+}
