@@ -46,7 +46,7 @@ async function request(route, query, options) {
 /** A browser resolves dots however they are encoded, so the request would act on something else. */
 function encodeSegment(segment) {
   if (["", ".", ".."].includes(segment)) {
-    throw new Problem(400, `A browser cannot put the name "${segment}" into a URL. Use curl --path-as-is.`);
+    throw new Problem(400, `A browser cannot put the name "${segment}" into a URL. Use another HTTP client.`);
   }
   return encodeURIComponent(segment);
 }

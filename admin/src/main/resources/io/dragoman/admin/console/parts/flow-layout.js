@@ -5,7 +5,7 @@ export const NODE_HEIGHT = 38;
 export const HEADER_HEIGHT = 34;
 
 const KINDS = ["sender", "topic", "route", "queue", "receiver"];
-const WIDTHS = { sender: 88, topic: 136, route: 136, queue: 136, receiver: 88 };
+const WIDTHS = { sender: 88, topic: 136, route: 116, queue: 136, receiver: 88 };
 const NARROWEST_GAP = 80;
 const WIDEST_GAP = 260;
 const ROW_HEIGHT = 72;

@@ -94,7 +94,7 @@ function drawNodes(layer, nodes) {
     .select("text")
     .attr("x", ({ column }) => column.width / 2)
     .text(({ kind, label, column }) => {
-      const text = visible(label.replace(`${kind}://`, ""));
+      const text = visible(kind === "route" ? label.split(":")[0] : label.replace(`${kind}://`, ""));
       return clip(text, Math.floor(column.width / CHARACTER_WIDTH) - 1);
     });
 }
@@ -107,7 +107,8 @@ function appendAll(parent, ...tags) {
 
 function placeOfNode({ kind, label }) {
   if (kind === "queue" || kind === "topic") {
-    return placeOf(`${kind}s`, { filter: label.replace(`${kind}://`, "").replace(/\.?>$/, "") });
+    const [, firstSegment] = /:\/\/([^.]*)/.exec(label) ?? [];
+    return placeOf(`${kind}s`, { filter: firstSegment });
   }
   return kind === "route" ? null : placeOf("connections", { filter: label });
 }

@@ -14,8 +14,8 @@ const TYPING_MILLIS = 250;
 const MOST_REQUESTS_FOR_A_PAGE = 20;
 
 /**
- * `search` and `toggle` each describe an optional control, by its `parameter` and `label`. `empty` is the title and
- * advice for a list with nothing in it.
+ * `search` and `toggle` each describe an optional control, by its `parameter` and `label`. A list without a search is
+ * short, and comes whole. `empty` is the title and advice for a list with nothing in it.
  */
 export function listing(poller, { label, route, query, columns, key, empty, search, toggle, tools }) {
   const { parameters } = currentPlace();
@@ -40,7 +40,7 @@ export function listing(poller, { label, route, query, columns, key, empty, sear
     let cursor = cursors.at(-1);
     let requests = 0;
     do {
-      const page = await get(route, { ...query, ...filters, cursor, limit: PAGE_SIZE - items.length });
+      const page = await get(route, { ...query, ...filters, cursor, limit: search && PAGE_SIZE - items.length });
       items.push(...page.items);
       cursor = page.next;
     } while (cursor && items.length < PAGE_SIZE && ++requests < MOST_REQUESTS_FOR_A_PAGE);

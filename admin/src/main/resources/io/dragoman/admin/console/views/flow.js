@@ -17,8 +17,8 @@ export function flow(poller) {
     [
       { title: "From", cell: ({ from }) => name(labels.get(from)) },
       { title: "To", cell: ({ to }) => name(labels.get(to)) },
-      { title: "Messages/s", kind: "number", cell: (edge) => rate(rates.of(keyOf(edge))) },
-      countColumn("In all", "messages"),
+      { title: "Rate/s", kind: "number", cell: (edge) => rate(rates.of(keyOf(edge))) },
+      countColumn("In all", "messages", "minor"),
     ],
     keyOf,
   );

@@ -4,7 +4,7 @@ import { bytes, count, duration, plural, rate, short, visible } from "../core/fo
 import { LONGEST_GAP_MILLIS, Rates } from "../core/rates.js";
 import { figures, heading, link } from "../parts/blocks.js";
 import { BINARY_STEPS, chart } from "../parts/chart.js";
-import { storeWarning } from "./store.js";
+import { limitOf, storeWarning } from "./store.js";
 
 const HISTORY_MILLIS = 5 * 60_000;
 
@@ -36,12 +36,12 @@ export function overview(poller) {
       [rate(rates.of("delivered")), `${count(messages.delivered)} in all`],
       [count(backlog.messages), link("queues", {}, plural(broker.queues, "queue"))],
       [count(broker.connections), link("subscriptions", {}, plural(broker.subscriptions, "subscription"))],
-      [bytes(store.used_bytes), link("store", {}, plural(store.segments, "segment"))],
+      [bytes(store.used_bytes), link("store", {}, limitOf(store))],
     );
     undelivered.show(
       ...["unmatched", "expired", "discarded", "dead_lettered"].map((counter) => [
         count(messages[counter]),
-        `${rate(rates.of(counter))} a second`,
+        `${rate(rates.of(counter))}/s`,
       ]),
     );
     const times = samples.map(({ time }) => time / 1000);
@@ -98,7 +98,7 @@ function record({ time, messages, backlog, connections_by_protocol: connections,
   }
   samples.push({
     time,
-    rates: { Received: rates.of("received"), Delivered: rates.of("delivered"), Settled: rates.of("acknowledged") },
+    rates: { Received: rates.of("received"), Delivered: rates.of("delivered") },
     backlog: { Unacknowledged: backlog.messages, "In flight": backlog.in_flight },
     connections: Object.fromEntries(Object.entries(connections).sort()),
     disk: { Used: store.used_bytes, "Still needed": store.live_bytes },

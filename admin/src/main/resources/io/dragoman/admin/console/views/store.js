@@ -28,7 +28,12 @@ export function store(poller) {
     const total = status.holdings.reduce((sum, holding) => sum + holding.bytes, 0) || 1;
     update(place, name(status.place));
     update(warning, storeWarning(status));
-    now.show([status.state], [bytes(status.used_bytes)], [bytes(status.live_bytes)], [count(status.segments)]);
+    now.show(
+      [status.state],
+      [bytes(status.used_bytes), limitOf(status)],
+      [bytes(status.live_bytes)],
+      [count(status.segments)],
+    );
     holdings.show(status.holdings.map((holding, rank) => ({ ...holding, rank, share: holding.bytes / total })));
     update(
       notice,
@@ -38,6 +43,10 @@ export function store(poller) {
   });
 
   return [heading("Store", place), warning, now.element, card("Largest holders", holdings.element, notice)];
+}
+
+export function limitOf({ max_bytes: most }) {
+  return most ? `of at most ${bytes(most)}` : "no limit is set";
 }
 
 export function storeWarning({ state, outage }) {
