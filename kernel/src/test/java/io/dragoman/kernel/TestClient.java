@@ -2,6 +2,7 @@ package io.dragoman.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
@@ -35,9 +36,11 @@ final class TestClient implements SessionListener, Wire {
     boolean inputHeld;
 
     private final TestKernel kernel;
+    private final Identity identity;
     private final SessionHandle handle;
 
-    TestClient(TestKernel kernel, Shuttle shuttle, SessionOptions options) {
+    TestClient(TestKernel kernel, Shuttle shuttle, Identity identity, SessionOptions options) {
+        this.identity = identity;
         this.kernel = kernel;
         inbox = new Inbox(kernel);
         handle = shuttle.open(options, this, this);
@@ -133,6 +136,11 @@ final class TestClient implements SessionListener, Wire {
     @Override
     public String peer() {
         return "a test";
+    }
+
+    @Override
+    public Identity identity() {
+        return identity;
     }
 
     @Override

@@ -2,17 +2,20 @@ package io.dragoman.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.store.Store;
+import io.dragoman.kernel.access.AccessPolicy;
 import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.kernel.journal.JournalThreads;
 import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.kernel.journal.Volumes;
+import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.Route;
@@ -45,6 +48,8 @@ final class TestKernel {
 
     List<Route> routes = List.of();
     List<Policy> policies = List.of();
+    AccessPolicy access = AccessPolicy.OPEN;
+    ClientLimits limits = ClientLimits.DEFAULTS;
     int segmentBytes = 64 << 10;
     long memoryBytes = 16 << 20;
     long syncIntervalMillis;
@@ -137,7 +142,7 @@ final class TestKernel {
     }
 
     KernelSettings settings() {
-        return new KernelSettings(RouteTable.of(routes), policies, journalSettings(), memoryBytes);
+        return new KernelSettings(RouteTable.of(routes), policies, journalSettings(), memoryBytes, access, limits);
     }
 
     /** Adds a journal, whose disk is on the same machine. */
@@ -185,8 +190,18 @@ final class TestKernel {
                 "test", clientId, SessionOptions.Claim.TAKE_OVER, true, Duration.ofHours(1), window, null);
     }
 
+    void enforce(AccessPolicy policy) {
+        access = policy;
+        kernel.enforce(policy);
+        runUntilIdle();
+    }
+
     TestClient connect(SessionOptions options) {
-        TestClient client = new TestClient(this, shuttle, options);
+        return connect(Identity.ANONYMOUS, options);
+    }
+
+    TestClient connect(Identity identity, SessionOptions options) {
+        TestClient client = new TestClient(this, shuttle, identity, options);
         runUntilIdle();
         return client;
     }

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.dragoman.interop.support.Broker;
 import java.util.Map;
 import org.apache.qpid.protonj2.client.Connection;
+import org.apache.qpid.protonj2.client.ConnectionOptions;
 import org.apache.qpid.protonj2.client.Delivery;
 import org.apache.qpid.protonj2.client.Message;
 import org.apache.qpid.protonj2.client.Receiver;
@@ -16,8 +17,14 @@ final class AmqpClient implements Client {
     private final org.apache.qpid.protonj2.client.Client container = org.apache.qpid.protonj2.client.Client.create();
     private final Connection connection;
 
-    AmqpClient(int port) throws ClientException {
-        connection = container.connect(Broker.HOST, port);
+    AmqpClient(int port, String user, String password) throws Exception {
+        connection = container.connect(Broker.HOST, port, new ConnectionOptions().user(user).password(password));
+        try {
+            connection.openFuture().get(PATIENCE_SECONDS, SECONDS);
+        } catch (Exception refused) {
+            container.close();
+            throw refused;
+        }
     }
 
     @Override

@@ -27,7 +27,12 @@ enum Kind {
     }
 
     interface Connector {
-        Client connect(int port) throws Exception;
+        /** The user is null for an anonymous client. */
+        Client connect(int port, String user, String password) throws Exception;
+
+        default Client connect(int port) throws Exception {
+            return connect(port, null, null);
+        }
     }
 
     final Connector connector;

@@ -12,18 +12,22 @@ import org.eclipse.paho.client.mqttv3.persist.MemoryPersistence;
 final class Mqtt3Client implements Client {
     private final MqttClient client;
 
-    Mqtt3Client(int port) throws MqttException {
+    Mqtt3Client(int port, String user, String password) throws MqttException {
         client = new MqttClient(
                 "tcp://" + Broker.HOST + ":" + port, MqttClient.generateClientId(), new MemoryPersistence());
         client.setTimeToWait(1000 * PATIENCE_SECONDS);
         MqttConnectOptions options = new MqttConnectOptions();
         options.setMqttVersion(MqttConnectOptions.MQTT_VERSION_3_1_1);
         options.setMaxInflight(1000); // Paho frees a message's place only after it has woken the sender.
+        if (user != null) {
+            options.setUserName(user);
+            options.setPassword(password.toCharArray());
+        }
         client.connect(options);
     }
 
     static String topicName(String address) {
-        return address.replace("topic://", "").replace("queue://", "$queue/").replace('.', '/');
+        return address.replace("topic://", "").replace("queue://", "$queue/").replace('.', '/').replace('*', '+').replace('>', '#');
     }
 
     @Override
@@ -49,7 +53,9 @@ final class Mqtt3Client implements Client {
 
     @Override
     public void close() throws MqttException {
-        client.disconnect();
+        if (client.isConnected()) {
+            client.disconnect();
+        }
         client.close();
     }
 }

@@ -22,13 +22,17 @@ final class Mqtt5Client implements Client {
 
     private final Mqtt5AsyncClient client;
 
-    Mqtt5Client(int port) throws Exception {
+    Mqtt5Client(int port, String user, String password) throws Exception {
         client = MqttClient.builder()
                 .useMqttVersion5()
                 .serverHost(Broker.HOST)
                 .serverPort(port)
                 .buildAsync();
-        client.connect().get(PATIENCE_SECONDS, SECONDS);
+        var connect = client.connectWith();
+        if (user != null) {
+            connect.simpleAuth().username(user).password(password.getBytes(StandardCharsets.UTF_8)).applySimpleAuth();
+        }
+        connect.send().get(PATIENCE_SECONDS, SECONDS);
     }
 
     @Override
@@ -75,7 +79,9 @@ final class Mqtt5Client implements Client {
 
     @Override
     public void close() throws Exception {
-        client.disconnect().get(PATIENCE_SECONDS, SECONDS);
+        if (client.getState().isConnected()) {
+            client.disconnect().get(PATIENCE_SECONDS, SECONDS);
+        }
     }
 
     private static Letter read(Mqtt5Publish publish) {

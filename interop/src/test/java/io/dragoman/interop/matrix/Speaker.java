@@ -30,11 +30,17 @@ public final class Speaker {
         client = Kind.valueOf(language.name).connector.connect(port);
     }
 
+    public Speaker(Language language, int port, String user, String password) throws Exception {
+        client = Kind.valueOf(language.name).connector.connect(port, user, password);
+    }
+
     /** Sends a persistent message, and waits until that is confirmed. */
     public void send(String address, String text, Map<String, String> properties) throws Exception {
         Letter letter = new Letter(text);
         letter.properties.putAll(properties);
         letter.group = letter.properties.remove("JMSXGroupID");
+        String replyTo = letter.properties.remove("JMSReplyTo");
+        letter.replyTo = replyTo == null ? null : client.spell(replyTo);
         client.send(client.spell(address), letter);
     }
 
@@ -42,6 +48,12 @@ public final class Speaker {
     public Callable<String> subscribe(String address) throws Exception {
         Inbox inbox = client.subscribe(client.spell(address));
         return () -> inbox.next().text();
+    }
+
+    /** The same, for the properties of each message. */
+    public Callable<Map<String, String>> subscribeToProperties(String address) throws Exception {
+        Inbox inbox = client.subscribe(client.spell(address));
+        return () -> inbox.next().properties;
     }
 
     public void close() throws Exception {

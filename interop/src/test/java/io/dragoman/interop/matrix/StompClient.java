@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.dragoman.interop.support.Broker;
+import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
@@ -21,13 +22,29 @@ final class StompClient implements Client {
     private final ThreadPoolTaskScheduler timers = new ThreadPoolTaskScheduler();
     private final ReactorNettyTcpStompClient client;
     private final StompSession session;
+    private final CompletableFuture<Void> error = new CompletableFuture<>();
 
-    StompClient(int port) throws Exception {
+    StompClient(int port, String user, String password) throws Exception {
         timers.initialize();
         client = new ReactorNettyTcpStompClient(Broker.HOST, port);
         client.setTaskScheduler(timers);
         client.setReceiptTimeLimit(1000 * PATIENCE_SECONDS);
-        session = client.connectAsync(new StompSessionHandlerAdapter() {}).get(PATIENCE_SECONDS, SECONDS);
+        StompHeaders login = new StompHeaders();
+        setIfGiven(login, "login", user);
+        setIfGiven(login, "passcode", password);
+        CompletableFuture<StompSession> connected = client.connectAsync(login, new StompSessionHandlerAdapter() {
+            @Override
+            public Type getPayloadType(StompHeaders headers) {
+                return byte[].class;
+            }
+
+            @Override
+            public void handleFrame(StompHeaders headers, Object payload) {
+                error.completeExceptionally(new IOException("ERROR: " + headers.getFirst("message")));
+            }
+        });
+        CompletableFuture.anyOf(error, connected).get(PATIENCE_SECONDS, SECONDS);
+        session = connected.join();
         session.setAutoReceipt(true);
     }
 
@@ -76,7 +93,9 @@ final class StompClient implements Client {
 
     @Override
     public void close() {
-        session.disconnect();
+        if (!error.isDone()) {
+            session.disconnect();
+        }
         client.shutdown();
         timers.shutdown();
     }
@@ -87,10 +106,10 @@ final class StompClient implements Client {
         }
     }
 
-    private static void awaitReceipt(StompSession.Receiptable frame) throws Exception {
+    private void awaitReceipt(StompSession.Receiptable frame) throws Exception {
         CompletableFuture<Void> receipt = new CompletableFuture<>();
         frame.addReceiptTask(() -> receipt.complete(null));
-        receipt.get(PATIENCE_SECONDS, SECONDS);
+        CompletableFuture.anyOf(error, receipt).get(PATIENCE_SECONDS, SECONDS);
     }
 
     private static Letter read(StompHeaders headers, byte[] body) {

@@ -16,8 +16,8 @@ final class XmppClient implements Client {
     private final Smack smack;
     private final Map<String, BlockingQueue<Letter>> byNode = new HashMap<>();
 
-    XmppClient(int port) throws Exception {
-        smack = Smack.anonymous(port);
+    XmppClient(int port, String user, String password) throws Exception {
+        smack = user == null ? Smack.anonymous(port) : Smack.loggedIn(port, user, password);
     }
 
     @Override

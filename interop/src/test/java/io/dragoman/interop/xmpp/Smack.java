@@ -64,6 +64,10 @@ public final class Smack implements AutoCloseable {
                 overTcp(port).performSaslAnonymousAuthentication().build()));
     }
 
+    public static Smack loggedIn(int port, String user, String password) throws Exception {
+        return new Smack(new XMPPTCPConnection(overTcp(port).setUsernameAndPassword(user, password).build()));
+    }
+
     static Smack as(Broker broker, String user, String resource) throws Exception {
         return new Smack(new XMPPTCPConnection(overTcp(broker.port())
                 .setUsernameAndPassword(user, "secret")

@@ -231,7 +231,7 @@ final class Client {
     }
 
     Due create(Address address) {
-        gatekeeper.checkManage(address);
+        gatekeeper.checkCreate(address);
         if (address.isTemporary()) {
             sessions.admission().requireUnreserved(address, gatekeeper.identity());
             destinations().temporaries().create(address, this);
@@ -244,7 +244,7 @@ final class Client {
     }
 
     Due delete(Address address) {
-        gatekeeper.checkManage(address);
+        gatekeeper.checkDelete(address);
         if (!address.isTemporary()) {
             sessions.delete(address);
             return Due.AFTER_SYNC;

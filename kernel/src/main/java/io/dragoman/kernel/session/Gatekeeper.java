@@ -64,10 +64,17 @@ final class Gatekeeper {
         }
     }
 
-    void checkManage(Address address) {
+    /** Any right will do, since using a destination makes it appear too. */
+    void checkCreate(Address address) {
         limits.checkAddress(address.name());
+        if (!maySee(address)) {
+            throw denial("create " + address);
+        }
+    }
+
+    void checkDelete(Address address) {
         if (!address.isTemporary() && !may(Right.MANAGE, address)) {
-            throw denial("create or delete " + address);
+            throw denial("delete " + address);
         }
     }
 

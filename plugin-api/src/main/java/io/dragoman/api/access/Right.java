@@ -5,6 +5,6 @@ public enum Right {
     SEND,
     /** Consuming, subscribing and browsing. */
     RECEIVE,
-    /** Creating a destination outright, and deleting it. */
+    /** Deleting a destination. Any of the rights lets a client create one. */
     MANAGE
 }

@@ -1,0 +1,72 @@
+package io.dragoman.server.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.dragoman.api.message.Bytes;
+import io.dragoman.kernel.access.AccessPolicy;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class LoginsTest {
+    private static final PasswordHash HASH = PasswordHash.of("sécret", PasswordHash.MIN_ITERATIONS);
+
+    @Test
+    void aWrongPasswordAndAnUnknownUserGetTheSameAnswer() {
+        Logins logins = new Logins(accounts(HASH));
+        assertThat(check(logins, "ann", "sécret").identity().roles()).containsExactly("device");
+        Logins.Outcome wrong = check(logins, "ann", "secret");
+        assertThat(wrong.identity()).isNull();
+        assertThat(check(logins, "nobody", "sécret")).isEqualTo(wrong);
+        assertThat(check(logins, "", "").refusal().description()).contains("needs a login");
+    }
+
+    @Test
+    void aRememberedPasswordGoesWithItsHash() {
+        Logins logins = new Logins(accounts(HASH));
+        assertThat(check(logins, "ann", "sécret").refusal()).isNull();
+        logins.replace(accounts(PasswordHash.of("new", PasswordHash.MIN_ITERATIONS)));
+        assertThat(check(logins, "ann", "sécret").identity()).isNull();
+        assertThat(check(logins, "ann", "new").refusal()).isNull();
+    }
+
+    @Test
+    void aHashIsSaltedAndReadsBackButAPasswordIsNotQuoted() {
+        assertThat(PasswordHash.parse(HASH.toString()).matches(Bytes.utf8("sécret"))).isTrue();
+        assertThat(PasswordHash.of("sécret", PasswordHash.MIN_ITERATIONS).toString()).isNotEqualTo(HASH.toString());
+        assertThatThrownBy(() -> PasswordHash.parse("hunter2")).hasMessageContaining("dragoman passwd").hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void addressesTakeTurnsAndOneCannotFillThePool() {
+        LoginPool pool = new LoginPool(1, 6);
+        CompletableFuture<Void> started = new CompletableFuture<>();
+        CompletableFuture<Void> release = new CompletableFuture<>();
+        List<String> order = new CopyOnWriteArrayList<>();
+        pool.offer("first", () -> {
+            started.complete(null);
+            release.join();
+        });
+        started.join();
+        assertThat(Stream.of("flood", "flood", "flood", "flood", "device").map(from -> pool.offer(from, () -> order.add(from))))
+                .containsExactly(true, true, true, false, true);
+        release.complete(null);
+        await().untilAsserted(() -> assertThat(order).containsExactly("flood", "device", "flood", "flood"));
+    }
+
+    private static Accounts accounts(PasswordHash hash) {
+        AccessPolicy policy = new AccessPolicy(false, Map.of("ann", Set.of("device")), Set.of(), List.of(), List.of());
+        return new Accounts(policy, Map.of("ann", hash), List.of());
+    }
+
+    private static Logins.Outcome check(Logins logins, String user, String password) {
+        return logins.check(user, Bytes.utf8(password), InetAddress.getLoopbackAddress(), () -> true).join();
+    }
+}
