@@ -5,6 +5,7 @@ import static io.dragoman.kernel.TestKernel.message;
 import static io.dragoman.kernel.TestKernel.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
@@ -27,6 +28,7 @@ import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
@@ -35,6 +37,7 @@ final class EveryRecord {
     private static final Bytes PREPARED = Bytes.utf8("prepared");
     private static final Bytes COMMITTED = Bytes.utf8("committed");
     private static final String FILLER = "filler ".repeat(40);
+    private static final Identity MEMBER = new Identity("ann", Set.of("workers"), Identity.Proof.PLUGIN, 0);
     private static final int FILLERS = 60;
     private static final ConsumerOptions DURABLE = options("topic://news")
             .withSelector("level > 1")
@@ -173,7 +176,7 @@ final class EveryRecord {
                 device.session.sendOnce(7, message("queue://keyed", "once").build(), done));
         client.send(message("topic://commands", "in flight").assurance(Assurance.EXACTLY_ONCE));
         device.ask(device.inbox.take().delivery()::markReceived);
-        kernel.resume("member")
+        kernel.connect(MEMBER, TestKernel.kept("member", 100))
                 .subscribe(new Subscription(
                         AddressPattern.parse("topic://work"), "team", Assurance.AT_LEAST_ONCE, false, 0))
                 .close();
@@ -192,7 +195,7 @@ final class EveryRecord {
         device.ask(done ->
                 device.session.sendOnce(7, message("queue://keyed", "twice").build(), done));
         assertThat(kernel.drain("queue://keyed")).containsExactly("once");
-        assertThat(kernel.resume("member").inbox.texts()).containsExactly("shared");
+        assertThat(kernel.connect(MEMBER, TestKernel.kept("member", 100)).inbox.texts()).containsExactly("shared");
     }
 
     private static void prepare(TestClient client, Bytes id, String source, Settlement verdict) {

@@ -80,7 +80,7 @@ public final class Forward {
         // Only the broker amends a message, and it always names the source: later steps keep the first one.
         Message.Builder routed = message.toBuilder()
                 .address(target)
-                .overrideProperties(message.amended() ? properties : propertiesAndSource)
+                .overrideProperties(message.property(Property.SOURCE) != null ? properties : propertiesAndSource)
                 .amended(true);
         if (group != null) {
             routed.group(group);

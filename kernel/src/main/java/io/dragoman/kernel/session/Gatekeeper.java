@@ -56,7 +56,7 @@ final class Gatekeeper {
     }
 
     void checkReceive(AddressPattern source) {
-        limits.checkAddress(source.name());
+        limits.checkAddress(source.openEnded() ? source.name().replaceFirst("\\.>$", "") : source.name());
         if (!mayReceive(source)) {
             AddressPattern topics = topicsBehind(source);
             throw denial("receive from " + source

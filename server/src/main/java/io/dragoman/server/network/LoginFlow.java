@@ -6,6 +6,8 @@ import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.server.access.Logins;
 import io.netty.channel.Channel;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +58,9 @@ final class LoginFlow {
         if (certified != null) {
             return CompletableFuture.completedFuture(logins.certified(certified));
         }
-        return logins.check(user, password, transport.clientAddress().getAddress(), channel::isActive);
+        InetSocketAddress client = transport.clientAddress();
+        InetAddress from = client == null ? InetAddress.getLoopbackAddress() : client.getAddress();
+        return logins.check(user, password, from, channel::isActive);
     }
 
     private void finish(Logins.Outcome outcome, Completion completion) {
