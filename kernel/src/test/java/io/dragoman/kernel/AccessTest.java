@@ -45,7 +45,8 @@ class AccessTest {
 
     @BeforeEach
     void start() {
-        kernel.access = policy(OWN_TOPICS, OWN_QUEUES, rule("device", "topic://all"), rule("device", "topic://VirtualTopic.open"));
+        kernel.access = policy(
+                OWN_TOPICS, OWN_QUEUES, rule("device", "topic://all"), rule("device", "topic://VirtualTopic.open"));
         kernel.start();
     }
 
@@ -55,7 +56,9 @@ class AccessTest {
         TestClient ann = as("ann");
         Transaction work = ann.session.begin();
         ann.ask(done -> work.send(message("topic://d.ann", "own").build(), done));
-        assertThat(ann.ask(done -> work.send(message("topic://d.bob", "forged").build(), done)).reason()).isEqualTo(NOT_ALLOWED);
+        assertThat(ann.ask(done -> work.send(message("topic://d.bob", "forged").build(), done))
+                        .reason())
+                .isEqualTo(NOT_ALLOWED);
         assertThat(ann.ask(work::commit).reason()).isEqualTo(NOT_ALLOWED);
         assertThat(watcher.acceptAll()).isEmpty();
     }
@@ -64,10 +67,15 @@ class AccessTest {
     void everyKindOfSendIsChecked() {
         TestClient ann = as("ann");
         Message forged = message("topic://d.bob", "x").build();
-        assertThat(ann.ask(done -> ann.session.sendOnce(1, forged, done)).reason()).isEqualTo(NOT_ALLOWED);
-        assertThat(ann.ask(done -> ann.session.send(forged, new Serial("p", 1), done)).reason()).isEqualTo(NOT_ALLOWED);
-        assertThat(ann.ask(done -> ann.session.declare(forged.address(), done)).reason()).isEqualTo(NOT_ALLOWED);
-        assertThat(kernel.connect(user("ann"), withWill("topic://d.bob")).ending.reason()).isEqualTo(NOT_ALLOWED);
+        assertThat(ann.ask(done -> ann.session.sendOnce(1, forged, done)).reason())
+                .isEqualTo(NOT_ALLOWED);
+        assertThat(ann.ask(done -> ann.session.send(forged, new Serial("p", 1), done))
+                        .reason())
+                .isEqualTo(NOT_ALLOWED);
+        assertThat(ann.ask(done -> ann.session.declare(forged.address(), done)).reason())
+                .isEqualTo(NOT_ALLOWED);
+        assertThat(kernel.connect(user("ann"), withWill("topic://d.bob")).ending.reason())
+                .isEqualTo(NOT_ALLOWED);
     }
 
     @Test
@@ -102,12 +110,15 @@ class AccessTest {
         ann.session.list(AddressPattern.parse("queue://>"), null, 1, found::addAll);
         kernel.runUntilIdle();
         assertThat(found).containsExactly(Address.queue("Consumer.ann.q"));
-        assertThat(ann.ask(done -> ann.session.delete(found.get(0), done)).reason()).isEqualTo(NOT_ALLOWED);
+        assertThat(ann.ask(done -> ann.session.delete(found.get(0), done)).reason())
+                .isEqualTo(NOT_ALLOWED);
     }
 
     @Test
     void sessionsAndDurableSubscriptionsStayTheirUsersAcrossARestart() {
-        kernel.connect(user("ann"), kept("id", 10)).subscribe("topic://all", Assurance.AT_LEAST_ONCE).close();
+        kernel.connect(user("ann"), kept("id", 10))
+                .subscribe("topic://all", Assurance.AT_LEAST_ONCE)
+                .close();
         TestClient first = as("ann");
         first.consume(durable("topic://all"), 0);
         first.close();
@@ -116,7 +127,8 @@ class AccessTest {
 
         TestClient bob = kernel.connect(user("bob"), kept("id", 10));
         assertThat(bob.resumed).isFalse();
-        assertThat(bob.ask(done -> bob.session.deleteDurable(NAME, done)).reason()).isEqualTo(NOT_FOUND);
+        assertThat(bob.ask(done -> bob.session.deleteDurable(NAME, done)).reason())
+                .isEqualTo(NOT_FOUND);
         assertThat(bob.consume(durable("topic://all"), 10).acceptAll()).isEmpty();
         TestClient ann = kernel.connect(user("ann"), kept("id", 10));
         assertThat(ann.inbox.acceptAll()).containsExactly("kept");
@@ -150,13 +162,16 @@ class AccessTest {
         Address replies = Address.queue("$temp.replies");
         TestClient ann = as("ann");
         TestClient root = as("root");
-        assertThat(ann.ask(done -> ann.session.create(replies, done)).succeeded()).isTrue();
+        assertThat(ann.ask(done -> ann.session.create(replies, done)).succeeded())
+                .isTrue();
         as("bob").send(replies.toString(), "anyone may answer");
         assertThat(root.consume(replies.toString()).started.reason()).isEqualTo(NOT_ALLOWED);
         ann.close();
-        assertThat(root.ask(done -> root.session.create(replies, done)).reason()).isEqualTo(NOT_ALLOWED);
+        assertThat(root.ask(done -> root.session.create(replies, done)).reason())
+                .isEqualTo(NOT_ALLOWED);
         kernel.advance(Duration.ofMinutes(10));
-        assertThat(root.ask(done -> root.session.create(replies, done)).succeeded()).isTrue();
+        assertThat(root.ask(done -> root.session.create(replies, done)).succeeded())
+                .isTrue();
     }
 
     @Test
@@ -180,7 +195,8 @@ class AccessTest {
         assertThat(spared.acceptAll()).containsExactly("own");
         assertThat(subscriber.ending.reason()).isEqualTo(NOT_ALLOWED);
         assertThat(wills.acceptAll()).containsExactly("before", "secret");
-        assertThat(ann.ask(done -> ann.session.deleteDurable(NAME, done)).reason()).isEqualTo(NOT_FOUND);
+        assertThat(ann.ask(done -> ann.session.deleteDurable(NAME, done)).reason())
+                .isEqualTo(NOT_FOUND);
     }
 
     @Test
@@ -193,13 +209,15 @@ class AccessTest {
         as("root").send("topic://d.ann", "own");
         kernel.access = policy(OWN_TOPICS);
         kernel.cutPowerAndRestart();
-        assertThat(kernel.connect(user("ann"), kept("id", 10)).inbox.acceptAll()).containsExactly("own");
+        assertThat(kernel.connect(user("ann"), kept("id", 10)).inbox.acceptAll())
+                .containsExactly("own");
     }
 
     @Test
     void aConnectionEndsWithItsUserOrItsLogin() {
         TestClient ann = as("ann");
-        TestClient bearer = kernel.connect(new Identity("t", Set.of(), Identity.Proof.PLUGIN, kernel.now() + 1000), PLAIN);
+        TestClient bearer =
+                kernel.connect(new Identity("t", Set.of(), Identity.Proof.PLUGIN, kernel.now() + 1000), PLAIN);
         kernel.enforce(new AccessPolicy(false, Map.of(), Set.of(), List.of(), List.of()));
         assertThat(ann.ending.reason()).isEqualTo(NOT_AUTHENTICATED);
         assertThat(as("ann").ending.reason()).isEqualTo(NOT_AUTHENTICATED);
@@ -217,10 +235,12 @@ class AccessTest {
             case "d.ann.broken" -> throw new IllegalStateException("on purpose");
             default -> Authorizer.Decision.ABSTAIN;
         };
-        kernel.enforce(new AccessPolicy(false, kernel.access.rolesByUser(), Set.of(), List.of(OWN_TOPICS), List.of(authorizer)));
+        kernel.enforce(new AccessPolicy(
+                false, kernel.access.rolesByUser(), Set.of(), List.of(OWN_TOPICS), List.of(authorizer)));
         TestClient ann = as("ann");
         assertThat(Stream.of("granted", "d.ann.denied", "d.ann.broken", "d.ann.other", "other")
-                        .filter(name -> ann.send(message("topic://" + name, "x")).succeeded()))
+                        .filter(name ->
+                                ann.send(message("topic://" + name, "x")).succeeded()))
                 .containsExactly("granted", "d.ann.other");
     }
 
@@ -248,7 +268,8 @@ class AccessTest {
     private static AccessPolicy policy(Rule... deviceRules) {
         List<Rule> rules = new ArrayList<>(List.of(deviceRules));
         rules.addAll(List.of(rule("root", "topic://>"), rule("root", "queue://>")));
-        Map<String, Set<String>> users = Map.of("ann", Set.of("device"), "bob", Set.of("device"), "root", Set.of("root"));
+        Map<String, Set<String>> users =
+                Map.of("ann", Set.of("device"), "bob", Set.of("device"), "root", Set.of("root"));
         return new AccessPolicy(false, users, Set.of(), rules, List.of());
     }
 }

@@ -55,7 +55,9 @@ class ClientLimitsTest {
     @Test
     void destinations() {
         client.send("queue://a", "x");
-        assertThat(client.ask(done -> client.session.create(Address.topic("b"), done)).succeeded()).isTrue();
+        assertThat(client.ask(done -> client.session.create(Address.topic("b"), done))
+                        .succeeded())
+                .isTrue();
         refused(client.send(message("queue://c", "x")), "max_destinations");
         client.ask(done -> client.session.delete(Address.topic("b"), done));
         client.send("queue://c", "x");

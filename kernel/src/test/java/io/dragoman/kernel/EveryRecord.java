@@ -195,7 +195,8 @@ final class EveryRecord {
         device.ask(done ->
                 device.session.sendOnce(7, message("queue://keyed", "twice").build(), done));
         assertThat(kernel.drain("queue://keyed")).containsExactly("once");
-        assertThat(kernel.connect(MEMBER, TestKernel.kept("member", 100)).inbox.texts()).containsExactly("shared");
+        assertThat(kernel.connect(MEMBER, TestKernel.kept("member", 100)).inbox.texts())
+                .containsExactly("shared");
     }
 
     private static void prepare(TestClient client, Bytes id, String source, Settlement verdict) {

@@ -52,33 +52,47 @@ class TokensTest {
                 claims().issuer("other"),
                 claims().audience("other"),
                 claims().subject(null))) {
-            assertThat(logIn(tokens, JWSAlgorithm.ES256, signer, wrong)).as("%s", wrong.build()).isEmpty();
+            assertThat(logIn(tokens, JWSAlgorithm.ES256, signer, wrong))
+                    .as("%s", wrong.build())
+                    .isEmpty();
         }
         JWSSigner stranger = new ECDSASigner(new ECKeyGenerator(Curve.P_256).generate());
         assertThat(logIn(tokens, JWSAlgorithm.ES256, stranger, claims())).isEmpty();
-        assertThat(tokens.authenticate("", Bytes.utf8(new PlainJWT(claims().build()).serialize()))).isEmpty();
+        assertThat(tokens.authenticate("", Bytes.utf8(new PlainJWT(claims().build()).serialize())))
+                .isEmpty();
         assertThat(tokens.authenticate("dev7", Bytes.utf8("a password"))).isEmpty();
     }
 
     @Test
     void aPublicKeyIsNeverASharedSecret() throws Exception {
         RSAKey key = new RSAKeyGenerator(2048).generate();
-        String pem = "-----BEGIN PUBLIC KEY-----\n" + Base64.getMimeEncoder().encodeToString(key.toPublicKey().getEncoded()) + "\n-----END PUBLIC KEY-----\n";
+        String pem = "-----BEGIN PUBLIC KEY-----\n"
+                + Base64.getMimeEncoder().encodeToString(key.toPublicKey().getEncoded())
+                + "\n-----END PUBLIC KEY-----\n";
         Tokens tokens = trusting(pem);
-        assertThat(logIn(tokens, JWSAlgorithm.RS256, new RSASSASigner(key), claims())).isPresent();
-        assertThat(logIn(tokens, JWSAlgorithm.HS256, new MACSigner(pem), claims())).isEmpty();
+        assertThat(logIn(tokens, JWSAlgorithm.RS256, new RSASSASigner(key), claims()))
+                .isPresent();
+        assertThat(logIn(tokens, JWSAlgorithm.HS256, new MACSigner(pem), claims()))
+                .isEmpty();
         assertThatThrownBy(() -> trusting("ssh-rsa " + "A".repeat(100))).hasMessageContaining("has no PEM public key");
     }
 
     private Tokens trusting(String keys) throws IOException {
-        return new Tokens(KeyFile.read(Files.writeString(folder.resolve("keys"), keys)), "issuer", "broker", "sub", "roles");
+        return new Tokens(
+                KeyFile.read(Files.writeString(folder.resolve("keys"), keys)), "issuer", "broker", "sub", "roles");
     }
 
     private static JWTClaimsSet.Builder claims() {
-        return new JWTClaimsSet.Builder().issuer("issuer").audience("broker").subject("dev7").claim("roles", List.of("devices")).expirationTime(Date.from(LATER));
+        return new JWTClaimsSet.Builder()
+                .issuer("issuer")
+                .audience("broker")
+                .subject("dev7")
+                .claim("roles", List.of("devices"))
+                .expirationTime(Date.from(LATER));
     }
 
-    private static Optional<Identity> logIn(Tokens tokens, JWSAlgorithm algorithm, JWSSigner signer, JWTClaimsSet.Builder claims) throws Exception {
+    private static Optional<Identity> logIn(
+            Tokens tokens, JWSAlgorithm algorithm, JWSSigner signer, JWTClaimsSet.Builder claims) throws Exception {
         SignedJWT token = new SignedJWT(new JWSHeader(algorithm), claims.build());
         token.sign(signer);
         return tokens.authenticate("anyone", Bytes.utf8(token.serialize()));

@@ -157,7 +157,7 @@ final class MessageEncoder {
         Bytes sent = Sequences.bytes(encoded.getMarshalledProperties());
         Map<String, @Nullable Object> own = new LinkedHashMap<>(PrimitiveReader.map(sent));
         // What a sender wrote under the broker's names must not reach anyone.
-        boolean forged = own.keySet().removeAll(List.of(Property.SOURCE, Property.REASON));
+        boolean forged = own.keySet().removeIf(Property::isBrokers);
         if (forged) {
             sent = PrimitiveWriter.extendedMap(Bytes.EMPTY, own);
         }

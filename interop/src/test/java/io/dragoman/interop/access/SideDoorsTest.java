@@ -33,10 +33,17 @@ class SideDoorsTest {
 
     @RegisterExtension
     static final Broker BROKER = new Broker()
-            .config(user("ann", "device") + user("*", "device") + user("ann.x", "device") + user("root", "admin")
-                    + rule("device", "topic://d.{user}.>") + rule("device", "queue://Consumer.{user}.>")
-                    + rule("device", "topic://VirtualTopic.open") + rule("admin", "topic://>") + rule("admin", "queue://>")
-                    + rule("admin", "topic://$events.>") + LEASE);
+            .config(user("ann", "device")
+                    + user("*", "device")
+                    + user("ann.x", "device")
+                    + user("root", "admin")
+                    + rule("device", "topic://d.{user}.>")
+                    + rule("device", "queue://Consumer.{user}.>")
+                    + rule("device", "topic://VirtualTopic.open")
+                    + rule("admin", "topic://>")
+                    + rule("admin", "queue://>")
+                    + rule("admin", "topic://$events.>")
+                    + LEASE);
 
     private final List<Speaker> speakers = new ArrayList<>();
 
@@ -54,9 +61,10 @@ class SideDoorsTest {
                 new Send("root", "topic://$events.expired", Map.of()),
                 new Send("ann", "topic://d.ann.x", Map.of("JMSReplyTo", "topic://d.bob.x")),
                 new Send("ann", "topic://d.ann.x", Map.of("dragoman_notify_failure", "topic://d.bob.x")));
-        return Language.all().flatMap(language -> sends.stream()
-                .filter(send -> send.properties.isEmpty() || language.hasProperties())
-                .map(send -> Arguments.of(language, send)));
+        return Language.all()
+                .flatMap(language -> sends.stream()
+                        .filter(send -> send.properties.isEmpty() || language.hasProperties())
+                        .map(send -> Arguments.of(language, send)));
     }
 
     static Stream<Arguments> forbiddenSources() {
@@ -87,7 +95,9 @@ class SideDoorsTest {
         Callable<String> own = ann.subscribe("topic://d.ann.own");
         ann.send("topic://d.ann.own", "mine", Map.of());
         assertThat(own.call()).isEqualTo("mine");
-        assertThat(BROKER.log()).contains("Failed login from 127.0.0.1 as \"ann\"").doesNotContain("sesame");
+        assertThat(BROKER.log())
+                .contains("Failed login from 127.0.0.1 as \"ann\"")
+                .doesNotContain("sesame");
     }
 
     @ParameterizedTest
@@ -113,9 +123,22 @@ class SideDoorsTest {
     void theBrokersPropertiesCannotBeForgedEvenWithinOneProtocol(Language language) throws Exception {
         Speaker ann = as(language, "ann");
         Callable<Map<String, String>> inbox = ann.subscribeToProperties("topic://d.ann.forged");
-        ann.send("topic://d.ann.forged", "x", Map.of("dragoman_source", "queue://a", "dragoman_reason", "b", "own", "c", "JMSXGroupID", "g"));
+        ann.send(
+                "topic://d.ann.forged",
+                "x",
+                Map.of(
+                        "dragoman_source",
+                        "queue://a",
+                        "dragoman_reason",
+                        "b",
+                        "dragoman_last_address",
+                        "queue://b",
+                        "own",
+                        "c",
+                        "JMSXGroupID",
+                        "g"));
         Map<String, String> properties = inbox.call();
-        assertThat(properties).doesNotContainKeys("dragoman_source", "dragoman_reason");
+        assertThat(properties).doesNotContainKeys("dragoman_source", "dragoman_reason", "dragoman_last_address");
         assertThat(properties.get("own")).isEqualTo(language.hasProperties() ? "c" : null);
     }
 
@@ -127,25 +150,40 @@ class SideDoorsTest {
         assertThat(leases()).isEqualTo(Language.all().count());
         Path file = BROKER.folder().resolve("dragoman.toml");
         Files.writeString(file, Files.readString(file).replace(LEASE, rule("admin", "topic://leased")));
-        assertThat(BROKER.http("POST", "/api/v1/reload", "Authorization", basic("root", PASSWORD)).statusCode()).isBetween(200, 204);
+        assertThat(BROKER.http("POST", "/api/v1/reload", "Authorization", basic("root", PASSWORD))
+                        .statusCode())
+                .isBetween(200, 204);
         assertThat(leases()).isZero();
     }
 
     @Test
     void theAdminPortWantsAnAdminOnItsOwnPage() {
         assertThat(BROKER.http("GET", "/healthz").statusCode()).isEqualTo(200);
-        assertThat(BROKER.http("GET", "/metrics").headers().firstValue("WWW-Authenticate").orElseThrow()).startsWith("Basic");
+        assertThat(BROKER.http("GET", "/metrics")
+                        .headers()
+                        .firstValue("WWW-Authenticate")
+                        .orElseThrow())
+                .startsWith("Basic");
         assertThat(Stream.of(basic("root", "wrong"), "Basic !", basic("ann", PASSWORD), basic("root", PASSWORD))
-                        .map(login -> BROKER.http("GET", "/api/v1/queues", "Authorization", login).statusCode()))
+                        .map(login -> BROKER.http("GET", "/api/v1/queues", "Authorization", login)
+                                .statusCode()))
                 .containsExactly(401, 401, 403, 200);
         String own = "http://" + Broker.HOST + ":" + BROKER.adminPort();
         assertThat(Stream.of("https://strange.example", "null", "http://" + Broker.HOST + ":1", own)
-                        .map(origin -> BROKER.http("DELETE", "/api/v1/queues/absent", "Authorization", basic("root", PASSWORD), "Origin", origin).statusCode()))
+                        .map(origin -> BROKER.http(
+                                        "DELETE",
+                                        "/api/v1/queues/absent",
+                                        "Authorization",
+                                        basic("root", PASSWORD),
+                                        "Origin",
+                                        origin)
+                                .statusCode()))
                 .containsExactly(403, 403, 403, 404);
     }
 
     private static long leases() {
-        String topic = BROKER.http("GET", "/api/v1/topics/leased", "Authorization", basic("root", PASSWORD)).body();
+        String topic = BROKER.http("GET", "/api/v1/topics/leased", "Authorization", basic("root", PASSWORD))
+                .body();
         return Pattern.compile("\"durable\"").matcher(topic).results().count();
     }
 

@@ -18,7 +18,8 @@ final class AmqpClient implements Client {
     private final Connection connection;
 
     AmqpClient(int port, String user, String password) throws Exception {
-        connection = container.connect(Broker.HOST, port, new ConnectionOptions().user(user).password(password));
+        connection = container.connect(
+                Broker.HOST, port, new ConnectionOptions().user(user).password(password));
         try {
             connection.openFuture().get(PATIENCE_SECONDS, SECONDS);
         } catch (Exception refused) {

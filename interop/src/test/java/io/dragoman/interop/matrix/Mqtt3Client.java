@@ -27,7 +27,11 @@ final class Mqtt3Client implements Client {
     }
 
     static String topicName(String address) {
-        return address.replace("topic://", "").replace("queue://", "$queue/").replace('.', '/').replace('*', '+').replace('>', '#');
+        return address.replace("topic://", "")
+                .replace("queue://", "$queue/")
+                .replace('.', '/')
+                .replace('*', '+')
+                .replace('>', '#');
     }
 
     @Override

@@ -30,7 +30,10 @@ final class Mqtt5Client implements Client {
                 .buildAsync();
         var connect = client.connectWith();
         if (user != null) {
-            connect.simpleAuth().username(user).password(password.getBytes(StandardCharsets.UTF_8)).applySimpleAuth();
+            connect.simpleAuth()
+                    .username(user)
+                    .password(password.getBytes(StandardCharsets.UTF_8))
+                    .applySimpleAuth();
         }
         connect.send().get(PATIENCE_SECONDS, SECONDS);
     }

@@ -26,7 +26,8 @@ final class OpenWireClient implements Client {
     private final MessageProducer producer;
 
     OpenWireClient(int port, String user, String password) throws JMSException {
-        connection = new ActiveMQConnectionFactory("tcp://" + Broker.HOST + ":" + port).createConnection(user, password);
+        connection =
+                new ActiveMQConnectionFactory("tcp://" + Broker.HOST + ":" + port).createConnection(user, password);
         connection.start();
         session = connection.createSession();
         producer = session.createProducer(null);

@@ -65,7 +65,8 @@ public final class Smack implements AutoCloseable {
     }
 
     public static Smack loggedIn(int port, String user, String password) throws Exception {
-        return new Smack(new XMPPTCPConnection(overTcp(port).setUsernameAndPassword(user, password).build()));
+        return new Smack(new XMPPTCPConnection(
+                overTcp(port).setUsernameAndPassword(user, password).build()));
     }
 
     static Smack as(Broker broker, String user, String resource) throws Exception {

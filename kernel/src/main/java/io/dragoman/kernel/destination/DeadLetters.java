@@ -63,11 +63,7 @@ final class DeadLetters {
         Property why = Property.typed(Property.REASON, reason);
         Property source = Property.typed(Property.SOURCE, message.address().toString());
         Property last = Property.typed(Property.LAST_ADDRESS, message.address().toString());
-        List<Property> added = message.amended() ? List.of(last, why) : List.of(source, why);
-        if (!message.amended() && message.property(Property.LAST_ADDRESS) != null) {
-            // A sender must not choose where a retry goes.
-            added = List.of(source, last, why);
-        }
+        List<Property> added = message.property(Property.SOURCE) == null ? List.of(source, why) : List.of(last, why);
         facilities.traffic().deadLettered++;
         destinations.events().about(Event.Kind.DEAD_LETTERED, message, reason);
         destinations

@@ -118,7 +118,7 @@ final class Gatekeeper {
             Property property = properties.get(i);
             bytes += property.name().length()
                     + (property.value() instanceof String text ? text.length() : Values.footprint(property.value()));
-            forged |= isBrokers(property);
+            forged |= Property.isBrokers(property.name());
             if (property.name().equals(Property.NOTIFY_FAILURE)) {
                 checkNoticeAddress(property.text().strip());
             }
@@ -128,7 +128,7 @@ final class Gatekeeper {
         return forged
                 ? message.toBuilder()
                         .properties(properties.stream()
-                                .filter(each -> !isBrokers(each))
+                                .filter(each -> !Property.isBrokers(each.name()))
                                 .toList())
                         .amended(true)
                         .build()
@@ -153,10 +153,6 @@ final class Gatekeeper {
 
     private static boolean isBookmark(Address address) {
         return address.equals(Address.BOOKMARKS);
-    }
-
-    private static boolean isBrokers(Property property) {
-        return property.name().equals(Property.SOURCE) || property.name().equals(Property.REASON);
     }
 
     private Refused denial(String deed) {

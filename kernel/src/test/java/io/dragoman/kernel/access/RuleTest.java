@@ -17,7 +17,8 @@ class RuleTest {
 
     @Test
     void aRuleMatchesWhatItsPatternDoesAndCoversNoPatternThatMatchesMore() {
-        List<AddressPattern> patterns = Stream.concat(Stream.of(">"), words("a", "*", "$a").stream().flatMap(name -> Stream.of(name, name + ".>")))
+        List<AddressPattern> patterns = Stream.concat(
+                        Stream.of(">"), words("a", "*", "$a").stream().flatMap(name -> Stream.of(name, name + ".>")))
                 .map(name -> AddressPattern.parse("topic://" + name))
                 .toList();
         List<Address> addresses = NAMES.stream().map(Address::topic).toList();
@@ -31,7 +32,8 @@ class RuleTest {
             }
             patterns.stream()
                     .filter(wanted -> rule.covers(wanted, null))
-                    .forEach(wanted -> assertThat(addresses.stream().filter(wanted::matches)).allMatch(own::matches));
+                    .forEach(wanted -> assertThat(addresses.stream().filter(wanted::matches))
+                            .allMatch(own::matches));
         }
     }
 
@@ -43,8 +45,10 @@ class RuleTest {
                 .filter(name -> rule.matches(Address.topic(name), Rule.segmentOf(user)))
                 .toList();
         assertThat(matched).isEqualTo(segment == null ? List.of() : List.of(segment));
-        assertThat(rule.covers(AddressPattern.parse("topic://*"), Rule.segmentOf(user))).isFalse();
-        assertThat(rule.covers(AddressPattern.parse("topic://>"), Rule.segmentOf(user))).isFalse();
+        assertThat(rule.covers(AddressPattern.parse("topic://*"), Rule.segmentOf(user)))
+                .isFalse();
+        assertThat(rule.covers(AddressPattern.parse("topic://>"), Rule.segmentOf(user)))
+                .isFalse();
     }
 
     /** Every name of up to three of these segments. */

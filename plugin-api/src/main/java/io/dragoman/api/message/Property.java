@@ -39,6 +39,11 @@ public record Property(String name, @Nullable Object value, boolean untyped) {
     /** Set by a sender: a message's number within its group. A negative one ends the group, which may then move on. */
     public static final String GROUP_SEQUENCE = "JMSXGroupSeq";
 
+    /** Whether only the broker sets the property with this name. It is dropped from what a client sends. */
+    public static boolean isBrokers(String name) {
+        return name.equals(SOURCE) || name.equals(REASON) || name.equals(LAST_ADDRESS);
+    }
+
     /** A property whose sender chose its type. */
     public static Property typed(String name, @Nullable Object value) {
         return new Property(name, value, false);

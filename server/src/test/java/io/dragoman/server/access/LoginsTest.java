@@ -39,9 +39,13 @@ class LoginsTest {
 
     @Test
     void aHashIsSaltedAndReadsBackButAPasswordIsNotQuoted() {
-        assertThat(PasswordHash.parse(HASH.toString()).matches(Bytes.utf8("sécret"))).isTrue();
-        assertThat(PasswordHash.of("sécret", PasswordHash.MIN_ITERATIONS).toString()).isNotEqualTo(HASH.toString());
-        assertThatThrownBy(() -> PasswordHash.parse("hunter2")).hasMessageContaining("dragoman passwd").hasMessageNotContaining("hunter2");
+        assertThat(PasswordHash.parse(HASH.toString()).matches(Bytes.utf8("sécret")))
+                .isTrue();
+        assertThat(PasswordHash.of("sécret", PasswordHash.MIN_ITERATIONS).toString())
+                .isNotEqualTo(HASH.toString());
+        assertThatThrownBy(() -> PasswordHash.parse("hunter2"))
+                .hasMessageContaining("dragoman passwd")
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test
@@ -55,7 +59,8 @@ class LoginsTest {
             release.join();
         });
         started.join();
-        assertThat(Stream.of("flood", "flood", "flood", "flood", "device").map(from -> pool.offer(from, () -> order.add(from))))
+        assertThat(Stream.of("flood", "flood", "flood", "flood", "device")
+                        .map(from -> pool.offer(from, () -> order.add(from))))
                 .containsExactly(true, true, true, false, true);
         release.complete(null);
         await().untilAsserted(() -> assertThat(order).containsExactly("flood", "device", "flood", "flood"));
@@ -67,6 +72,7 @@ class LoginsTest {
     }
 
     private static Logins.Outcome check(Logins logins, String user, String password) {
-        return logins.check(user, Bytes.utf8(password), InetAddress.getLoopbackAddress(), () -> true).join();
+        return logins.check(user, Bytes.utf8(password), InetAddress.getLoopbackAddress(), () -> true)
+                .join();
     }
 }

@@ -12,7 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AuthReaderTest {
-    private static final String USER = "[[auth.user]]\nname = 'ann'\npassword_hash = '" + PasswordHash.of("x", PasswordHash.MIN_ITERATIONS) + "'\n";
+    private static final String USER = "[[auth.user]]\nname = 'ann'\npassword_hash = '"
+            + PasswordHash.of("x", PasswordHash.MIN_ITERATIONS) + "'\n";
     private static final String OUTSIDE = "[[listener]]\nbind = '0.0.0.0:1'\n";
 
     @TempDir
@@ -28,7 +29,8 @@ class AuthReaderTest {
     void mistakesAreNamed() {
         assertThatThrownBy(() -> read(USER + USER)).hasMessageContaining("there is a user \"ann\" already");
         assertThatThrownBy(() -> read("[[auth.user]]\nname = 'ann'")).hasMessageContaining("password_hash");
-        assertThatThrownBy(() -> read(USER + "[[auth.rule]]\nrole = 'r'\nallow = 'send'\nmatch = 'queue://in-{user}'")).hasMessageContaining("as a whole segment");
+        assertThatThrownBy(() -> read(USER + "[[auth.rule]]\nrole = 'r'\nallow = 'send'\nmatch = 'queue://in-{user}'"))
+                .hasMessageContaining("as a whole segment");
     }
 
     private Configuration read(String toml) throws IOException {
