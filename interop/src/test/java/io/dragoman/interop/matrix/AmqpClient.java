@@ -85,6 +85,7 @@ final class AmqpClient implements Client {
         // This client gives null for a data section with no bytes.
         Letter letter = new Letter(message.body() == null ? new byte[0] : message.body());
         message.forEachProperty((name, value) -> letter.properties.put(name, String.valueOf(value)));
+        letter.whole = message;
         letter.persistent = message.durable();
         letter.contentType = message.contentType();
         letter.priority = (int) message.priority();

@@ -27,6 +27,9 @@ final class Letter {
     /** A String in what a test makes up. In what is received, any type that the same client can send. */
     Object correlation;
 
+    /** In what is received, the library's own form of the message, if it holds more than a body. */
+    Object whole;
+
     Letter(Object body) {
         this.body = body;
     }

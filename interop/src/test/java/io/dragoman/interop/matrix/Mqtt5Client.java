@@ -95,6 +95,7 @@ final class Mqtt5Client implements Client {
                 .asList()
                 .forEach(property -> letter.properties.put(
                         property.getName().toString(), property.getValue().toString()));
+        letter.whole = publish;
         letter.persistent = publish.getQos() != MqttQos.AT_MOST_ONCE;
         letter.group = letter.properties.remove(GROUP);
         if (letter.properties.containsKey(PRIORITY)) {

@@ -105,6 +105,7 @@ final class OpenWireClient implements Client {
             String name = (String) names.nextElement();
             letter.properties.put(name, message.getStringProperty(name));
         }
+        letter.whole = message;
         letter.persistent = message.getJMSDeliveryMode() == DeliveryMode.PERSISTENT;
         letter.contentType = message.getStringProperty("contentType");
         letter.priority = message.getJMSPriority();

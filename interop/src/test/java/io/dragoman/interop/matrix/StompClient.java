@@ -116,6 +116,7 @@ final class StompClient implements Client {
         boolean text = headers.getFirst("content-length") == null || "text".equals(headers.getFirst("amq-msg-type"));
         Letter letter = new Letter(text ? new String(body, UTF_8) : body);
         letter.properties.putAll(headers.toSingleValueMap());
+        letter.whole = headers;
         letter.persistent = "true".equals(headers.getFirst("persistent"));
         letter.contentType = headers.getFirst("content-type");
         letter.priority = Integer.valueOf(headers.getFirst("priority"));

@@ -53,7 +53,9 @@ final class XmppClient implements Client {
             BlockingQueue<Letter> arrivals = arrivalsAt(destination);
             while (arrivals.isEmpty()) {
                 Xml items = smack.next().first("items");
-                arrivalsAt(items.get("node")).add(read(items.first("message")));
+                Letter letter = read(items.first("message"));
+                letter.whole = items;
+                arrivalsAt(items.get("node")).add(letter);
             }
             return arrivals.remove();
         });

@@ -9,6 +9,7 @@ final class Advice {
     private static final String CURSOR = "a backlog moves to disk by itself";
     private static final String PREFETCH = "each client sets its own prefetch";
     private static final String JMX = "the beans are always there, and the JVM's own options open a JMX port";
+    private static final String JOURNAL = "the journal is used in its place";
     private static final String LOCK = "the store has its own lock, and a second broker stands by";
 
     private static final Map<String, String> BY_NAME = Map.ofEntries(
@@ -36,6 +37,10 @@ final class Advice {
             Map.entry("useJmx", JMX),
             Map.entry("managementContext", JMX),
             Map.entry("destinations", "a destination appears on first use"),
+            Map.entry("persistenceFactory", JOURNAL),
+            Map.entry("levelDB", JOURNAL),
+            Map.entry("replicatedLevelDB", JOURNAL),
+            Map.entry("mirroredQueue", "add a [[route]] from each queue to its topic"),
             Map.entry("networkConnectors", "there are no networks of brokers"),
             Map.entry("tempDestinationAuthorizationEntry", "anyone may send to one, and only its owner may receive"),
             Map.entry("shutdownHooks", "there is no Spring context"),

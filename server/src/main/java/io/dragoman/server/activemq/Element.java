@@ -128,6 +128,10 @@ final class Element {
             leaveOut(part, "${" + placeholder.group(1) + "} has no value. Give it one with -D or --properties");
             return Optional.empty();
         }
+        if (text.contains("#{")) {
+            leaveOut(part, "a Spring expression is not evaluated");
+            return Optional.empty();
+        }
         try {
             return Optional.of(parser.apply(text));
         } catch (NumberFormatException notANumber) {

@@ -41,7 +41,9 @@ final class PolicyEntries {
         for (Element map : broker.all("destinationPolicy", "policyMap")) {
             forEach(map, "policyEntries", "policyEntry", draft, converter -> {
                 converter.policyEntry();
-                all.addAll(converter.patterns);
+                if (!all.addAll(converter.patterns)) {
+                    converter.entry.remark("it is merged with an earlier entry for the same destinations");
+                }
             });
         }
         all.forEach(pattern -> undoInheritance(pattern, all, draft, broker));
