@@ -103,7 +103,7 @@ final class OpenWireClient implements Client {
         Letter letter = new Letter(bodyOf(message));
         for (Enumeration<?> names = message.getPropertyNames(); names.hasMoreElements(); ) {
             String name = (String) names.nextElement();
-            letter.properties.put(name, message.getStringProperty(name));
+            letter.properties.put(name, String.valueOf(message.getObjectProperty(name)));
         }
         letter.whole = message;
         letter.persistent = message.getJMSDeliveryMode() == DeliveryMode.PERSISTENT;

@@ -112,7 +112,7 @@ abstract class ListCommand implements Callable<Integer> {
     static final class Plugins extends ListCommand {
         @Override
         List<Map<?, ?>> items(AdminClient client) throws IOException {
-            return client.list("plugins", null);
+            return AdminClient.objects(client.request("GET", "plugins", null), "items");
         }
 
         @Override

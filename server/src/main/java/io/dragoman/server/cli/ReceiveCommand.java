@@ -82,6 +82,7 @@ final class ReceiveCommand implements Callable<Integer> {
     private Printer printer = new Printer();
 
     private int expectedBytes = -1;
+    private volatile boolean subscribed;
 
     @Override
     public Integer call() throws IOException {
@@ -107,7 +108,7 @@ final class ReceiveCommand implements Callable<Integer> {
                     .run(
                             endpoint,
                             quiet ? ProgressReport.onStderr("Receiving") : Progress.IGNORED,
-                            () -> Printer.remark("Receiving from " + source + " at " + endpoint));
+                            () -> announce(source, endpoint));
         }
         if (measurement.messages() < terms.count()) {
             throw CommandFailure.failed(
@@ -116,8 +117,13 @@ final class ReceiveCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
+    private void announce(AddressPattern source, Endpoint endpoint) {
+        subscribed = true;
+        Printer.remark("Receiving from " + source + " at " + endpoint);
+    }
+
     private void report(Measurement measurement) {
-        if (quiet && measurement.messages() > 0) {
+        if (quiet && (subscribed || measurement.messages() > 0)) {
             printer.fields(measurement.figures());
         }
     }
