@@ -39,6 +39,11 @@ enum Handmade {
         String ping() {
             return "\300\0";
         }
+
+        @Override
+        String ending() {
+            return "\340\0";
+        }
     },
 
     STOMP("\0") {
@@ -55,6 +60,11 @@ enum Handmade {
         @Override
         String ping() {
             return "BEGIN\ntransaction:t\nreceipt:r\n\n\0ABORT\ntransaction:t\n\n\0";
+        }
+
+        @Override
+        String ending() {
+            return "\0DISCONNECT\n\n\0";
         }
     },
 
@@ -75,6 +85,11 @@ enum Handmade {
         @Override
         String filler() {
             return frame(TRANSFER + super.filler());
+        }
+
+        @Override
+        String ending() {
+            return frame(TRANSFER.replace("AA", "AB"));
         }
 
         @Override
@@ -163,6 +178,11 @@ enum Handmade {
     /** Carries {@link #FILLER_BYTES} of that body. */
     String filler() {
         return "x".repeat(FILLER_BYTES);
+    }
+
+    /** What follows that body: its end and, where that takes no answer, a goodbye. */
+    String ending() {
+        throw new UnsupportedOperationException(this + " announces no valid message");
     }
 
     private static String number(int value) {

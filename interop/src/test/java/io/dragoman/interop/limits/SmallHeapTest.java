@@ -148,15 +148,16 @@ class SmallHeapTest {
     @Test
     void largeMessagesThatComeAtOnceAreAllTaken() throws Exception {
         int bytes = 40 * MEGABYTE;
-        Map<Handmade, String> endings = Map.of(Handmade.MQTT, "\340\0", Handmade.STOMP, "\0DISCONNECT\n\n\0");
-        for (int i = 0; i < 10; i++) {
-            Handmade protocol = i % 2 == 0 ? Handmade.MQTT : Handmade.STOMP;
+        for (int i = 0; i < 9; i++) {
+            Handmade protocol = Handmade.values()[i % 3];
             SocketChannel member = crowd.join(protocol);
             member.write(Crowd.bytes(protocol.announcement(bytes)));
-            crowd.queue(member, Crowd.bytes(protocol.filler()), bytes / Handmade.FILLER_BYTES, endings.get(protocol));
+            crowd.queue(member, Crowd.bytes(protocol.filler()), bytes / Handmade.FILLER_BYTES, protocol.ending());
         }
-        BROKER.http("PUT", "/api/v1/queues/q");
         crowd.pour();
+        try (JMSContext jms = openWire()) {
+            jms.createProducer().send(jms.createQueue("q"), new byte[bytes]);
+        }
         await().atMost(PATIENCE).until(() -> {
             assertServed("between them");
             return BROKER.admin("/api/v1/queues/q").get("depth").asInt() == 10;
@@ -167,8 +168,7 @@ class SmallHeapTest {
     void aSmallMessageThatWouldSwellIsRefused() throws Exception {
         List<Object> tinyMaps = Collections.nCopies(330_000, Map.of("", true));
         String escapes = "\1".repeat(12 * MEGABYTE);
-        String url = "tcp://" + Broker.HOST + ":" + BROKER.port();
-        try (JMSContext jms = new ActiveMQConnectionFactory(url).createContext();
+        try (JMSContext jms = openWire();
                 Client amqp = Client.create()) {
             Sender sender = amqp.connect(Broker.HOST, BROKER.port()).openSender("swollen");
             for (Object value : List.of(tinyMaps, escapes)) {
@@ -183,6 +183,10 @@ class SmallHeapTest {
                         .isEqualTo(DeliveryState.Type.REJECTED);
             }
         }
+    }
+
+    private static JMSContext openWire() {
+        return new ActiveMQConnectionFactory("tcp://" + Broker.HOST + ":" + BROKER.port()).createContext();
     }
 
     private static void assertServed(String text) throws Exception {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One connection's part of the {@link InputBudget}. It moves in steps: a connection within its first step never waits,
- * and one that takes no step for {@link #PATIENCE} while others wait has stalled, and is ended.
+ * and one that neither takes a step nor halves for {@link #PATIENCE} while others wait is ended as stalled.
  *
  * <p>A message stays counted while the kernel holds the connection's input back, for it is still in memory then.
  *
@@ -32,6 +32,7 @@ final class InputShare {
     // Written on this thread alone. The budget reads it when this share becomes the leader.
     private volatile long countedBytes;
 
+    private long highestStep;
     private long pluginBytes;
     private long countedExpansionBytes;
     private long uncountedExpansionBytes;
@@ -136,22 +137,28 @@ final class InputShare {
         resize(bytes);
     }
 
+    // A message in several frames shrinks a little as each is put with the others, and must keep its turn.
     private void resize(long bytes) {
         long before = countedBytes;
-        long steps = bytes / STEP_BYTES - before / STEP_BYTES;
+        long step = bytes / STEP_BYTES;
+        boolean grew = step > highestStep;
+        boolean finished = step < highestStep && 2 * step <= highestStep;
+        if (grew || finished) {
+            highestStep = step;
+        }
         if (bytes != before) {
             countedBytes = bytes;
             budget.resize(this, before, bytes);
-            loop.resized(this, before, bytes, steps != 0);
+            loop.resized(this, before, bytes, grew || finished);
         }
-        if (steps < 0) {
+        if (finished) {
             budget.stepAside(this, waiting);
             stopWaiting();
-        } else if (steps > 0 && !waiting && !budget.mayGrow(this, bytes)) {
+        } else if (grew && !waiting && !budget.mayGrow(this, bytes)) {
             waiting = true;
             gate.holdForMemory(true);
         }
-        watch(bytes >= STEP_BYTES || countedExpansionBytes != 0, steps != 0);
+        watch(step > 0 || countedExpansionBytes != 0, grew || finished);
     }
 
     private void stopWaiting() {
@@ -174,12 +181,12 @@ final class InputShare {
     }
 
     private void stoodStill() {
-        long before = countedBytes;
+        long before = highestStep;
         // What the kernel still has after this long waits for a full queue, and is in the kernel's own budget.
         shrinkTo(heldBytes());
         if (gate.heldByKernel()) {
             budget.stepAside(this, false);
-        } else if (!waiting && countedBytes / STEP_BYTES == before / STEP_BYTES && budget.hasWaiters()) {
+        } else if (!waiting && highestStep == before && budget.hasWaiters()) {
             evict("has stalled");
         }
     }

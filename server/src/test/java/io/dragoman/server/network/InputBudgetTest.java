@@ -36,6 +36,7 @@ class InputBudgetTest {
         assertThat(List.of(first, leader, waiter, small)).map(Visitor::isRead).containsExactly(true, true, false, true);
 
         assertThat(hold(leader, 20_000).isRead()).isTrue();
+        hold(leader, 19_000);
         assertThat(waiter.isRead()).isFalse();
 
         hold(leader, 0);
