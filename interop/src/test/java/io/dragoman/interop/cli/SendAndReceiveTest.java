@@ -82,8 +82,8 @@ class SendAndReceiveTest {
 
     @Test
     void aRateIsNeverExceededAndSilenceEndsAShortRun() throws Exception {
-        JsonNode sent = JSON.readTree(
-                run("send", "queue://paced", "x", "--count", 21, "--rate", 100, "--clients", 2, "--json")
+        JsonNode sent =
+                JSON.readTree(run("send", "queue://paced", "x", "--count", 21, "--rate", 100, "--clients", 2, "--json")
                         .succeeded());
         assertThat(sent.get("seconds").asDouble()).isGreaterThanOrEqualTo(0.19);
 

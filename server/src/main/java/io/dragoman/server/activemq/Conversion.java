@@ -49,7 +49,8 @@ public record Conversion(List<String> lines, List<Note> notes) {
             int line = malformed instanceof SAXParseException located ? Math.max(located.getLineNumber(), 1) : 1;
             String cause = String.valueOf(malformed.getMessage());
             throw new IllegalArgumentException(
-                    line + ": " + (cause.contains("disallow-doctype-decl") ? "a DOCTYPE is not read. Remove it." : cause),
+                    line + ": "
+                            + (cause.contains("disallow-doctype-decl") ? "a DOCTYPE is not read. Remove it." : cause),
                     malformed);
         }
     }

@@ -9,7 +9,8 @@ import java.util.Locale;
 
 /** Reads ActiveMQ's names for destinations. */
 final class Destinations {
-    static final List<AddressPattern> ALL = List.of(AddressPattern.parse("queue://>"), AddressPattern.parse("topic://>"));
+    static final List<AddressPattern> ALL =
+            List.of(AddressPattern.parse("queue://>"), AddressPattern.parse("topic://>"));
 
     private Destinations() {}
 

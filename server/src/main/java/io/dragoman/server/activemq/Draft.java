@@ -17,7 +17,14 @@ import java.util.stream.Collectors;
  */
 final class Draft {
     private static final List<String> ORDER = List.of(
-            "[[listener]]", "[limits]", "[store]", "[[route]]", "[[policy]]", "[auth]", "[[auth.user]]", "[[auth.rule]]");
+            "[[listener]]",
+            "[limits]",
+            "[store]",
+            "[[route]]",
+            "[[policy]]",
+            "[auth]",
+            "[[auth.user]]",
+            "[[auth.rule]]");
     private static final Pattern MISTAKE = Pattern.compile("(?s)[^:]*:([0-9]+): (.*?)\\.?");
 
     private final Map<String, List<Section>> sections = new LinkedHashMap<>();

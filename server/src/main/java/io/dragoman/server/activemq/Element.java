@@ -170,7 +170,8 @@ final class Element {
         List<Note> own = new ArrayList<>(notes);
         attributes.keySet().stream()
                 .filter(attribute -> !askedAttributes.contains(attribute))
-                .forEach(unasked -> own.add(new Note(line, subject() + " " + unasked, "left out" + Advice.on(unasked))));
+                .forEach(
+                        unasked -> own.add(new Note(line, subject() + " " + unasked, "left out" + Advice.on(unasked))));
         if (hasText) {
             own.add(new Note(line, subject(), "its text is left out"));
         }

@@ -30,10 +30,13 @@ final class Persistence {
             return;
         }
         broker.one("persistenceAdapter").ifPresent(adapter -> {
-            adapter.one("kahaDB").or(() -> adapter.one("kahaDBPersistenceAdapter")).ifPresent(this::kaha);
+            adapter.one("kahaDB")
+                    .or(() -> adapter.one("kahaDBPersistenceAdapter"))
+                    .ifPresent(this::kaha);
             adapter.one("mKahaDB").ifPresent(this::severalKahas);
             adapter.one("jdbcPersistenceAdapter").ifPresent(this::jdbc);
-            adapter.one("memoryPersistenceAdapter").ifPresent(memory -> store(memory).require("type", "memory"));
+            adapter.one("memoryPersistenceAdapter")
+                    .ifPresent(memory -> store(memory).require("type", "memory"));
         });
         broker.one("systemUsage", "systemUsage", "storeUsage", "storeUsage")
                 .ifPresent(usage -> usage.size("limit")
@@ -52,7 +55,11 @@ final class Persistence {
         switch (kaha.text("journalDiskSyncStrategy").orElse(usual).toLowerCase(Locale.ROOT)) {
             case "always" -> store.set("sync", "always", kaha);
             case "periodic" ->
-                store.set("sync", PolicyEntries.duration(kaha.number("journalDiskSyncInterval").orElse(1000L)), kaha);
+                store.set(
+                        "sync",
+                        PolicyEntries.duration(
+                                kaha.number("journalDiskSyncInterval").orElse(1000L)),
+                        kaha);
             case "never" -> {
                 store.set("sync", "1s", kaha);
                 kaha.remark("it never synced, and now does every second");
@@ -121,7 +128,8 @@ final class Persistence {
 
     private static Optional<String> property(Element bean, String... names) {
         Optional<Element> found = bean.peek().stream()
-                .filter(child -> child.name().equals("property") && List.of(names).contains(child.peek("name")))
+                .filter(child ->
+                        child.name().equals("property") && List.of(names).contains(child.peek("name")))
                 .findFirst();
         found.ifPresent(property -> property.ask().unresolved("name"));
         return found.flatMap(property -> property.text("value"));

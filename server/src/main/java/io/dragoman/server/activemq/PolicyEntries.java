@@ -182,7 +182,10 @@ final class PolicyEntries {
         entry.one(holder, "lastImageSubscriptionRecoveryPolicy").ifPresent(policy -> replay("last-image", policy));
         entry.one(holder, "timedSubscriptionRecoveryPolicy").ifPresent(policy -> {
             replay("timed", policy);
-            set(Setting.RECOVERY_DURATION, duration(policy.number("recoverDuration").orElse(60_000L)), policy);
+            set(
+                    Setting.RECOVERY_DURATION,
+                    duration(policy.number("recoverDuration").orElse(60_000L)),
+                    policy);
         });
         entry.one(holder, "fixedCountSubscriptionRecoveryPolicy").ifPresent(policy -> {
             replay("count", policy);
@@ -210,7 +213,8 @@ final class PolicyEntries {
                 boolean queue = pattern.kind() == Address.Kind.QUEUE;
                 String prefix = strategy.text(queue ? "queuePrefix" : "topicPrefix")
                         .orElse(queue ? "ActiveMQ.DLQ.Queue." : "ActiveMQ.DLQ.Topic.");
-                String suffix = strategy.text(queue ? "queueSuffix" : "topicSuffix").orElse("");
+                String suffix =
+                        strategy.text(queue ? "queueSuffix" : "topicSuffix").orElse("");
                 String name = prefix + pattern.name().replace("*", "any").replace(">", "all") + suffix;
                 draft.policy(pattern, entry).set(Setting.DEAD_LETTER.key(), "queue://" + name, strategy);
                 if (pattern.exactAddress() == null) {

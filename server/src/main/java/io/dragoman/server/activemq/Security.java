@@ -41,10 +41,12 @@ final class Security {
         Optional<Element> authorization = broker.one("plugins", "authorizationPlugin");
         authorization.ifPresent(plugin -> plugin.all("map", "authorizationMap").forEach(this::authorization));
 
-        boolean complete = !hasOtherGuards() && (allowsAnonymous || users > 0) && (authorization.isEmpty() || rules > 0);
+        boolean complete =
+                !hasOtherGuards() && (allowsAnonymous || users > 0) && (authorization.isEmpty() || rules > 0);
         Element origin = authentication.orElse(broker);
         if (!complete) {
-            origin.remark("its logins or rules could not all be carried over. Complete [auth] before you serve clients");
+            origin.remark(
+                    "its logins or rules could not all be carried over. Complete [auth] before you serve clients");
         }
         if (allowsAnonymous && (complete || users > 0)) {
             draft.section("[auth]", origin).set("allow_anonymous", true, origin);
@@ -58,7 +60,8 @@ final class Security {
                 || broker.all("plugins").stream()
                         .flatMap(plugins -> plugins.peek().stream())
                         .map(Element::name)
-                        .filter(name -> !name.equals("simpleAuthenticationPlugin") && !name.equals("authorizationPlugin"))
+                        .filter(name ->
+                                !name.equals("simpleAuthenticationPlugin") && !name.equals("authorizationPlugin"))
                         .anyMatch(MAY_GUARD.asMatchPredicate());
     }
 

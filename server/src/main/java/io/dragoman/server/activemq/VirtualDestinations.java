@@ -15,7 +15,8 @@ final class VirtualDestinations {
 
     static void convert(Element broker, Draft draft) {
         VirtualDestinations converter = new VirtualDestinations(draft);
-        for (Element all : broker.all("destinationInterceptors", "virtualDestinationInterceptor", "virtualDestinations")) {
+        for (Element all :
+                broker.all("destinationInterceptors", "virtualDestinationInterceptor", "virtualDestinations")) {
             all.all("compositeQueue").forEach(composite -> converter.composite(composite, Address.Kind.QUEUE));
             all.all("compositeTopic").forEach(composite -> converter.composite(composite, Address.Kind.TOPIC));
             all.all("virtualTopic").forEach(VirtualDestinations::virtualTopic);
@@ -26,17 +27,16 @@ final class VirtualDestinations {
         String name = topic.text("name").orElse(">");
         String prefix = topic.text("prefix").orElse("Consumer.*.");
         if (!prefix.equals("Consumer.*.") || !(name.startsWith("VirtualTopic.") || name.equals(">"))) {
-            topic.leaveOut("only queues named Consumer.*.VirtualTopic.NAME need no rule. "
-                    + "For each queue " + prefix + name + ", add a [[route]] from its topic");
+            topic.leaveOut("only queues named Consumer.*.VirtualTopic.NAME need no rule. " + "For each queue " + prefix
+                    + name + ", add a [[route]] from its topic");
         } else if (name.equals(">")) {
             topic.remark("only the topics under VirtualTopic. are virtual now. For others, add a [[route]]");
         }
     }
 
     private void composite(Element composite, Address.Kind kind) {
-        List<AddressPattern> sources = composite
-                .parsed("name", name -> Destinations.parse(kind, name))
-                .orElse(List.of());
+        List<AddressPattern> sources =
+                composite.parsed("name", name -> Destinations.parse(kind, name)).orElse(List.of());
         Optional<Element> forwardTo = composite.one("forwardTo");
         if (sources.isEmpty() || forwardTo.isEmpty()) {
             composite.leaveOut("it needs a name and a <forwardTo>");

@@ -64,7 +64,9 @@ final class ImportActiveMqCommand implements Callable<Integer> {
         Conversion conversion;
         try (PluginHost host = PluginHost.open(plugins.folder(), Dragoman.version())) {
             conversion = Conversion.of(
-                    xml, properties, toml -> Configuration.parse(toml, host.protocolsByPlugin(), host.storeProviders()));
+                    xml,
+                    properties,
+                    toml -> Configuration.parse(toml, host.protocolsByPlugin(), host.storeProviders()));
         } catch (IllegalArgumentException notActiveMq) {
             throw CommandFailure.mistake(file + ":" + notActiveMq.getMessage());
         }

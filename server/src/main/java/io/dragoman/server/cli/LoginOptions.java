@@ -25,7 +25,11 @@ final class LoginOptions {
                     + "from --password-file, from DRAGOMAN_PASSWORD or from the terminal.")
     private @Nullable String user = System.getenv("DRAGOMAN_USER");
 
-    @Option(names = "--password-file", paramLabel = "FILE", order = 902, description = "Its first line is the password.")
+    @Option(
+            names = "--password-file",
+            paramLabel = "FILE",
+            order = 902,
+            description = "Its first line is the password.")
     private @Nullable Path passwordFile;
 
     @Option(names = "--tls", order = 903, description = "Use TLS. --ca and --certificate imply it.")

@@ -10,7 +10,6 @@ import javax.net.ssl.SSLException;
 public final class UnreachableException extends IOException {
     private static final long serialVersionUID = 1;
 
-
     UnreachableException(Endpoint endpoint, IOException cause, String advice) {
         super("cannot reach the broker at " + endpoint + ": " + describe(cause) + ". " + advice, cause);
     }

@@ -15,8 +15,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FrameInputTest {
     @Test
     void aTimeoutBeforeAnyByteLosesNothing() throws IOException {
-        FrameInput input = new FrameInput(
-                haltingly("\nMESSAGE\n" + Frame.line("a", "b:\\n\n") + "content-length:3\n\nx\0y\0\nRECEIPT\n\ntext\0"));
+        FrameInput input = new FrameInput(haltingly(
+                "\nMESSAGE\n" + Frame.line("a", "b:\\n\n") + "content-length:3\n\nx\0y\0\nRECEIPT\n\ntext\0"));
 
         Frame message = patiently(input);
         assertThat(message.is("MESSAGE")).isTrue();
