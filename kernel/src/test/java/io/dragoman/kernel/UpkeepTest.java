@@ -124,6 +124,24 @@ class UpkeepTest {
         assertThat(found).containsAll(confirmedBefore).isEqualTo(kept.subList(0, found.size()));
     }
 
+    @Test
+    void aBackupDoesNotTakeDamageInTheNewestSegmentForItsEnd() {
+        source.start().connect().send("queue://q", "first", "damaged", "third");
+        source.disk.flipByteIn("damaged");
+
+        assertThatThrownBy(() -> backUp(Progress.IGNORED))
+                .hasMessageContaining("0000000001.journal is damaged at offset");
+    }
+
+    @Test
+    void aBackupNoticesThatTheOldestSegmentIsMissing() throws IOException {
+        TestClient client = source.start().connect();
+        IntStream.range(0, 10).forEach(i -> client.send("queue://q", "x".repeat(20_000)));
+        source.disk.delete("0000000001.journal");
+
+        assertThatThrownBy(() -> backUp(Progress.IGNORED)).hasMessageContaining("0000000001.journal is missing");
+    }
+
     private TestKernel backUp(Progress progress) throws IOException {
         TestKernel backup = EveryRecord.newKernel();
         Backup.make(source.volumes(), source.journalSettings(), backup.volumes(), progress);

@@ -19,6 +19,7 @@ public final class Backup {
     private final Segments source;
     private final Volumes target;
     private final Progress progress;
+    private int oldestNeeded = 1;
 
     private Backup(Segments source, Volumes target, Progress progress) {
         this.source = source;
@@ -79,6 +80,10 @@ public final class Backup {
                 return false;
             }
         }
+        if (oldestNeeded < first) {
+            throw Damage.missing(source.volumes().main().describe(Segments.name(first - 1)))
+                    .refusal();
+        }
         progress.reached(last + 1L - first, last + 1L - first);
         return true;
     }
@@ -90,15 +95,9 @@ public final class Backup {
     private void copy(int number, boolean mayBeGrowing) throws IOException {
         SegmentHeader segment = readHeader(number);
         Mark start = Mark.startOf(segment);
-        Mark end;
-        try (SegmentScanner scanner = new SegmentScanner(source, segment, start, changes -> {}, Damage.REFUSE)) {
-            if (mayBeGrowing) {
-                scanner.scanSoFar();
-            } else {
-                scanner.scan(readHeader(number + 1).previousBatches(), true);
-            }
-            end = scanner.mark();
-        }
+        Mark end = mayBeGrowing
+                ? checkSoFar(segment)
+                : check(segment, start, readHeader(number + 1).previousBatches());
         for (int volume = 0; volume < segment.volumes().size(); volume++) {
             Store store = target.named(segment.volumes().get(volume));
             try (Store.Reader from = source.open(segment, volume);
@@ -107,6 +106,27 @@ public final class Backup {
                 copy(from, offset, end.offsets().get(volume), to, offset);
             }
         }
+    }
+
+    /** Only a fresh look tells a damaged batch from one that was being written. */
+    private Mark checkSoFar(SegmentHeader segment) throws IOException {
+        try (SegmentScanner scanner = scanner(segment, Mark.startOf(segment))) {
+            int batches = scanner.scanSoFar();
+            return check(segment, scanner.mark(), batches);
+        }
+    }
+
+    /** Reads on until the segment has had so many batches, and returns where they end. */
+    private Mark check(SegmentHeader segment, Mark start, int batches) throws IOException {
+        try (SegmentScanner scanner = scanner(segment, start)) {
+            scanner.scan(batches, true);
+            return scanner.mark();
+        }
+    }
+
+    private SegmentScanner scanner(SegmentHeader segment, Mark start) throws IOException {
+        return new SegmentScanner(
+                source, segment, start, changes -> oldestNeeded = changes.getFixedInt(), Damage.REFUSE);
     }
 
     private SegmentHeader readHeader(int number) throws IOException {

@@ -79,11 +79,15 @@ final class SegmentScanner implements Closeable {
         }
     }
 
-    /** Reads the batches that are whole by now, of a segment that a broker may be writing. */
-    void scanSoFar() throws IOException {
+    /**
+     * Reads the batches that are whole by now, of a segment that a broker may be writing. It returns how many there are
+     * known to be, which is more if a later one vouches for one that is damaged, or was finished meanwhile.
+     */
+    int scanSoFar() throws IOException {
         while (examineNext(true) == null) {
             passNext();
         }
+        return remains().stream().mapToInt(PartReader.Remains::syncedNumber).reduce(batches, Math::max);
     }
 
     /** Where the scan has come to. */
