@@ -2,11 +2,13 @@ package io.dragoman.kernel;
 
 import static io.dragoman.kernel.TestClient.options;
 import static io.dragoman.kernel.TestKernel.message;
+import static io.dragoman.kernel.TestKernel.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Transaction;
+import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -33,6 +35,21 @@ class FullStoreTest {
         assertThat(kernel.drain("queue://q")).hasSize(filled.confirmed + 1);
         assertThat(filled.waiting.succeeded()).isTrue();
         assertThat(status().full()).isFalse();
+    }
+
+    @Test
+    void theMaximumHoldsForJournalsThatEachFillPartOfASegment() {
+        FakeDisk fast = kernel.addJournal("fast");
+        kernel.maxBytes = 4L * LIMIT_BYTES;
+        TestClient client = kernel.startWith(policy("queue://b").with(Setting.JOURNAL, "fast"))
+                .connect();
+
+        int sent = 0;
+        while (client.send(message(sent % 5 < 3 ? "queue://a" : "queue://b", KILOBYTE)).answered) {
+            sent++;
+        }
+
+        assertThat(kernel.disk.totalBytes() + fast.totalBytes()).isBetween(kernel.maxBytes / 2, kernel.maxBytes);
     }
 
     @Test
@@ -132,11 +149,16 @@ class FullStoreTest {
     }
 
     private Filled fill(TestClient producer, String queue) {
+        return fill(producer, queue, () -> {});
+    }
+
+    private Filled fill(TestClient producer, String queue, Runnable afterEach) {
         for (int confirmed = 0; confirmed < LIMIT_BYTES / 1000; confirmed++) {
             TestClient.Result result = producer.send(message(queue, KILOBYTE));
             if (!result.answered) {
                 return new Filled(confirmed, result);
             }
+            afterEach.run();
         }
         throw new AssertionError("the producer was never held back");
     }

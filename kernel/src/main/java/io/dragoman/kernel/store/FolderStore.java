@@ -260,7 +260,8 @@ public final class FolderStore implements Store {
         @Override
         public void close() throws IOException {
             try (file) {
-                if (file.size() - end > segmentBytes / 2) {
+                // The journal counts only what it wrote, and with several volumes each file is partly used.
+                if (file.size() > end) {
                     file.truncate(end);
                 }
             }

@@ -98,7 +98,8 @@ final class Spares {
 
     private boolean hasRightSize(String name) throws IOException {
         try (Disk.File file = disk.open(name)) {
-            return file.size() >= segmentBytes && file.size() <= segmentBytes + segmentBytes / 2L;
+            // One that falls a little short shared its segment with a journal that is hardly used.
+            return file.size() >= segmentBytes - segmentBytes / 16 && file.size() <= segmentBytes + segmentBytes / 2L;
         }
     }
 
