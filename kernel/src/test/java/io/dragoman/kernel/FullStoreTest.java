@@ -53,6 +53,22 @@ class FullStoreTest {
     }
 
     @Test
+    void segmentsThatWaitForAFullArchiveCountTowardsTheMaximum() {
+        kernel.maxBytes = LIMIT_BYTES;
+        kernel.archive = kernel.disk.another("archive");
+        kernel.archive.capacityBytes = 0;
+        TestClient client = kernel.start().connect();
+        Inbox inbox = client.consume("queue://q");
+
+        Filled filled = fill(client, "queue://q", inbox::acceptAll);
+
+        assertThat(kernel.disk.totalBytes()).isLessThanOrEqualTo(LIMIT_BYTES);
+        kernel.archive.capacityBytes = Long.MAX_VALUE;
+        kernel.advance(Duration.ofSeconds(2));
+        assertThat(filled.waiting.succeeded()).isTrue();
+    }
+
+    @Test
     void whatNeedsNoDiskGoesOnInAFullStore() {
         kernel.maxBytes = LIMIT_BYTES;
         fill(kernel.start().connect(), "queue://q");

@@ -309,7 +309,10 @@ public final class Journal {
             keeping.add(() -> {
                 segments.retire(segment);
                 checkpoints.retired(segment, sealedLeft);
-                kernel.execute(space::poll);
+                kernel.execute(() -> {
+                    ledger.retired();
+                    space.poll();
+                });
             });
         });
     }

@@ -1,7 +1,9 @@
 package io.dragoman.kernel.journal;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 
 /**
  * Counts the bytes of each segment that are still needed. Confined to the kernel's thread.
@@ -11,9 +13,11 @@ import java.util.List;
  */
 public final class Ledger {
     private final List<Segment> segments = new ArrayList<>();
+    private final Queue<Segment> retiring = new ArrayDeque<>();
     private int oldest;
     private long liveBytes;
     private long sealedBytes;
+    private long retiringBytes;
 
     Ledger() {}
 
@@ -62,6 +66,11 @@ public final class Ledger {
         return sealedBytes;
     }
 
+    /** What the segments take that are no longer needed, but whose files have yet to go. */
+    long retiringBytes() {
+        return retiringBytes;
+    }
+
     int active() {
         return oldest + sealedCount();
     }
@@ -76,9 +85,17 @@ public final class Ledger {
     /** Forgets sealed segments from the oldest on, as long as nothing in them is needed. */
     void removeEmptyOldest() {
         while (sealedCount() > 0 && segments.get(0).liveBytes == 0) {
-            sealedBytes -= segments.remove(0).fileBytes;
+            Segment emptied = segments.remove(0);
+            sealedBytes -= emptied.fileBytes;
+            retiringBytes += emptied.fileBytes;
+            retiring.add(emptied);
             oldest++;
         }
+    }
+
+    /** Hears that the files of the oldest of those have gone. */
+    void retired() {
+        retiringBytes -= retiring.remove().fileBytes;
     }
 
     private static final class Segment {

@@ -77,7 +77,7 @@ public final class Space {
 
     /** What the segments and the checkpoint hold. Spare files come on top. */
     public long usedBytes() {
-        return ledger.sealedBytes() + activeBytes + checkpoints.fileBytes();
+        return ledger.retiringBytes() + ledger.sealedBytes() + activeBytes + checkpoints.fileBytes();
     }
 
     /** Runs the task when it stops being full, and every second while it is. */
@@ -88,7 +88,9 @@ public final class Space {
     /** Whether the oldest segment's survivors are worth copying forward now. */
     public boolean wantsCompaction() {
         long survivors = ledger.liveBytesOfOldest();
-        if (survivors > freeBytes - writtenSincePoll && survivors > segmentBytes / 2) {
+        boolean mayNotFit = survivors > freeBytes - writtenSincePoll && survivors > segmentBytes / 2;
+        // The room for compaction is one segment, so in a full store the one before must have gone.
+        if (mayNotFit || (full && ledger.retiringBytes() > 0)) {
             return false;
         }
         long waste = ledger.sealedBytes() - ledger.liveBytes();
