@@ -137,6 +137,21 @@ class FullStoreTest {
         assertThat(waiting.succeeded()).isTrue();
     }
 
+    @ParameterizedTest
+    @ValueSource(doubles = {2.5, 3.05, 3.5, 3.9})
+    void aSmallDiskDoesNotStayFullOfWhatHasBeenConsumed(double segments) {
+        kernel.disk.capacityBytes = (long) (segments * kernel.segmentBytes);
+        TestClient client = kernel.start().connect();
+        Inbox inbox = client.consume("queue://q");
+
+        for (int i = 0; i < 300; i++) {
+            TestClient.Result result = client.send(message("queue://q", KILOBYTE));
+            kernel.advance(Duration.ofSeconds(3));
+            assertThat(result.succeeded()).as("send %d", i).isTrue();
+            inbox.acceptAll();
+        }
+    }
+
     @Test
     void aWriteThatFindsNoRoomIsRepeatedUntilThereIsSome() {
         TestClient producer = kernel.start().connect();

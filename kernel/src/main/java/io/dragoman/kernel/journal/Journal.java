@@ -212,7 +212,7 @@ public final class Journal {
         int firstEmptied = ledger.oldest();
         ledger.removeEmptyOldest();
         Batch open = batches.open();
-        open.forced |= firstEmptied < ledger.oldest();
+        open.forced |= firstEmptied < ledger.oldest() || space.wantsNewSegment();
         if (open.contentBytes() > 0 || open.forced) {
             submit();
         }
@@ -270,7 +270,7 @@ public final class Journal {
         long bytesBefore = batches.segmentBytes();
         Batch batch = batches.close(ledger.oldest(), segments.tagBytes());
         long bytes = batches.segmentBytes();
-        if (bytes >= activeSegmentBytes) {
+        if (bytes >= activeSegmentBytes || space.wantsNewSegment()) {
             ledger.seal(bytes);
             activeSegmentBytes = segmentBytes;
             batches.startSegment(ledger.active());

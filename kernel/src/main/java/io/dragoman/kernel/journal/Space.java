@@ -17,6 +17,7 @@ public final class Space {
     private static final long POLL_MILLIS = 1000;
     private static final long REPORT_MILLIS = 60_000;
     private static final int MIN_FREE_SEGMENTS = 2;
+    private static final int SHORTEST_SEGMENT_SHARE = 16;
 
     private final Volumes volumes;
     private final Ledger ledger;
@@ -101,6 +102,11 @@ public final class Space {
             passEnd = ledger.active();
         }
         return passEnd != 0 || waste > ledger.liveBytes();
+    }
+
+    /** Whether the active segment should end early: it is mostly waste, and only a sealed one can be freed. */
+    boolean wantsNewSegment() {
+        return full && activeBytes >= segmentBytes / SHORTEST_SEGMENT_SHARE && activeBytes > 2 * ledger.liveBytes();
     }
 
     /** Asks the stores, on the calling thread. */

@@ -149,9 +149,12 @@ public final class FolderStore implements Store {
         disk.syncNames();
     }
 
+    /** It includes what has been set aside for writes to come: the spare, and the rest of the newest segment's file. */
     @Override
     public long freeBytes() throws IOException {
-        return disk.freeBytes();
+        SegmentWriter writer = latest;
+        long setAside = (spares.hasOne() ? segmentBytes : 0) + (writer == null ? 0 : writer.unwrittenBytes);
+        return Math.min(disk.freeBytes(), Long.MAX_VALUE - setAside) + setAside;
     }
 
     @Override
@@ -218,12 +221,16 @@ public final class FolderStore implements Store {
 
     private final class SegmentWriter implements Writer {
         private final Disk.File file;
+        private final long preparedBytes;
         private long end;
         private long syncs;
+        private volatile long unwrittenBytes;
 
-        SegmentWriter(Disk.File file, long end) {
+        SegmentWriter(Disk.File file, long end) throws IOException {
             this.file = file;
             this.end = end;
+            preparedBytes = file.size();
+            unwrittenBytes = preparedBytes - end;
         }
 
         boolean wasBusy() {
@@ -249,6 +256,7 @@ public final class FolderStore implements Store {
                 spares.prepare();
             }
             end = Math.max(end, newEnd);
+            unwrittenBytes = Math.max(0, preparedBytes - end);
         }
 
         @Override
@@ -259,6 +267,7 @@ public final class FolderStore implements Store {
 
         @Override
         public void close() throws IOException {
+            unwrittenBytes = 0;
             try (file) {
                 // The journal counts only what it wrote, and with several volumes each file is partly used.
                 if (file.size() > end) {

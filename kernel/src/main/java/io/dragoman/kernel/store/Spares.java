@@ -56,6 +56,10 @@ final class Spares {
         return PREFIX + ++lastNumber;
     }
 
+    synchronized boolean hasOne() {
+        return ready != null;
+    }
+
     /**
      * Gives up the spare, if there is one.
      *
