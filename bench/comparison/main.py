@@ -1,6 +1,7 @@
 """Measures Dragoman beside other brokers, one after another, under the same load. See README.md."""
 
 import argparse
+import contextlib
 import json
 import signal
 import subprocess
@@ -12,6 +13,7 @@ from .load import measure
 from .report import FAULTS, Row, add_ratio, combine, print_table
 from .scenarios import SCENARIOS, Scenario
 from .stall import measure_with_stall
+from .watch import watching
 
 BODY_BYTES = 256
 
@@ -29,7 +31,7 @@ def run_once(name: str, scenario: Scenario, args: argparse.Namespace) -> Row:
             running = running_dragoman(args.project, args.port, scenario)
         else:
             running = running_peer(name, args.port, scenario)
-        with running as broker:
+        with running as broker, watching(broker) if scenario.watched else contextlib.nullcontext():
             return (measure_with_stall if scenario.stalled else measure)(scenario, broker, args)
     except (RuntimeError, OSError, subprocess.CalledProcessError) as problem:
         return {"error": str(problem)}
@@ -67,7 +69,7 @@ def main() -> int:
         scenario = SCENARIOS[title]
         names = [name for name in args.brokers if scenario.protocols() <= PROTOCOLS[name]]
         names = [name for name in names if name in SERVES_WEBSOCKET or not scenario.websocket]
-        names = [name for name in names if name == "dragoman" or not scenario.secure]
+        names = [name for name in names if name == "dragoman" or not (scenario.secure or scenario.watched)]
         names = [name for name in names if name in HAS_STORE[scenario.store]]
         rounds = [{name: run_once(name, scenario, args) for name in names} for _ in range(args.rounds)]
         rows = []

@@ -22,6 +22,7 @@ class Scenario:
     route: bool = False
     websocket: bool = False
     secure: bool = False  # TLS, a login for each client and 100 rules; only Dragoman is set up for it
+    watched: bool = False  # the admin port is read as an open console and a scraper would; only Dragoman has it
     stalled: bool = False  # measured with and without one more subscriber, which has stopped reading
     store: str = "journal"  # or "encrypted", or "jdbc" for a PostgreSQL
     window: int = 1000
@@ -52,6 +53,7 @@ PAIRED = Side("mqtt", 16, topic="pairs/{}")
 SCENARIOS = {
     "gateway": through_gateway(100, 2, window=100),
     "gateway-tls": through_gateway(100, 2, window=100, secure=True),
+    "gateway-watched": through_gateway(100, 2, window=100, watched=True),
     "mqtt-qos0": Scenario(PAIRED, PAIRED, "pairs"),
     "mqtt-qos1": Scenario(PAIRED, PAIRED, "pairs", durable=True),
     "mqtt-websocket": Scenario(PAIRED, PAIRED, "pairs", websocket=True),

@@ -83,10 +83,8 @@ final class DeadLetters {
         Property last = message.property(Property.LAST_ADDRESS);
         Property place = last == null ? message.property(Property.SOURCE) : last;
         try {
-            return place == null || !message.amended() || message.property(Property.REASON) == null
-                    ? null
-                    : Address.parse(place.text());
-        } catch (IllegalArgumentException sendersOwn) {
+            return place == null || message.property(Property.REASON) == null ? null : Address.parse(place.text());
+        } catch (IllegalArgumentException setByRouteOrOperator) {
             return null;
         }
     }
@@ -104,7 +102,6 @@ final class DeadLetters {
                 .properties(letter.properties().stream()
                         .filter(each -> !added.contains(each.name()))
                         .toList())
-                .amended(routed)
                 .build();
     }
 

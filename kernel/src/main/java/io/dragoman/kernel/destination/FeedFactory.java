@@ -26,13 +26,18 @@ public final class FeedFactory {
      * A feed that is filled from topics.
      *
      * @param sole its pattern, unless it may have several
-     * @param subscription false for what a topic holds until it has a subscription
+     * @param holding true for what a topic holds until it has a subscription
      */
     public record Listed(
-            Feed feed,
-            @Nullable AddressPattern sole,
-            Supplier<Stream<AddressPattern>> patterns,
-            boolean subscription) {}
+            Feed feed, @Nullable AddressPattern sole, Supplier<Stream<AddressPattern>> patterns, boolean holding) {
+        /** A session's feed counts only while it has a pattern or a message. */
+        public boolean subscription() {
+            return !holding
+                    && (sole != null
+                            || feed.backlog().size() > 0
+                            || patterns.get().findAny().isPresent());
+        }
+    }
 
     FeedFactory(Facilities facilities, Aftermath aftermath) {
         this.facilities = facilities;
@@ -44,12 +49,12 @@ public final class FeedFactory {
      *
      */
     public Feed subscription(String name, AddressPattern topics, Catalog.@Nullable Item item) {
-        return list(new Listed(make(name, topics, item), topics, () -> Stream.of(topics), true));
+        return list(new Listed(make(name, topics, item), topics, () -> Stream.of(topics), false));
     }
 
     /** Like {@link #subscription}, for one whose patterns come and go. */
     public Feed inbox(String name, Supplier<Stream<AddressPattern>> patterns, Catalog.@Nullable Item item) {
-        return list(new Listed(make(name, null, item), null, patterns, true));
+        return list(new Listed(make(name, null, item), null, patterns, false));
     }
 
     public @Nullable Listed find(long number) {
@@ -63,7 +68,7 @@ public final class FeedFactory {
 
     Feed holding(Address topic, Catalog.@Nullable Item item) {
         AddressPattern pattern = AddressPattern.exactly(topic);
-        return list(new Listed(make(topic.name(), pattern, item), pattern, Stream::empty, false));
+        return list(new Listed(make(topic.name(), pattern, item), pattern, Stream::empty, true));
     }
 
     void forget(Feed feed) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One message at one address, and the traces that may want to hear of it. Confined to the kernel's thread. */
 public final class Story {
     private static final int MAX_TEXT_LENGTH = 500;
+    private static final int OWN_BYTES = 250;
 
     private final Timers timers;
     private final List<Trace> traces;
@@ -54,6 +55,11 @@ public final class Story {
         if (dialect != null && !lost.isEmpty()) {
             tell(Step.LOST_FIELDS, receiver, dialect.name() + " cannot carry: " + String.join(", ", lost));
         }
+    }
+
+    /** Roughly the memory that it keeps in use. */
+    int bytes() {
+        return OWN_BYTES + address.name().length() + (sender == null ? 0 : sender.length());
     }
 
     Story alsoFor(Trace later) {

@@ -21,13 +21,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tracer {
     private static final int MAX_TRACES = 8;
-    private static final int MAX_STORIES = 50_000;
+    private static final int MAX_STORY_BYTES = 8 << 20;
     private static final long KEPT_MILLIS = 600_000;
 
     private final Timers timers;
     private final Map<Long, Trace> traces = new LinkedHashMap<>();
     private final Map<Long, Timers.Timer> nextChanges = new HashMap<>();
     private Map<Long, Story> byEntry = new LinkedHashMap<>();
+    private long storyBytes;
     private boolean on;
     private long lastTrace;
     private long lastMessage;
@@ -112,11 +113,13 @@ public final class Tracer {
                 : new Story(timers, covering, ++lastMessage, sender == null ? null : sender.clientId(), places.get(0));
     }
 
-    /** The entries with this id continue the story. */
+    /** The entries with this id continue the story. The oldest are forgotten, and begin anew if they are met again. */
     public void follow(long entryId, Story story) {
-        byEntry.put(entryId, story);
-        if (byEntry.size() > MAX_STORIES) {
-            byEntry.remove(byEntry.keySet().iterator().next());
+        storyBytes += byEntry.put(entryId, story) == null ? story.bytes() : 0;
+        while (storyBytes > MAX_STORY_BYTES) {
+            storyBytes -= requireNonNull(
+                            byEntry.remove(byEntry.keySet().iterator().next()))
+                    .bytes();
         }
     }
 
@@ -136,6 +139,7 @@ public final class Tracer {
         trace.active = false;
         on = traces.values().stream().anyMatch(each -> each.active);
         if (!on) {
+            storyBytes = 0;
             byEntry = new LinkedHashMap<>();
         }
     }
