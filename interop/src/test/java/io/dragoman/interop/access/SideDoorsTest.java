@@ -104,10 +104,10 @@ class SideDoorsTest {
     @MethodSource("forbiddenSends")
     void aSendIsRefusedAndReachesNobody(Language language, Send send) throws Exception {
         Speaker root = as(new Language("MQTT_5"), "root");
-        Callable<String> watcher = root.subscribe("topic://d.>");
+        Callable<String> watcher = root.subscribe("topic://d.*.x");
         Speaker sender = as(language, send.user);
         refused(() -> sender.send(send.address, "forged", send.properties));
-        root.send("topic://d.marker", "marker", Map.of());
+        root.send("topic://d.marker.x", "marker", Map.of());
         assertThat(watcher.call()).isEqualTo("marker");
     }
 
