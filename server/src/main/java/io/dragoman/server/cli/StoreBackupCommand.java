@@ -23,7 +23,7 @@ final class StoreBackupCommand extends StoreTool {
     private Path target = Path.of("");
 
     @Override
-    int run(Stores stores, KernelSettings settings) throws IOException, InterruptedException {
+    int run(Stores stores, KernelSettings settings) throws IOException {
         try (Volumes source = stores.openToRead();
                 Draft draft = Draft.ofFolder(target)) {
             try (Volumes copy = lock(Stores.within(draft.path(), source.names(), settings.journal()))) {

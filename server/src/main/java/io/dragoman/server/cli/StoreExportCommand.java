@@ -28,7 +28,7 @@ final class StoreExportCommand extends StoreTool {
     private Path file = Path.of("");
 
     @Override
-    int run(Stores stores, KernelSettings settings) throws IOException, InterruptedException {
+    int run(Stores stores, KernelSettings settings) throws IOException {
         ExportFormat.Totals totals;
         try (Volumes volumes = lockExisting(stores)) {
             totals = file.toString().equals("-")

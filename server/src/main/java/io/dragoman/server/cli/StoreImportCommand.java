@@ -28,7 +28,7 @@ final class StoreImportCommand extends StoreTool {
     private Path file = Path.of("");
 
     @Override
-    int run(Stores stores, KernelSettings settings) throws IOException, InterruptedException {
+    int run(Stores stores, KernelSettings settings) throws IOException {
         boolean stdin = file.toString().equals("-");
         if (!stdin && (!Files.isReadable(file) || Files.isDirectory(file))) {
             throw CommandFailure.mistake("there is no readable file at " + file);

@@ -34,7 +34,7 @@ final class StoreSalvageCommand extends StoreTool {
     private long damagedPlaces;
 
     @Override
-    int run(Stores stores, KernelSettings settings) throws IOException, InterruptedException {
+    int run(Stores stores, KernelSettings settings) throws IOException {
         Salvage.Outcome outcome;
         try (Volumes damaged = lockExisting(stores);
                 Draft draft = Draft.ofFolder(target)) {

@@ -25,7 +25,7 @@ final class StoreStatsCommand extends StoreTool {
     private Printer printer = new Printer();
 
     @Override
-    int run(Stores stores, KernelSettings settings) throws IOException, InterruptedException {
+    int run(Stores stores, KernelSettings settings) throws IOException {
         if (top < 0) {
             throw CommandFailure.mistake("--top is " + top + ", and cannot be negative");
         }

@@ -1,7 +1,5 @@
 package io.dragoman.server.cli;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.server.Dragoman;
@@ -11,7 +9,6 @@ import io.dragoman.server.plugin.PluginHost;
 import io.dragoman.server.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -19,10 +16,6 @@ import picocli.CommandLine.Option;
 
 /** A command that works on the store which {@code run} would use, given the same options. */
 abstract class StoreTool implements Callable<Integer> {
-    // A killed broker's lease outlives it by a few seconds.
-    private static final int LEASE_ATTEMPTS = 10;
-    private static final long LEASE_POLL_MILLIS = 500;
-
     @Option(
             names = "--config",
             paramLabel = "FILE",
@@ -36,7 +29,7 @@ abstract class StoreTool implements Callable<Integer> {
     private PluginsOption plugins = new PluginsOption();
 
     @Override
-    public final Integer call() throws IOException, InterruptedException {
+    public final Integer call() throws IOException {
         Logging.configure(false);
         try (PluginHost host = PluginHost.open(plugins.folder(), Dragoman.version())) {
             Configuration configuration = configurationFile == null
@@ -48,24 +41,21 @@ abstract class StoreTool implements Callable<Integer> {
     }
 
     /** Returns the exit code. */
-    abstract int run(Stores stores, KernelSettings settings) throws IOException, InterruptedException;
+    abstract int run(Stores stores, KernelSettings settings) throws IOException;
 
     /** Takes a store that exists. */
-    static Volumes lockExisting(Stores stores) throws InterruptedException {
+    static Volumes lockExisting(Stores stores) {
         stores.requireExisting();
         return lock(stores);
     }
 
     /** Takes a store, and makes it if it is new. */
-    static Volumes lock(Stores stores) throws InterruptedException {
+    static Volumes lock(Stores stores) {
         stores.requireLasting();
-        int attempts = stores.settings().home() instanceof StoreSettings.Provided ? LEASE_ATTEMPTS : 1;
-        Optional<Volumes> volumes = stores.tryAcquireForUpkeep();
-        for (int attempt = 1; attempt < attempts && volumes.isEmpty(); attempt++) {
-            MILLISECONDS.sleep(LEASE_POLL_MILLIS);
-            volumes = stores.tryAcquireForUpkeep();
-        }
-        return volumes.orElseThrow(() -> CommandFailure.failed(
-                stores.place() + " is in use by a broker. Stop that, or work on a copy from dragoman store backup"));
+        String mend = stores.settings().home() instanceof StoreSettings.Provided
+                ? "Stop that, or if it was just killed, try again when its lease has run out"
+                : "Stop that, or work on a copy from dragoman store backup";
+        String refusal = stores.place() + " is in use by a broker. " + mend;
+        return stores.tryAcquireForUpkeep().orElseThrow(() -> CommandFailure.failed(refusal));
     }
 }

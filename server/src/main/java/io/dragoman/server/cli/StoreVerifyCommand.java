@@ -32,7 +32,7 @@ final class StoreVerifyCommand extends StoreTool {
     private long damagedPlaces;
 
     @Override
-    int run(Stores stores, KernelSettings settings) throws IOException, InterruptedException {
+    int run(Stores stores, KernelSettings settings) throws IOException {
         List<String> warnings;
         try (Volumes volumes = lockExisting(stores)) {
             warnings = Verification.run(volumes, settings.journal(), this::note, ProgressReport.onStderr("Verifying"));
