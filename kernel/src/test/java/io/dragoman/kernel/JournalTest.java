@@ -1,13 +1,16 @@
 package io.dragoman.kernel;
 
 import static io.dragoman.kernel.TestKernel.message;
+import static io.dragoman.kernel.TestKernel.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dragoman.api.message.Assurance;
+import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Transaction;
 import io.dragoman.kernel.journal.StoreException;
+import io.dragoman.kernel.policy.Setting;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -170,6 +173,33 @@ class JournalTest {
         assertThat(kernel.disk.segments()).doesNotContain(firstSegment);
         assertThat(kernel.disk.bytesRead - readBefore).isLessThan(6_000_000);
         assertThat(kernel.cutPowerAndRestart().resume("d99").inbox.texts()).hasSize(1);
+    }
+
+    @Test
+    void compactionComesToRestAmongTheLargestEntries() {
+        TestClient sender = kernel.startWith(policy("topic://t")
+                        .with(Setting.TTL, Duration.ofDays(1))
+                        .with(Setting.PENDING_LIMIT, 1000L)
+                        .with(Setting.EVICTION, Setting.Eviction.UNIQUE_PROPERTY)
+                        .with(Setting.EVICTION_PROPERTY, "stock"))
+                .connect();
+        IntStream.range(0, 200)
+                .forEach(i -> kernel.resume("d" + i)
+                        .subscribe("topic://t", Assurance.AT_LEAST_ONCE)
+                        .close());
+        // Otherwise a compaction without end would hang the test.
+        kernel.disk.dieAfter(3000);
+
+        for (int i = 0; i < 200; i++) {
+            sender.send(message("topic://t", "1")
+                    .properties(List.of(Property.typed("stock", "s" + i)))
+                    .notBefore(kernel.now() + 3_600_000));
+        }
+        kernel.advance(Duration.ofSeconds(3));
+
+        long written = kernel.disk.bytesWritten;
+        kernel.advance(Duration.ofMinutes(1));
+        assertThat(kernel.disk.bytesWritten).isEqualTo(written);
     }
 
     @Test

@@ -52,7 +52,9 @@ public final class Entry {
     /** Other entries may refer to the same body. */
     static final int SHARED_BODY = 1 << 2;
 
+    // Checkpoints store sums of these. Were they under half of what an entry takes, compaction would never end.
     private static final int OWN_BYTES_ON_DISK = 16;
+    private static final int MARKS_BYTES_ON_DISK = 16;
 
     enum State {
         WAITING,
@@ -223,6 +225,8 @@ public final class Entry {
 
     /** Its share of the bytes that the journal must keep. */
     int weight() {
-        return OWN_BYTES_ON_DISK + (has(OWNS_BODY) ? size - savedBytes : 0);
+        return OWN_BYTES_ON_DISK
+                + (marks.isEmpty() ? 0 : MARKS_BYTES_ON_DISK)
+                + (has(OWNS_BODY) ? size - savedBytes : 0);
     }
 }
