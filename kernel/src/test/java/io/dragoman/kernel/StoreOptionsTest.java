@@ -8,8 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.kernel.backlog.Holding;
+import io.dragoman.kernel.journal.Backup;
+import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.kernel.policy.Setting;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -201,6 +204,40 @@ class StoreOptionsTest {
         kernel.start();
 
         assertThat(kernel.archive.list()).containsExactly("0000000001.journal", "0000000001.journal.1");
+    }
+
+    @Test
+    void anArchiveKeepsAWholeSegmentWhenARestoredBackupRetiresItsBeginning() throws IOException {
+        kernel.archive = kernel.disk.another("archive");
+        TestClient client = kernel.start().connect();
+        client.send("queue://q", "before the backup");
+        TestKernel restored = new TestKernel();
+        Backup.make(kernel.volumes(), kernel.journalSettings(), restored.volumes(), Progress.IGNORED);
+        client.send("queue://q", "after the backup");
+        kernel.start().drain("queue://q");
+        kernel.advance(Duration.ofSeconds(2));
+        byte[] whole = kernel.archive.bytes("0000000001.journal");
+
+        restored.archive = kernel.archive;
+        restored.start().drain("queue://q");
+        restored.advance(Duration.ofSeconds(2));
+
+        assertThat(restored.disk.segments()).doesNotContain("0000000001.journal");
+        assertThat(kernel.archive.bytes("0000000001.journal")).isEqualTo(whole);
+    }
+
+    @Test
+    void anArchiveDoesNotStartACopyThatCannotFit() {
+        kernel.archive = kernel.disk.another("archive");
+        kernel.archive.capacityBytes = 3 << 19;
+        kernel.segmentBytes = 2 << 20;
+        kernel.start().connect().send("queue://q", KILOBYTE.repeat(2000));
+
+        kernel.drain("queue://q");
+        kernel.advance(Duration.ofSeconds(3));
+
+        assertThat(kernel.inspector().outage()).contains("no room in archive");
+        assertThat(kernel.archive.bytesWritten).isZero();
     }
 
     private static void startAndDie(TestKernel kernel, int changes) {

@@ -1,5 +1,6 @@
 package io.dragoman.kernel.store;
 
+import io.dragoman.api.store.StoreUnavailableException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,9 +19,13 @@ final class Archive implements Closeable {
         this.disk = disk;
     }
 
-    /** That is durable on return. Another journal's segment of the same name is never replaced. */
+    /** That is durable on return. Another segment of the same name is never replaced. */
     void keep(String segment, Disk.File content) throws IOException {
         disk.delete(UNFINISHED);
+        // Half a copy would take the last of a disk that the journal may share, again at every attempt.
+        if (disk.freeBytes() < content.size()) {
+            throw new StoreUnavailableException("no room in " + disk.describe("") + " for " + segment, null);
+        }
         try (Disk.File copy = disk.create(UNFINISHED)) {
             ByteBuffer block = ByteBuffer.allocate((int) Math.min(BLOCK_BYTES, content.size()));
             for (long offset = 0; offset < content.size(); offset += block.capacity()) {
@@ -44,7 +49,8 @@ final class Archive implements Closeable {
 
     private boolean holdsAnother(String name, Disk.File content) throws IOException {
         try (Disk.File kept = disk.open(name)) {
-            return !identity(kept).equals(identity(content));
+            // A restored backup has the beginning of a segment, with the same header.
+            return kept.size() != content.size() || !identity(kept).equals(identity(content));
         } catch (NoSuchFileException free) {
             return false;
         }
