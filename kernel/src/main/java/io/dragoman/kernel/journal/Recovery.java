@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads a journal back: the newest checkpoint, and the batches after it. It writes nothing, and is used once. */
 final class Recovery {
     private final Segments segments;
-
     private final Consumer<Damage> onDamage;
     private final Progress progress;
     private int oldestNeeded = 1;
@@ -19,7 +18,6 @@ final class Recovery {
     /** If the listener for damage returns, the recovery goes on with what is intact. */
     Recovery(Segments segments, Consumer<Damage> onDamage, Progress progress) {
         this.segments = segments;
-
         this.onDamage = onDamage;
         this.progress = progress;
     }
