@@ -1,11 +1,13 @@
 package io.dragoman.interop.tls;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.Program;
 import io.dragoman.interop.support.RawSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,7 +31,10 @@ class CertificatesTest {
             issue middle root
             issue server middle -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:false
             issue dev7 root -addext basicConstraints=CA:false
-            issue stranger foreign -addext basicConstraints=CA:false
+            key stranger
+            openssl req -x509 -key stranger.key -subj /CN=dev7 -CA foreign.pem -CAkey foreign.key -out stranger.pem
+            issue dev8 root -addext basicConstraints=CA:false
+            cp root.pem clients.pem
             cat server.pem middle.pem > chain.pem
             openssl pkey -in server.key -aes256 -passout pass:sesame -out locked.key
             openssl pkcs12 -export -in chain.pem -inkey server.key -passout pass:sesame -out server.p12
@@ -57,8 +62,21 @@ class CertificatesTest {
                         certificate = '%1$s/chain.pem'
                         key = '%1$s/locked.key'
                         password = 'sesame'
-                        client_ca = '%1$s/root.pem'
+                        client_ca = '%1$s/clients.pem'
                         client_certificate = 'optional'
+                        [auth]
+                        allow_anonymous = true
+                        [[auth.user]]
+                        name = 'dev7'
+                        roles = ['devices']
+                        [[auth.rule]]
+                        role = 'devices'
+                        allow = ['send']
+                        match = 'topic://{user}'
+                        [[auth.rule]]
+                        role = 'anonymous'
+                        allow = ['send']
+                        match = 'topic://dev7'
                         """.formatted(folder))
                 .start();
     }
@@ -79,9 +97,19 @@ class CertificatesTest {
     }
 
     @Test
-    void anOptionalCertificateMayBeMissingButNotForeign() {
+    void theCertificatesNameIsTheUser() {
+        assertThat(publish(REQUIRES_CERTIFICATE, "dev8")).isNotZero();
+        broker.awaitLog("dev8");
+    }
+
+    @Test
+    void anOptionalCertificateMayBeMissingAndIsForeignUntilAReloadAddsItsAuthority() {
         assertThat(publish(ASKS_FOR_CERTIFICATE, null)).isZero();
         assertThat(publish(ASKS_FOR_CERTIFICATE, "stranger")).isNotZero();
+
+        Program.run("bash", "-c", "cd $0 && cat foreign.pem >> clients.pem && kill -HUP $1", folder, broker.pid())
+                .succeeded();
+        await().atMost(Duration.ofMinutes(1)).until(() -> publish(ASKS_FOR_CERTIFICATE, "stranger") == 0);
     }
 
     @Test
@@ -123,7 +151,7 @@ class CertificatesTest {
                 "-q",
                 1,
                 "-t",
-                "t",
+                "dev7",
                 "-n");
         List<Object> proof = identity == null
                 ? List.of()
