@@ -146,6 +146,25 @@ class SmallHeapTest {
     }
 
     @Test
+    void manyXmppClientsLeaveTheirStanzasUnread() throws Exception {
+        int before = BROKER.log().length();
+        String start = "<message to='u@localhost/r%d'><body>";
+        for (int i = 0; i < 50; i++) {
+            String greeting = Handmade.XMPP
+                    .greeting()
+                    .replace("'ANONYMOUS'/>", "'PLAIN'>AHUAcA==</auth>")
+                    .replace("bind'/>", "bind'><resource>r" + i + "</resource></bind>");
+            String stanza = start.formatted(i) + "x".repeat(MEGABYTE / 16) + "</body></message>";
+            crowd.queue(crowd.join(greeting, Handmade.XMPP.welcome), Crowd.bytes(stanza), 300, "");
+        }
+        crowd.pour();
+        await().atMost(PATIENCE).until(() -> {
+            assertServed("beside full mailboxes");
+            return BROKER.log().indexOf("limits.max_input_memory", before) >= 0;
+        });
+    }
+
+    @Test
     void largeMessagesThatComeAtOnceAreAllTaken() throws Exception {
         int bytes = 40 * MEGABYTE;
         for (int i = 0; i < 9; i++) {
