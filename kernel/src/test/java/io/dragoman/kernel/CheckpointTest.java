@@ -1,5 +1,6 @@
 package io.dragoman.kernel;
 
+import static io.dragoman.api.message.Assurance.EXACTLY_ONCE;
 import static io.dragoman.kernel.TestClient.options;
 import static io.dragoman.kernel.TestKernel.message;
 import static io.dragoman.kernel.TestKernel.policy;
@@ -68,6 +69,19 @@ class CheckpointTest {
         kernel.advance(Duration.ofMinutes(2));
 
         assertThat(kernel.queue("q").expired()).isEqualTo(MESSAGES);
+    }
+
+    @Test
+    void whatASessionThatIsNotKeptHadReceivedIsNotReceivedForTheNextClient() {
+        TestClient first = kernel.start().connect().subscribe("queue://once", EXACTLY_ONCE);
+        first.send(message("queue://once", "x").assurance(EXACTLY_ONCE));
+        first.ask(first.inbox.take().delivery()::markReceived);
+        IntStream.range(0, 300).forEach(i -> first.send("queue://q", "x".repeat(1000)));
+        assertThat(kernel.disk.endingIn(SUFFIX)).isNotEmpty();
+
+        TestClient next = kernel.cutPowerAndRestart().connect().subscribe("queue://once", EXACTLY_ONCE);
+
+        assertThat(next.inbox.take().delivery().received()).isFalse();
     }
 
     @Test

@@ -217,9 +217,12 @@ public final class Entry {
         variant = bodyVariant;
     }
 
-    /** Makes it what it is after a restart. Handing out is not stored, so any entry may have been. */
+    /**
+     * Makes it what it is after a restart. Handing out is not stored, so any entry may have been. A receipt counts only
+     * with its holder, but a checkpoint or a compaction also stores that of a session which is not kept.
+     */
     Entry recover() {
-        flags = (flags | HANDED_OUT) & ~GUARDED;
+        flags = (flags | HANDED_OUT) & ~(GUARDED | (holder == 0 ? RECEIVED : 0));
         return this;
     }
 
