@@ -3,7 +3,9 @@ import { queryString } from "./places.js";
 
 // Without the user and password that the page's own URL may hold: fetch refuses those.
 const BASE = new URL("api/v1/", location.origin + location.pathname);
-const READ_LIMIT_MILLIS = 15_000;
+
+/** Long, since a request also waits while its user types into the browser's login prompt. */
+const READ_LIMIT_MILLIS = 120_000;
 
 /** A refusal, as the API words it. Its status is 0 if no answer came. */
 export class Problem extends Error {

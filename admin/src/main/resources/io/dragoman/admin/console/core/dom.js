@@ -59,7 +59,7 @@ export function reconcile(parent, items, { key, create, refresh }) {
 
 export function holdsSelection(element) {
   const selection = getSelection();
-  return !selection.isCollapsed && element.hasChildNodes() && selection.containsNode(element, true);
+  return !selection.isCollapsed && element.hasChildNodes() && selection.getRangeAt(0).intersectsNode(element);
 }
 
 /** The keyboard would otherwise start again from the top of the page. */

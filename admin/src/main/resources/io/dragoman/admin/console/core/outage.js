@@ -9,12 +9,22 @@ export function isOutage(problem) {
 }
 
 export function showOutage(problem) {
-  const [title, ...advice] = explain(problem);
-  update(banner, h("strong", {}, title), h("span", {}, advice));
+  announce(...explain(problem));
+}
+
+export function showSilence() {
+  announce(
+    "Waiting for the broker",
+    `${location.host} has not answered yet, so what you see is old. If the browser asks you to log in, do that first.`,
+  );
 }
 
 export function clearOutage() {
   banner.replaceChildren();
+}
+
+function announce(title, ...advice) {
+  update(banner, h("strong", {}, title), h("span", {}, advice));
 }
 
 function explain(problem) {

@@ -1,10 +1,11 @@
 // Keeps one view fresh: only while it is shown, and never in a hidden tab.
 import { get, Problem } from "./api.js";
-import { clearOutage, isOutage, showOutage } from "./outage.js";
+import { clearOutage, isOutage, showOutage, showSilence } from "./outage.js";
 
 /** A slow broker is asked less often: the pause is at least this many times as long as its answer took. */
 const REST_FACTOR = 3;
 const LONGEST_PAUSE_MILLIS = 10_000;
+const PATIENCE_MILLIS = 5000;
 
 export class Poller {
   #leaving = new AbortController();
@@ -36,7 +37,7 @@ export class Poller {
       current = new AbortController();
       const { signal } = current;
       const started = performance.now();
-      const problem = await attempt(() => task((route, query) => get(route, query, signal)));
+      const problem = await attempt(() => task((route, query) => read(route, query, signal)));
       if (signal.aborted) {
         return;
       }
@@ -52,6 +53,11 @@ export class Poller {
     queueMicrotask(run);
     return run;
   }
+}
+
+function read(route, query, signal) {
+  const timer = setTimeout(showSilence, PATIENCE_MILLIS);
+  return get(route, query, signal).finally(() => clearTimeout(timer));
 }
 
 async function attempt(task) {
