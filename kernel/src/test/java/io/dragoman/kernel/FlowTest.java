@@ -1,5 +1,10 @@
 package io.dragoman.kernel;
 
+import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.message.Assurance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static io.dragoman.kernel.TestClient.options;
 import static io.dragoman.kernel.TestKernel.message;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -63,6 +68,26 @@ class FlowTest {
         assertThat(inbox.acceptAll()).hasSize(300);
     }
 
+    /** At a fiftieth of 100,000 in 512 MB. */
+    @ParameterizedTest
+    @ValueSource(strings = {"queues", "durable subscriptions", "kept sessions"})
+    void aHeapHoldsAQueueOrSubscriptionWithAMessageForEachFiveKilobytes(String kind) {
+        kernel.memoryBytes = (512 << 20) / 8 / 50;
+        TestClient client = kernel.start().connect();
+        for (int i = 0; i < 2000; i++) {
+            String address = (kind.equals("queues") ? "queue" : "topic") + "://devices.device-" + i;
+            if (kind.equals("kept sessions")) {
+                kernel.resume("device-" + i).subscribe(address, Assurance.AT_LEAST_ONCE).close();
+            } else if (!kind.equals("queues")) {
+                SubscriptionName name = new SubscriptionName("application", "device-" + i);
+                client.consume(options(address).withName(name, true, false), 0).close();
+            }
+            client.send(address, "waiting");
+        }
+
+        assertThat(kernel.await(kernel.cutPowerAndRestart().inspector().census(0)).backlog()).isEqualTo(2000);
+    }
+
     @Test
     void whenEntriesFillTheHeapSubscriptionsShedThenLongQueuesRefuseAndShortOnesGoOn() {
         kernel.memoryBytes = 32 << 10;
@@ -79,7 +104,7 @@ class FlowTest {
         client.send("queue://short", "1", "2");
 
         stalled.consumer.allow(Long.MAX_VALUE);
-        assertThat(stalled.acceptAll()).hasSizeBetween(1024, 15_000).endsWith("19999");
+        assertThat(stalled.acceptAll()).hasSizeBetween(1024, 18_000).endsWith("19999");
         client.send("queue://long", "there is room again");
         assertThat(kernel.drain("queue://long")).hasSize(accepted + 2);
     }

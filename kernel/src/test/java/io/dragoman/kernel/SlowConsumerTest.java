@@ -211,7 +211,7 @@ class SlowConsumerTest {
             client.send("topic://news", "x");
         }
         assertThat(alarms.catchUp()).hasSize(8000);
-        assertThat(news.catchUp()).hasSizeBetween(1024, 6000);
+        assertThat(news.catchUp()).hasSizeBetween(1024, 8000);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.dragoman.kernel.backlog;
 
+import io.dragoman.kernel.limit.Budget;
+
 import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
@@ -11,18 +13,18 @@ import org.jspecify.annotations.Nullable;
 final class Cache {
     private static final int ENTRY_BYTES = 112;
 
-    private final long limitBytes;
+    private final Budget budget;
     private long usedBytes;
     // The ends of one list of pages for each importance.
     private final @Nullable Page[] oldest = new Page[Lane.IMPORTANCES];
     private final @Nullable Page[] newest = new Page[Lane.IMPORTANCES];
 
-    Cache(long limitBytes) {
-        this.limitBytes = limitBytes;
+    Cache(Budget budget) {
+        this.budget = budget;
     }
 
     boolean isOverBudget() {
-        return usedBytes > limitBytes && nextToGo() != null;
+        return usedBytes > budget.cacheBytes() && nextToGo() != null;
     }
 
     /** Lets go of one page. */

@@ -51,7 +51,7 @@ public final class Storage {
         this.placements = placements;
         this.journal = journal;
         this.budget = budget;
-        cache = new Cache(budget.unitBytes());
+        cache = new Cache(budget);
         log = new EntryLog(journal);
         loader = new Loader(journal, cache);
         compactor = new Compactor(this, timers);

@@ -42,7 +42,7 @@ public final class Destinations {
     public Destinations(Facilities facilities, RouteTable routes) {
         VirtualTopics virtualTopics = new VirtualTopics();
         interests = new Interests();
-        subscriptionQuota = facilities.budget().quota("sessions and subscriptions");
+        subscriptionQuota = facilities.budget().largeQuota("sessions and subscriptions");
         feeds = new FeedFactory(facilities, new Consequences(this));
         events = new Events(facilities, this);
         announcements = new Announcements(events);

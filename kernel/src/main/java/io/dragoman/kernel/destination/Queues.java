@@ -47,7 +47,7 @@ public final class Queues {
         this.feeds = feeds;
         this.announcements = announcements;
         this.virtualTopics = virtualTopics;
-        quota = facilities.budget().quota("queues");
+        quota = facilities.budget().largeQuota("queues");
     }
 
     public @Nullable Feed find(String name) {

@@ -4,8 +4,8 @@ package io.dragoman.kernel.limit;
  * The kernel's share of the heap, and how it is divided. All follows from one unit, an eighth of the heap:
  *
  * <pre>
- * 1    messages in memory; the rest are left to the disk
- * 3    the pool: the index of waiting messages, and every {@link Quota}
+ * 1    messages in memory; the rest are left to the disk. It gives up to 3/4 of that to the last unit of the pool
+ * 4    the pool: the index of waiting messages, and every {@link Quota}
  * 1/2  what addresses match
  * 1/4  for each network thread, requests that are not answered yet
  * </pre>
@@ -13,6 +13,7 @@ package io.dragoman.kernel.limit;
  * Deliveries that sockets have not taken are copies outside the heap, and have two units there.
  */
 public final class Budget {
+    private static final int POOL_UNITS = 4;
     private static final int MIN_RESERVE_BYTES = 64 << 10;
 
     private final long unitBytes;
@@ -26,9 +27,19 @@ public final class Budget {
         return unitBytes;
     }
 
+    /** What messages in memory may take now. */
+    public long cacheBytes() {
+        return Math.max(unitBytes / 4, Math.min(unitBytes, POOL_UNITS * unitBytes - pooledBytes));
+    }
+
     /** A limit for one kind of thing that clients can make, named in the plural. */
     public Quota quota(String things) {
         return new Quota(this, things, reserveBytes(), 2 * unitBytes);
+    }
+
+    /** A larger limit, for the queues and subscriptions that a broker is there to hold: nearly the whole pool. */
+    public Quota largeQuota(String things) {
+        return new Quota(this, things, reserveBytes(), POOL_UNITS * unitBytes - unitBytes / 4);
     }
 
     /** A smaller limit, for what is forgotten instead of refused, and so would otherwise always fill its quota. */
@@ -47,11 +58,11 @@ public final class Budget {
 
     /** Whether at least this much of the pool is used. */
     public boolean isFilledTo(int percent) {
-        return 100 * pooledBytes >= 3 * unitBytes * percent;
+        return 100 * pooledBytes >= POOL_UNITS * unitBytes * percent;
     }
 
     boolean hasRoomFor(long bytes) {
-        return pooledBytes + bytes <= 3 * unitBytes;
+        return pooledBytes + bytes <= POOL_UNITS * unitBytes;
     }
 
     private long reserveBytes() {
