@@ -22,9 +22,9 @@ export function get(route, query = {}, signal = null) {
   return request(route, queryString(query), { signal: signal ? AbortSignal.any([signal, limit]) : limit });
 }
 
-export function change(method, route, body) {
+export function change(method, route, body, query = {}) {
   const content = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  return request(route, "", { method, ...content });
+  return request(route, queryString(query), { method, ...content });
 }
 
 async function request(route, query, options) {

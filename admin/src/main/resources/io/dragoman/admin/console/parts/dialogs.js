@@ -48,9 +48,9 @@ export function ask({ title, text, fields, verb, dangerous, action }) {
 }
 
 /** A button that sends DELETE to a route, once the user has agreed to what `text` says. */
-export function removeButton({ verb = "Delete", noun, text, route, done }) {
+export function removeButton({ verb = "Delete", noun, text, route, query, done }) {
   const action = async () => {
-    const answer = await change("DELETE", route);
+    const answer = await change("DELETE", route, null, query);
     done(answer);
   };
   return button(verb, () => ask({ title: `${verb} this ${noun}?`, text, verb, dangerous: true, action }), "danger");

@@ -8,7 +8,7 @@ export function sessions(poller) {
   const list = listing(poller, {
     label: "Sessions",
     route: ["sessions"],
-    key: (session) => JSON.stringify([session.namespace, session.client_id]),
+    key: (session) => JSON.stringify([session.namespace, session.user, session.client_id]),
     search: nameFilter("Filter by client id"),
     empty: ["No sessions", "A session appears when a client connects with a client id."],
     columns: [
@@ -20,15 +20,17 @@ export function sessions(poller) {
           durable && badge("durable"),
         ],
       },
+      { title: "User", kind: "minor", cell: ({ user }) => name(user) },
       { title: "Namespace", kind: "minor", cell: ({ namespace }) => name(namespace) },
       { title: "Expires", kind: "minor time", cell: (session) => moment(session.expires_at) ?? name(null) },
       countColumn("Subscriptions", "subscriptions", "minor"),
       countColumn("Waiting", "waiting"),
-      buttonsColumn(({ namespace, client_id: client }) =>
+      buttonsColumn(({ namespace, user, client_id: client }) =>
         removeButton({
           noun: "session",
           text: [name(client), " loses its subscriptions, their messages and its connection."],
           route: ["sessions", namespace, client],
+          query: { user },
           done: list.refresh,
         }),
       ),

@@ -29,7 +29,10 @@ export function subscriptionColumns(refresh) {
     buttonsColumn((subscription) =>
       removeButton({
         noun: "subscription",
-        text: [name(subscription.name), " loses its messages, and its consumers are ended."],
+        text: [
+          name(subscription.name),
+          " loses its messages, and its consumers are ended. If it is an MQTT client's own, so is that client's session.",
+        ],
         route: ["subscriptions", subscription.id],
         done: refresh,
       }),
