@@ -8,6 +8,7 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -23,7 +24,7 @@ final class PasswdCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Console terminal = System.console();
+        Console terminal = terminal();
         String password = terminal == null ? readLine() : askTwice(terminal);
         if (password.isEmpty()) {
             throw CommandFailure.mistake("the password is empty");
@@ -34,6 +35,21 @@ final class PasswdCommand implements Callable<Integer> {
             throw CommandFailure.mistake(String.valueOf(outOfRange.getMessage()));
         }
         return ExitCode.OK;
+    }
+
+    /** Java 22 to 24 give a console even for a pipe, and tell the difference by a method that Java 17 lacks. */
+    private static @Nullable Console terminal() {
+        Console console = System.console();
+        try {
+            return Runtime.version().feature() < 22 || isTerminal(console) ? console : null;
+        } catch (ReflectiveOperationException everyLaterJavaHasIt) {
+            throw new IllegalStateException(everyLaterJavaHasIt);
+        }
+    }
+
+    private static boolean isTerminal(@Nullable Console console) throws ReflectiveOperationException {
+        return console != null
+                && (boolean) Console.class.getMethod("isTerminal").invoke(console);
     }
 
     private static String readLine() throws IOException {
