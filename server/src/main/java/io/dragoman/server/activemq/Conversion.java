@@ -16,6 +16,8 @@ import org.xml.sax.SAXParseException;
  */
 public record Conversion(List<String> lines, List<Note> notes) {
     /**
+     * Converts the first broker of a file.
+     *
      * @param properties the values of placeholders
      * @param check reads a configuration as the broker would
      * @throws IllegalArgumentException with the line and the cause, if this is not ActiveMQ Classic's XML

@@ -69,6 +69,7 @@ final class LoginOptions {
         return new Endpoint(parts.group(1), port, context, user, password);
     }
 
+    @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on both JDK 17 and 25.
     private String password() {
         if (passwordFile != null) {
             try (BufferedReader lines = Files.newBufferedReader(passwordFile)) {

@@ -112,6 +112,7 @@ final class SendCommand implements Callable<Integer> {
         }
     }
 
+    @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on both JDK 17 and 25.
     private Bytes body() throws IOException {
         if (text != null && size != null) {
             throw CommandFailure.mistake("give either a body or --size");

@@ -33,7 +33,7 @@ public final class AdminConnection {
         tls = endpoint.tls() == null ? null : endpoint.tls().getSocketFactory();
     }
 
-    /** @param target an encoded path and query */
+    /** Gives the answer whatever its status. The target is an encoded path and query. */
     public Answer request(String method, String target, @Nullable String json) throws UnreachableException {
         try {
             HttpURLConnection http = open(target);

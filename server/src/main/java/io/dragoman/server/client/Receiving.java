@@ -30,6 +30,8 @@ public final class Receiving {
     private volatile long lastArrivalNanos;
 
     /**
+     * How much to take, and how.
+     *
      * @param count for all clients together, as is the rate; zero for no limit
      * @param timeout how long a silence ends the run; null if none does
      */
@@ -41,7 +43,7 @@ public final class Receiving {
             @Nullable String selector,
             @Nullable Duration timeout) {}
 
-    /** @param handler is called from several threads. If it throws, the run ends and that message stays */
+    /** The handler is called from several threads. If it throws, the run ends and that message stays. */
     public Receiving(AddressPattern source, Terms terms, Measurement measurement, Consumer<Frame> handler) {
         this.source = source;
         this.terms = terms;
@@ -51,7 +53,7 @@ public final class Receiving {
         prefetch = terms.count == 0 ? terms.prefetch : (int) Math.min(terms.prefetch, terms.count);
     }
 
-    /** @param onSubscribed runs once the broker has every client's subscription */
+    /** Returns at the count or after the silence. The callback runs once the broker has every subscription. */
     public void run(Endpoint endpoint, Progress progress, Runnable onSubscribed) throws IOException {
         try (Crew crew = new Crew()) {
             List<StompConnection> connections = crew.connect(endpoint, terms.clients);

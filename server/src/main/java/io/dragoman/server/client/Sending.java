@@ -28,13 +28,15 @@ public final class Sending {
     private final long originEpochMicros = Measurement.epochMicros();
 
     /**
+     * How much to send, and how.
+     *
      * @param perSecond for all clients together; zero for no limit
      * @param window how many messages a client may have unconfirmed
      * @param timeout how long a confirmation may take
      */
     public record Terms(long count, int clients, double perSecond, int window, Duration timeout) {}
 
-    /** @param stamped whether each message says when it was sent, so that a receiver can time it */
+    /** A stamped message says when it was sent, so that a receiver can time it. */
     public Sending(
             Address address,
             Map<String, String> headers,
