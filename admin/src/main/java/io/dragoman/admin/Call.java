@@ -3,6 +3,7 @@ package io.dragoman.admin;
 import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Bytes;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import java.util.function.Predicate;
  *
  * @param values the path's variable segments and the query's parameters, by name
  */
-record Call(Backstage broker, Map<String, String> values, byte[] body) {
+record Call(Backstage broker, Map<String, String> values, Bytes body) {
     String segment(String name) {
         return requireNonNull(values.get(name));
     }

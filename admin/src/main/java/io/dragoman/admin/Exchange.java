@@ -1,5 +1,6 @@
 package io.dragoman.admin;
 
+import io.dragoman.api.message.Bytes;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -118,11 +119,11 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
         }
     }
 
-    private byte[] wholeBody() {
+    private Bytes wholeBody() {
         if (bodyBytes > MAX_BODY_BYTES) {
             throw new Problem(HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE, "A body may have at most 1MB.");
         }
-        return body.toByteArray();
+        return Bytes.wrap(body.toByteArray());
     }
 
     private static Answer explain(Throwable thrown) {

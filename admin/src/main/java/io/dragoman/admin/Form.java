@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Property;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
@@ -33,8 +34,8 @@ final class Form {
     }
 
     /** An empty body is an empty object. */
-    static Form parse(byte[] body, String... known) {
-        try (JsonParser json = JSON.createParser(body)) {
+    static Form parse(Bytes body, String... known) {
+        try (JsonParser json = JSON.createParser(body.array(), body.offset(), body.length())) {
             Object value = json.nextToken() == null ? Map.of() : read(json);
             if (!(value instanceof Map<?, ?> fields) || json.nextToken() != null) {
                 throw new Problem(HttpResponseStatus.BAD_REQUEST, "The body must be one JSON object.");

@@ -27,7 +27,7 @@ final class Meters {
     private final Map<Key, Cell> cells = new HashMap<>();
 
     /** The labels are names and values in turn. Values for the same labels add up. */
-    void gauge(String name, String help, double value, String... labels) {
+    void gauge(String name, String help, long value, String... labels) {
         add(
                 new Key(name, List.of(labels)),
                 value,
@@ -37,7 +37,7 @@ final class Meters {
                         .register(registry));
     }
 
-    void counter(String name, String help, double value, String... labels) {
+    void counter(String name, String help, long value, String... labels) {
         add(
                 new Key(name, List.of(labels)),
                 value,
@@ -58,7 +58,7 @@ final class Meters {
         return registry.scrape();
     }
 
-    private void add(Key key, double value, Function<Cell, Meter> register) {
+    private void add(Key key, long value, Function<Cell, Meter> register) {
         Cell cell = cells.computeIfAbsent(key, unused -> new Cell());
         cell.value = cell.fresh ? cell.value + value : value;
         cell.fresh = true;
@@ -86,14 +86,14 @@ final class Meters {
     private record Key(String name, List<String> labels) {}
 
     private static final class Cell {
-        double value;
+        long value;
         boolean fresh;
 
         @Nullable
         Meter meter;
 
         double value() {
-            return value;
+            return (double) value;
         }
     }
 }

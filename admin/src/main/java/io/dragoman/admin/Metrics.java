@@ -68,7 +68,7 @@ final class Metrics {
         meters.gauge(
                 "heap.used.bytes", "The heap in use, garbage included", runtime.totalMemory() - runtime.freeMemory());
         meters.gauge("heap.max.bytes", "The limit of the heap", runtime.maxMemory());
-        meters.gauge("start.time.seconds", "When the broker started, in epoch seconds", broker.startedAt() / 1000.0);
+        meters.gauge("start.time.seconds", "When the broker started, in epoch seconds", broker.startedAt() / 1000);
     }
 
     private void describe(Inspector.QueueStatus queue) {

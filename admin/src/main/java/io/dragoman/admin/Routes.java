@@ -3,6 +3,7 @@ package io.dragoman.admin;
 import static io.dragoman.api.message.Address.Kind.QUEUE;
 import static io.dragoman.api.message.Address.Kind.TOPIC;
 
+import io.dragoman.api.message.Bytes;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.HashMap;
@@ -100,7 +101,7 @@ final class Routes {
     }
 
     /** A refusal is a {@link Problem}, thrown or in the result. Call it on the admin thread. */
-    CompletableFuture<Answer> answer(HttpMethod method, Target target, byte[] body) {
+    CompletableFuture<Answer> answer(HttpMethod method, Target target, Bytes body) {
         String asked = method.equals(HttpMethod.HEAD) ? "GET" : method.name();
         List<Route> here =
                 ALL.stream().filter(route -> route.matches(target.path())).toList();
