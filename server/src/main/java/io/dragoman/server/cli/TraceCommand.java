@@ -65,10 +65,10 @@ final class TraceCommand implements Callable<Integer> {
         try (LastWord removal = LastWord.of(() -> remove(client, path))) {
             Printer.remark("Tracing " + Objects.requireNonNullElse(pattern, "all addresses") + " for " + duration);
             try {
-                follow(client, path);
+                follow(client, path, removal);
             } catch (CommandFailure refused) {
                 // After Ctrl-C, the trace is gone because this command removed it.
-                if (!removal.isSaid()) {
+                if (!removal.endsWithin(0)) {
                     throw refused;
                 }
             }
@@ -76,7 +76,7 @@ final class TraceCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private void follow(AdminClient client, String path) throws IOException, InterruptedException {
+    private void follow(AdminClient client, String path, LastWord removal) throws IOException, InterruptedException {
         Object cursor = null;
         while (true) {
             Map<?, ?> page = client.page(path, cursor, null);
@@ -86,11 +86,8 @@ final class TraceCommand implements Callable<Integer> {
             List<Map<?, ?>> events = AdminClient.objects(page, "items");
             events.forEach(this::print);
             cursor = page.get("next");
-            if (events.isEmpty()) {
-                if (!Boolean.TRUE.equals(page.get("active"))) {
-                    return;
-                }
-                Thread.sleep(POLL_MILLIS);
+            if (events.isEmpty() && (!Boolean.TRUE.equals(page.get("active")) || removal.endsWithin(POLL_MILLIS))) {
+                return;
             }
         }
     }
