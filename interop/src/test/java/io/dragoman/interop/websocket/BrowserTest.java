@@ -3,23 +3,18 @@ package io.dragoman.interop.websocket;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.Checkout;
+import io.dragoman.interop.support.Chromium;
 import io.dragoman.interop.support.Program;
 import io.dragoman.interop.support.RawSocket;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -37,36 +32,26 @@ class BrowserTest {
     @RegisterExtension
     static final Broker BROKER = new Broker().config(routeOfTheExample());
 
+    @RegisterExtension
+    static final Chromium CHROMIUM = new Chromium(STRANGE_HOST);
+
     private static Site site;
-    private static Playwright playwright;
-    private static Browser browser;
 
     private Page page;
 
     @BeforeAll
     static void launch() throws IOException {
         site = new Site();
-        playwright = Playwright.create(
-                new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-        // One made-up name leads to the test's own site, and no other name leads anywhere.
-        String names = "MAP %s %s, MAP * ~NOTFOUND, EXCLUDE %2$s".formatted(STRANGE_HOST, Broker.HOST);
-        browser = playwright
-                .chromium()
-                .launch(new BrowserType.LaunchOptions()
-                        .setExecutablePath(chromium())
-                        .setArgs(List.of("--host-resolver-rules=" + names, "--no-proxy-server")));
-        PlaywrightAssertions.setDefaultAssertionTimeout(30_000);
     }
 
     @AfterAll
     static void quit() {
         site.close();
-        playwright.close();
     }
 
     @BeforeEach
     void openTab() {
-        page = browser.newPage();
+        page = CHROMIUM.browser().newPage();
     }
 
     @AfterEach
@@ -168,14 +153,6 @@ class BrowserTest {
 
     private static String url() {
         return "ws://" + Broker.HOST + ":" + BROKER.port() + "/";
-    }
-
-    private static Path chromium() {
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .map(folder -> Path.of(folder, "chromium"))
-                .filter(Files::isExecutable)
-                .findFirst()
-                .orElseThrow(() -> new AssertionError("chromium is not on the PATH"));
     }
 
     private static String routeOfTheExample() {
