@@ -62,7 +62,7 @@ final class LimitsReader {
 
     /** Decoding takes up to twice a message's size, so one that is any larger could stop the broker. */
     private int messageBytes(long heapBytes) {
-        long affordable = Math.max(heapBytes / 3 >> 20, 1) << 20;
+        long affordable = Math.max((heapBytes / 3) >> 20, 1) << 20;
         Optional<Value> setting = table.optional("max_message_size");
         long wanted = size("max_message_size", 1, KernelSettings.MAX_MESSAGE_BYTES, DEFAULT_MESSAGE_BYTES);
         if (wanted > affordable && setting.isPresent()) {
