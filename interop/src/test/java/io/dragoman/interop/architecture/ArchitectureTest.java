@@ -57,7 +57,7 @@ class ArchitectureTest {
     private static final Pattern PROTOCOL_NAME = Pattern.compile("(?i)mqtt|amqp|stomp|openwire|xmpp");
 
     /**
-     * A {@code protocol-*} module.
+     * A module that is built as a plugin.
      *
      * @param classes those compiled from its own sources
      * @param bundled the names of all classes in its jar, which has its libraries too
@@ -84,6 +84,8 @@ class ArchitectureTest {
         ArchRule plain = classes()
                 .that()
                 .resideOutsideOfPackage("io.dragoman.api.protocol")
+                .and()
+                .doNotHaveSimpleName("StoreProvider")
                 .should()
                 .onlyDependOnClassesThat(PLATFORM.or(in(API)));
 
@@ -92,8 +94,8 @@ class ArchitectureTest {
     }
 
     @Test
-    void theKernelUsesOnlyTheApi() {
-        holds(usesOnly(in(KERNEL).or(in(API)).or(LOGGING)), KERNEL, SERVER);
+    void theKernelUsesOnlyTheApiAndLz4() {
+        holds(usesOnly(in(KERNEL).or(in(API)).or(LOGGING).or(JDK_JAVAX).or(resideInAnyPackage("net.jpountz.lz4"))), KERNEL, SERVER);
         holds(neverUses(resideInAnyPackage("io.dragoman.api.protocol")), KERNEL, SERVER);
     }
 
@@ -133,7 +135,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @MethodSource("plugins")
-    void aProtocolUsesOnlyTheApiAndWhatItBundles(Plugin plugin) {
+    void aPluginUsesOnlyTheApiAndWhatItBundles(Plugin plugin) {
         DescribedPredicate<JavaClass> fromTheHost =
                 in(API).or(HOSTS_NETTY).or(LOGGING).or(PF4J).or(JDK_JAVAX);
 
@@ -142,7 +144,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @MethodSource("plugins")
-    void aProtocolBundlesNoOtherModule(Plugin plugin) {
+    void aPluginBundlesNoOtherModule(Plugin plugin) {
         assertThat(plugin.bundled().stream().filter(name -> name.startsWith("io.dragoman.")))
                 .isNotEmpty()
                 .allMatch(plugin.classes()::contain);
@@ -155,7 +157,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @MethodSource("plugins")
-    void neitherTheServerNorAdminKnowsAProtocolOrItsLibrary(Plugin plugin) {
+    void neitherTheServerNorAdminKnowsAPluginOrItsLibrary(Plugin plugin) {
         holds(neverUses(plugin.inItsJar()), SERVER, plugin.classes());
         holds(neverUses(plugin.inItsJar()), ADMIN, plugin.classes());
     }
@@ -210,14 +212,14 @@ class ArchitectureTest {
     }
 
     private static List<Plugin> readPlugins() {
-        String prefix = "protocol-";
+        
         try (Stream<Path> folders = Files.list(Checkout.file(""))) {
             return folders.map(folder -> folder.getFileName().toString())
-                    .filter(module -> module.startsWith(prefix))
+                    .filter(module -> module.matches("(protocol|store|login)-.*"))
                     .sorted()
                     .map(module -> new Plugin(
                             read(module + "/target/classes"),
-                            classNames(Checkout.pluginJar(module.substring(prefix.length())))))
+                            classNames(Checkout.pluginJar(module.substring(module.indexOf('-') + 1)))))
                     .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

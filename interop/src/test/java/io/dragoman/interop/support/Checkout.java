@@ -22,7 +22,7 @@ public final class Checkout {
     public static Path pluginJar(String id) {
         try (Stream<Path> files = Files.list(file("plugins"))) {
             List<Path> jars = files.filter(
-                            path -> path.getFileName().toString().matches("protocol-" + id + "-.*\\.jar"))
+                            path -> path.getFileName().toString().matches("[a-z]+-" + id + "-.*\\.jar"))
                     .toList();
             if (jars.size() != 1) {
                 throw new AssertionError("expected one jar for the plugin " + id + ", found " + jars);
