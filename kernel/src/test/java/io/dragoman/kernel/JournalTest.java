@@ -12,11 +12,14 @@ import io.dragoman.api.session.Transaction;
 import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.kernel.policy.Setting;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 
 class JournalTest {
@@ -104,12 +107,23 @@ class JournalTest {
     @Test
     void aNewerFormatIsRefusedUntouched() {
         client.send("queue://q", "x");
+        ByteBuffer header = ByteBuffer.allocate(24).put("DRAGOMAN".getBytes(StandardCharsets.US_ASCII));
+        header.putInt(2).putInt(header.capacity()).putInt(0);
+        CRC32C checksum = new CRC32C();
+        checksum.update(header.array(), 0, header.position());
         kernel.disk.put(
-                "0000000001.journal", "DRAGOMAN\0\0\0\2whatever follows then".getBytes(StandardCharsets.US_ASCII));
+                "0000000001.journal", header.putInt((int) checksum.getValue()).array());
         Map<String, Integer> before = kernel.disk.fingerprint();
 
         assertThatThrownBy(kernel::start).hasMessageContaining("is in store format 2");
         assertThat(kernel.disk.fingerprint()).isEqualTo(before);
+    }
+
+    @Test
+    void damageFromTheVersionOnIsNotTakenForANewerFormat() {
+        Arrays.fill(kernel.disk.bytes("0000000001.journal"), 11, 20, (byte) 7);
+
+        assertThatThrownBy(kernel::start).hasMessageContaining("0000000001.journal is damaged at offset 0");
     }
 
     @Test

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * this file's volume (1)  volume count (1)  each volume's name  zeros up to a multiple of 8  CRC32C of all that (4)
  * </pre>
  *
+ * Every format must keep the first three fields and the checksum, by which a newer one is told from damage.
+ *
  * @param salt a random number that starts each of this segment's batches, so that neither what is left from the file's
  *     earlier use nor a message's body can pass for one
  * @param previousBatches how many the segment before has. They were synced before this header was written
@@ -31,8 +33,6 @@ record SegmentHeader(int number, long salt, int previousBatches, long keyCheck, 
     static final int FORMAT_VERSION = 1;
 
     private static final byte[] MAGIC = "DRAGOMAN".getBytes(US_ASCII);
-    // No format will have a higher one, so that is damage.
-    private static final int MAX_VERSION = 255;
     private static final int FIELDS_OFFSET = 16;
     private static final int MAX_BYTES = 8192;
 
@@ -41,16 +41,12 @@ record SegmentHeader(int number, long salt, int previousBatches, long keyCheck, 
         ByteBuffer bytes = ByteBuffer.allocate(MAX_BYTES);
         file.read(bytes, 0);
         int size = bytes.getInt(FIELDS_OFFSET - Integer.BYTES);
-        if (!Arrays.equals(bytes.array(), 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
-            return null;
-        }
-        // A damaged version is told from a newer one by the checksum, which fits the version that was written.
-        int version = bytes.getInt(MAGIC.length);
-        bytes.putInt(MAGIC.length, FORMAT_VERSION);
-        boolean intact = size > FIELDS_OFFSET
+        boolean intact = Arrays.equals(bytes.array(), 0, MAGIC.length, MAGIC, 0, MAGIC.length)
+                && size > FIELDS_OFFSET
                 && size <= bytes.position()
                 && bytes.getInt(size - Integer.BYTES) == checksum(bytes.array(), size);
-        if (version > FORMAT_VERSION && version <= MAX_VERSION && !intact) {
+        int version = bytes.getInt(MAGIC.length);
+        if (intact && version > FORMAT_VERSION) {
             throw new StoreException(
                     path + " is in store format " + version + ", and this Dragoman reads formats up to "
                             + FORMAT_VERSION + ". Run the newer Dragoman that wrote it; nothing was changed");
