@@ -1,9 +1,8 @@
 package io.dragoman.kernel.backlog;
 
-import io.dragoman.kernel.limit.Budget;
-
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.kernel.limit.Budget;
 import org.jspecify.annotations.Nullable;
 
 /**
