@@ -116,6 +116,7 @@ final class EveryRecord {
     private static void fillQueues(TestKernel kernel, TestClient client) {
         client.ask(done -> client.session.send(richMessage(), done));
         client.send("queue://fast", "in the other journal");
+        kernel.await(kernel.inspector().pause("fast", true));
         client.send("queue://packed", FILLER);
         client.send("queue://tried", "accepted", "failed");
         Inbox tried = client.consume(options("queue://tried"), 2);
@@ -138,6 +139,8 @@ final class EveryRecord {
                 .withEqualsForType(Address::equals, Address.class)
                 .ignoringFieldsMatchingRegexes("(?i).*footprint.*", "body.content")
                 .isEqualTo(richMessage());
+        assertThat(kernel.queue("fast").paused()).isTrue();
+        kernel.await(kernel.inspector().pause("fast", false));
         assertThat(kernel.drain("queue://fast")).containsExactly("in the other journal");
         assertThat(kernel.drain("queue://packed")).containsExactly(FILLER);
         Inbox tried = client.consume("queue://tried");

@@ -1,5 +1,8 @@
 package io.dragoman.kernel;
 
+import io.dragoman.kernel.policy.Policy;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static io.dragoman.kernel.TestClient.options;
 import static io.dragoman.kernel.TestKernel.message;
 import static io.dragoman.kernel.TestKernel.policy;
@@ -118,6 +121,19 @@ class SlowConsumerTest {
             }
         }
         assertThat(kernel.resume("device").inbox.acceptAll()).containsExactly("A1", "C2", "B3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPendingLimitCanSpareDurableSubscriptions(boolean limitDurable) {
+        Policy policy = policy("topic://t").with(Setting.PENDING_LIMIT, 1L).with(Setting.LIMIT_DURABLE, limitDurable);
+        TestClient client = kernel.startWith(policy).connect();
+        Inbox plain = client.consume(options("topic://t"), 0);
+        Inbox durable = client.consume(options("topic://t").withName(new SubscriptionName(null, "s"), true, false), 0);
+        client.send("topic://t", "1", "2");
+
+        assertThat(plain.catchUp()).containsExactly("2");
+        assertThat(durable.catchUp()).isEqualTo(limitDurable ? List.of("2") : List.of("1", "2"));
     }
 
     @Test

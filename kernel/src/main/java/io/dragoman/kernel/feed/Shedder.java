@@ -238,7 +238,7 @@ final class Shedder {
     }
 
     private Share shareFor(Rules rules) {
-        AddressPattern limitedBy = rules.limitedBy();
+        AddressPattern limitedBy = backlog.isDurable() && !rules.get(Setting.LIMIT_DURABLE) ? null : rules.limitedBy();
         // Named by the pattern, so that stored entries keep their share when other policies come and go.
         int number = limitedBy == null
                 ? UNLIMITED_SHARE

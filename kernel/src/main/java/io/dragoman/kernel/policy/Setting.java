@@ -18,6 +18,9 @@ public final class Setting<T> {
     /** Zero leaves it to {@link #PENDING_LIMIT}. Of the two, the more specific one counts. */
     public static final Setting<Double> PENDING_LIMIT_MULTIPLIER = forTopics("pending_limit_multiplier", 0.0);
 
+    /** Whether a pending limit holds for durable subscriptions too. */
+    public static final Setting<Boolean> LIMIT_DURABLE = forTopics("limit_durable", true);
+
     public static final Setting<Long> SPOOL_LIMIT = forTopics("spool_limit", 1L << 30);
     public static final Setting<Eviction> EVICTION = forTopics("eviction", Eviction.OLDEST);
     public static final Setting<String> EVICTION_PROPERTY = forTopics("eviction_property", "");

@@ -160,14 +160,14 @@ final class PolicyEntries {
         abort("abortSlowAckConsumerStrategy");
     }
 
+    /** ActiveMQ's limit spares durable subscriptions. */
     private void pendingLimit(Setting<?> setting, Number limit, Element strategy) {
         if (set(setting, limit, strategy) && limit.doubleValue() >= 0) {
-            strategy.remark("the limit now discards from durable subscriptions too. "
-                    + "Set pending_limit = -1 for the topics that have them");
+            set(Setting.LIMIT_DURABLE, false, strategy);
         }
     }
 
-    private void abort(String name) {
+private void abort(String name) {
         entry.one("slowConsumerStrategy", name).ifPresent(strategy -> {
             long millis = strategy.number("maxSlowDuration").orElse(30_000L);
             if (set(Setting.SLOW_CONSUMER_TIMEOUT, duration(millis), strategy)) {

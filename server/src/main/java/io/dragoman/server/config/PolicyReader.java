@@ -30,6 +30,7 @@ final class PolicyReader {
             new Key<>(Setting.RECOVERY_DURATION, PolicyReader::duration),
             new Key<>(Setting.RECOVERY_COUNT, value -> value.integer(1, MAX_COUNT)),
             new Key<>(Setting.DISPATCH, value -> choice(value, Setting.Dispatch.values())),
+            new Key<>(Setting.LIMIT_DURABLE, Value::flag),
             new Key<>(Setting.HOLD_UNTIL_SUBSCRIBED, Value::flag),
             new Key<>(Setting.SUBSCRIPTION_EXPIRY, PolicyReader::durationOrOff),
             new Key<>(Setting.SUBSCRIPTION_GRACE, PolicyReader::durationOrOff),
