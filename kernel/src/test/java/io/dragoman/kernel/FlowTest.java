@@ -1,22 +1,21 @@
 package io.dragoman.kernel;
 
-import io.dragoman.api.session.SubscriptionName;
-import io.dragoman.api.message.Assurance;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static io.dragoman.kernel.TestClient.options;
 import static io.dragoman.kernel.TestKernel.message;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.message.Assurance;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.SubscriptionName;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FlowTest {
     private static final String KILOBYTE = "x".repeat(1000);
@@ -77,7 +76,9 @@ class FlowTest {
         for (int i = 0; i < 2000; i++) {
             String address = (kind.equals("queues") ? "queue" : "topic") + "://devices.device-" + i;
             if (kind.equals("kept sessions")) {
-                kernel.resume("device-" + i).subscribe(address, Assurance.AT_LEAST_ONCE).close();
+                kernel.resume("device-" + i)
+                        .subscribe(address, Assurance.AT_LEAST_ONCE)
+                        .close();
             } else if (!kind.equals("queues")) {
                 SubscriptionName name = new SubscriptionName("application", "device-" + i);
                 client.consume(options(address).withName(name, true, false), 0).close();
@@ -85,7 +86,9 @@ class FlowTest {
             client.send(address, "waiting");
         }
 
-        assertThat(kernel.await(kernel.cutPowerAndRestart().inspector().census(0)).backlog()).isEqualTo(2000);
+        assertThat(kernel.await(kernel.cutPowerAndRestart().inspector().census(0))
+                        .backlog())
+                .isEqualTo(2000);
     }
 
     @Test

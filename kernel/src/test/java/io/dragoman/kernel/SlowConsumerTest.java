@@ -1,8 +1,5 @@
 package io.dragoman.kernel;
 
-import io.dragoman.kernel.policy.Policy;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static io.dragoman.kernel.TestClient.options;
 import static io.dragoman.kernel.TestKernel.message;
 import static io.dragoman.kernel.TestKernel.policy;
@@ -13,6 +10,7 @@ import io.dragoman.api.message.Assurance;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SlowConsumerTest {
     private static final String[] DIGITS = "0123456789".split("");

@@ -95,7 +95,10 @@ class ArchitectureTest {
 
     @Test
     void theKernelUsesOnlyTheApiAndLz4() {
-        holds(usesOnly(in(KERNEL).or(in(API)).or(LOGGING).or(JDK_JAVAX).or(resideInAnyPackage("net.jpountz.lz4"))), KERNEL, SERVER);
+        holds(
+                usesOnly(in(KERNEL).or(in(API)).or(LOGGING).or(JDK_JAVAX).or(resideInAnyPackage("net.jpountz.lz4"))),
+                KERNEL,
+                SERVER);
         holds(neverUses(resideInAnyPackage("io.dragoman.api.protocol")), KERNEL, SERVER);
     }
 
@@ -212,7 +215,7 @@ class ArchitectureTest {
     }
 
     private static List<Plugin> readPlugins() {
-        
+
         try (Stream<Path> folders = Files.list(Checkout.file(""))) {
             return folders.map(folder -> folder.getFileName().toString())
                     .filter(module -> module.matches("(protocol|store|login)-.*"))

@@ -21,7 +21,8 @@ class FullStoreTest {
         try (Pipeline device = new Pipeline(broker);
                 Pipeline consumer = new Pipeline(broker)) {
             CompletableFuture<Void> published = CompletableFuture.runAsync(() -> device.publish(MESSAGES));
-            await().until(() -> broker.admin("/api/v1/store").required("state").asText().equals("full"));
+            await().until(() ->
+                    broker.admin("/api/v1/store").required("state").asText().equals("full"));
             assertThat(Gateway.depth(broker)).isLessThan((4 << 20) / Pipeline.BODY_BYTES);
             assertThat(published).isNotDone();
 
@@ -30,7 +31,8 @@ class FullStoreTest {
         }
 
         assertThat(broker.log()).contains("has reached [store] max_size");
-        assertThat(broker.folder().resolve("archive/journal/0000000001.journal")).isNotEmptyFile();
+        assertThat(broker.folder().resolve("archive/journal/0000000001.journal"))
+                .isNotEmptyFile();
         assertThat(broker.data().resolve("journal/0000000001.journal")).doesNotExist();
     }
 }

@@ -21,8 +21,7 @@ public final class Checkout {
     /** The jar that the build put in the plugins folder for {@code mqtt} or {@code amqp}. */
     public static Path pluginJar(String id) {
         try (Stream<Path> files = Files.list(file("plugins"))) {
-            List<Path> jars = files.filter(
-                            path -> path.getFileName().toString().matches("[a-z]+-" + id + "-.*\\.jar"))
+            List<Path> jars = files.filter(path -> path.getFileName().toString().matches("[a-z]+-" + id + "-.*\\.jar"))
                     .toList();
             if (jars.size() != 1) {
                 throw new AssertionError("expected one jar for the plugin " + id + ", found " + jars);

@@ -167,7 +167,7 @@ final class PolicyEntries {
         }
     }
 
-private void abort(String name) {
+    private void abort(String name) {
         entry.one("slowConsumerStrategy", name).ifPresent(strategy -> {
             long millis = strategy.number("maxSlowDuration").orElse(30_000L);
             if (set(Setting.SLOW_CONSUMER_TIMEOUT, duration(millis), strategy)) {
