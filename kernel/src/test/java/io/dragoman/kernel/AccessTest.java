@@ -102,6 +102,17 @@ class AccessTest {
     }
 
     @Test
+    void nobodyMakesAVirtualQueueCollectWhatItMayNotReceive() {
+        TestClient ann = as("ann");
+        Address copies = Address.queue("Consumer.ann.VirtualTopic.>");
+        assertThat(ann.ask(done -> ann.session.create(copies, done)).reason()).isEqualTo(NOT_ALLOWED);
+        assertThat(ann.send(message(copies.toString(), "x")).reason()).isEqualTo(NOT_ALLOWED);
+        assertThat(ann.send(message("topic://all", "x").replyTo(copies)).reason())
+                .isEqualTo(NOT_ALLOWED);
+        ann.send("queue://Consumer.ann.VirtualTopic.open", "allowed");
+    }
+
+    @Test
     void aListingShowsOnlyWhatTheClientHasARightTo() {
         as("root").send("queue://A", "x");
         as("ann").send("queue://Consumer.ann.q", "x");

@@ -80,8 +80,11 @@ public final class VirtualTopics {
 
     /** The topics of whose messages a queue gets copies; null for an ordinary queue. */
     public static @Nullable AddressPattern topicsOf(Address queue) {
+        if (!queue.name().startsWith(CONSUMER + ".")) {
+            return null;
+        }
         String[] parts = queue.name().split("\\.", 3);
-        if (parts.length < 3 || !parts[0].equals(CONSUMER) || !parts[2].startsWith(TOPIC + ".")) {
+        if (parts.length < 3 || !parts[2].startsWith(TOPIC + ".")) {
             return null;
         }
         Address written = Address.topic(parts[2]);

@@ -42,7 +42,7 @@ final class Gatekeeper {
         checkSend(message.address());
         Address replyTo = message.replyTo();
         // Otherwise a responder would lend its own rights to whoever asks it something.
-        if (replyTo != null && !permissions.maySend(replyTo) && !mayReceive(AddressPattern.exactly(replyTo))) {
+        if (replyTo != null && !maySend(replyTo) && !mayReceive(AddressPattern.exactly(replyTo))) {
             throw denial("ask for a reply at " + replyTo);
         }
         return message.properties().isEmpty() ? message : checkProperties(message);
@@ -53,6 +53,7 @@ final class Gatekeeper {
         if (!permissions.maySend(address) || isBookmark(address)) {
             throw denial("send to " + address);
         }
+        checkCollect(address);
     }
 
     void checkReceive(AddressPattern source) {
@@ -70,6 +71,7 @@ final class Gatekeeper {
         if (!maySee(address)) {
             throw denial("create " + address);
         }
+        checkCollect(address);
     }
 
     void checkDelete(Address address) {
@@ -84,7 +86,7 @@ final class Gatekeeper {
 
     boolean may(Right right, Address address) {
         return switch (right) {
-            case SEND -> permissions.maySend(address);
+            case SEND -> maySend(address);
             case RECEIVE -> permissions.isUnrestricted() || mayReceive(AddressPattern.exactly(address));
             case MANAGE -> permissions.allows(right, AddressPattern.exactly(address));
         };
@@ -107,6 +109,25 @@ final class Gatekeeper {
     /** Whether the client may learn that a destination exists. */
     boolean maySee(Address address) {
         return may(Right.SEND, address) || may(Right.RECEIVE, address) || may(Right.MANAGE, address);
+    }
+
+    private boolean maySend(Address address) {
+        return permissions.maySend(address) && mayCollect(address);
+    }
+
+    private void checkCollect(Address address) {
+        if (!mayCollect(address)) {
+            throw denial("use " + address + " without the right to receive from " + VirtualTopics.topicsOf(address));
+        }
+    }
+
+    /** A virtual topic's queue appears with any use. It then stores its topics' messages, and may hold senders back. */
+    private boolean mayCollect(Address address) {
+        if (permissions.isUnrestricted() || !address.isQueue()) {
+            return true;
+        }
+        AddressPattern topics = VirtualTopics.topicsOf(address);
+        return topics == null || permissions.allows(Right.RECEIVE, topics);
     }
 
     private Message checkProperties(Message message) {
