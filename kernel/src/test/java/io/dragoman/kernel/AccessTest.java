@@ -16,6 +16,7 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.PartingMessage;
@@ -208,6 +209,18 @@ class AccessTest {
         assertThat(wills.acceptAll()).containsExactly("before", "secret");
         assertThat(ann.ask(done -> ann.session.deleteDurable(NAME, done)).reason())
                 .isEqualTo(NOT_FOUND);
+    }
+
+    @Test
+    void aMessageForAnyOneSubscriberGoesToAnotherWhenItsOwnLosesTheRight() {
+        TestClient ann = as("ann");
+        ann.consume(durable("topic://all"), 0);
+        TestClient root = as("root");
+        root.sendWith("topic://all", "job", Property.DELIVERY, "any");
+        Inbox other = root.consume("topic://all");
+
+        kernel.enforce(policy(OWN_TOPICS));
+        assertThat(other.acceptAll()).containsExactly("job");
     }
 
     @Test

@@ -133,11 +133,12 @@ public final class TopicSubscriptions {
 
     /** Deletes those without a consumer whose users may no longer read their sources, and says how many. */
     public int deleteForbidden(BiPredicate<Identity, AddressPattern> allowed) {
-        List<Feed> forbidden = byFeed.values().stream()
+        List<Open> forbidden = byFeed.values().stream()
                 .filter(open -> open.feed.takerCount() == 0 && !allowed.test(open.user, open.options.source()))
-                .map(open -> open.feed)
                 .toList();
-        deleteAll(forbidden, ENDED);
+        // All leave their topics first, so that none is passed what another was to deliver.
+        forbidden.forEach(this::unlist);
+        forbidden.forEach(open -> drop(open, ENDED));
         return forbidden.size();
     }
 
