@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,13 +18,14 @@ import org.slf4j.LoggerFactory;
 /**
  * Finds out who a client is, for every protocol and for the admin port. Any thread may use it.
  *
- * <p>Even a password that is remembered waits its turn in the pool. Were it answered at once, the lack of an answer
- * would show a wrong guess, and guesses would cost nothing.
+ * <p>A login passes two pools. The first asks the plugins and the remembered passwords, and the second computes hashes.
+ * With one, a few dozen clients that retry a wrong password would keep everyone else past the handshake's timeout.
  */
 public final class Logins {
     static final long FAILURE_DELAY_MILLIS = 500;
 
     private static final Logger LOG = LoggerFactory.getLogger(Logins.class);
+    private static final int POOL_THREADS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
     private static final int MAX_WAITING = 50_000;
     private static final int MAX_PASSWORD_BYTES = 16 << 10;
     private static final int MAX_LOGGED_NAME_LENGTH = 100;
@@ -39,8 +41,11 @@ public final class Logins {
 
     private record Known(Accounts accounts, Passwords passwords) {}
 
-    private final LoginPool pool =
-            new LoginPool(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), MAX_WAITING);
+    private record Attempt(
+            String user, Bytes password, InetAddress from, BooleanSupplier wanted, CompletableFuture<Outcome> outcome) {}
+
+    private final LoginPool screening = new LoginPool(POOL_THREADS, MAX_WAITING);
+    private final LoginPool hashing = new LoginPool(POOL_THREADS, MAX_WAITING);
     private volatile Known known;
 
     public Logins(Accounts accounts) {
@@ -87,28 +92,43 @@ public final class Logins {
             fail(user, from, outcome);
             return outcome;
         }
-        Bytes own = Bytes.wrap(password.toArray());
-        if (!pool.offer(networkOf(from), () -> verify(user, own, from, wanted, outcome))) {
-            outcome.complete(Outcome.refused(Refusal.Reason.LIMIT, "too many logins are waiting. Try again later"));
-        }
+        submit(screening, new Attempt(user, Bytes.wrap(password.toArray()), from, wanted, outcome), this::screen);
         return outcome;
     }
 
-    private void verify(
-            String user, Bytes password, InetAddress from, BooleanSupplier wanted, CompletableFuture<Outcome> outcome) {
-        if (!wanted.getAsBoolean()) {
-            outcome.complete(Outcome.refused(Refusal.Reason.NOT_AUTHENTICATED, "the client has gone"));
-            return;
-        }
-        Identity identity = identify(known, user, password);
-        if (identity == null) {
-            fail(user, from, outcome);
-        } else {
-            outcome.complete(new Outcome(identity, null));
+    private static void submit(LoginPool pool, Attempt attempt, Consumer<Attempt> step) {
+        Runnable turn = () -> {
+            if (attempt.wanted.getAsBoolean()) {
+                step.accept(attempt);
+            } else {
+                attempt.outcome.complete(Outcome.refused(Refusal.Reason.NOT_AUTHENTICATED, "the client has gone"));
+            }
+        };
+        if (!pool.offer(networkOf(attempt.from), turn)) {
+            attempt.outcome.complete(
+                    Outcome.refused(Refusal.Reason.LIMIT, "too many logins are waiting. Try again later"));
         }
     }
 
-    private static @Nullable Identity identify(Known known, String user, Bytes password) {
+    private void screen(Attempt attempt) {
+        Identity identity = identifyQuickly(known, attempt.user, attempt.password);
+        if (identity == null) {
+            submit(hashing, attempt, this::hash);
+        } else {
+            attempt.outcome.complete(new Outcome(identity, null));
+        }
+    }
+
+    private void hash(Attempt attempt) {
+        Known current = known;
+        if (current.passwords.isRight(attempt.user, attempt.password)) {
+            attempt.outcome.complete(new Outcome(withRoles(current, attempt.user, Identity.Proof.PASSWORD), null));
+        } else {
+            fail(attempt.user, attempt.from, attempt.outcome);
+        }
+    }
+
+    private static @Nullable Identity identifyQuickly(Known known, String user, Bytes password) {
         for (Authenticator authenticator : known.accounts.authenticators()) {
             try {
                 Identity vouched = authenticator.authenticate(user, password).orElse(null);
@@ -123,7 +143,7 @@ public final class Logins {
                         fault.getClass().getName());
             }
         }
-        return known.passwords.isRight(user, password) ? withRoles(known, user, Identity.Proof.PASSWORD) : null;
+        return known.passwords.isPlainlyRight(user, password) ? withRoles(known, user, Identity.Proof.PASSWORD) : null;
     }
 
     private static Identity withRoles(Known known, String user, Identity.Proof proof) {

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,10 +17,12 @@ import org.jspecify.annotations.Nullable;
  * login with it is slow. Any thread that may block can use it.
  */
 final class Passwords {
+    private static final long WARY_NANOS = Duration.ofMinutes(1).toNanos();
+
     private final Map<String, PasswordHash> byUser;
     private final List<PasswordHash> decoys;
     private final byte[] salt = new byte[32];
-    private final Map<String, byte[]> provenByHash = new ConcurrentHashMap<>();
+    private final Map<String, Proven> provenByHash = new ConcurrentHashMap<>();
 
     /** What was proven for hashes that are still in use is kept, or a reload would make every next login slow. */
     Passwords(Map<String, PasswordHash> byUser, @Nullable Passwords earlier) {
@@ -36,6 +39,17 @@ final class Passwords {
         }
     }
 
+    /**
+     * Whether it is the remembered password. A no is free, and would let a guesser test passwords as fast as it can
+     * connect. So after one wrong password the answer is no for a while, and only {@link #isRight} tells.
+     */
+    boolean isPlainlyRight(String user, Bytes password) {
+        byte[] digest = digest(password);
+        PasswordHash hash = byUser.get(user);
+        Proven proven = hash == null ? null : provenByHash.get(hash.toString());
+        return proven != null && proven.matchesUnlessWary(digest);
+    }
+
     boolean isRight(String user, Bytes password) {
         PasswordHash hash = byUser.get(user);
         if (hash == null) {
@@ -47,12 +61,13 @@ final class Passwords {
             return false;
         }
         byte[] digest = digest(password);
-        if (MessageDigest.isEqual(digest, provenByHash.get(hash.toString()))) {
+        Proven proven = provenByHash.get(hash.toString());
+        if (proven != null && proven.matches(digest)) {
             return true;
         }
         boolean right = hash.matches(password);
         if (right) {
-            provenByHash.put(hash.toString(), digest);
+            provenByHash.putIfAbsent(hash.toString(), new Proven(digest));
         }
         return right;
     }
@@ -64,6 +79,31 @@ final class Passwords {
             return sha256.digest(secret.toArray());
         } catch (GeneralSecurityException everyJdkHasIt) {
             throw new IllegalStateException(everyJdkHasIt);
+        }
+    }
+
+    private static final class Proven {
+        private final byte[] digest;
+        private long waryUntilNanos = System.nanoTime();
+
+        Proven(byte[] digest) {
+            this.digest = digest;
+        }
+
+        boolean matches(byte[] offered) {
+            return MessageDigest.isEqual(offered, digest);
+        }
+
+        synchronized boolean matchesUnlessWary(byte[] offered) {
+            long nowNanos = System.nanoTime();
+            if (nowNanos - waryUntilNanos < 0) {
+                return false;
+            }
+            boolean right = matches(offered);
+            if (!right) {
+                waryUntilNanos = nowNanos + WARY_NANOS;
+            }
+            return right;
         }
     }
 }

@@ -7,11 +7,14 @@ import static org.awaitility.Awaitility.await;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.kernel.access.AccessPolicy;
 import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +38,38 @@ class LoginsTest {
         logins.replace(accounts(PasswordHash.of("new", PasswordHash.MIN_ITERATIONS)));
         assertThat(check(logins, "ann", "sécret").identity()).isNull();
         assertThat(check(logins, "ann", "new").refusal()).isNull();
+    }
+
+    @Test
+    void aRememberedPasswordDoesNotWaitForTheHashesOfOthers() throws UnknownHostException {
+        PasswordHash slow = PasswordHash.parse(HASH.toString().replace("i=1000$", "i=200000$"));
+        Logins logins = new Logins(new Accounts(accounts(HASH).policy(), Map.of("ann", HASH, "bob", slow), List.of()));
+        assertThat(check(logins, "ann", "sécret").refusal()).isNull();
+        AtomicBoolean guessing = new AtomicBoolean(true);
+        List<CompletableFuture<Logins.Outcome>> guesses = new ArrayList<>();
+        for (int i = 0; i < 50 * Runtime.getRuntime().availableProcessors(); i++) {
+            InetAddress from = InetAddress.getByAddress(new byte[] {127, 1, (byte) (i >> 8), (byte) i});
+            guesses.add(logins.check("bob", Bytes.utf8("guess"), from, guessing::get));
+        }
+        try {
+            assertThat(check(logins, "ann", "sécret").refusal()).isNull();
+            assertThat(guesses.get(guesses.size() / 2)).isNotDone();
+        } finally {
+            guessing.set(false);
+        }
+    }
+
+    @Test
+    void oneWrongGuessEndsTheQuickAnswersButNotTheLogins() {
+        Passwords passwords = new Passwords(Map.of("ann", HASH), null);
+        Bytes right = Bytes.utf8("sécret");
+        assertThat(passwords.isPlainlyRight("ann", right)).isFalse();
+        assertThat(passwords.isRight("ann", right)).isTrue();
+        assertThat(passwords.isPlainlyRight("ann", right)).isTrue();
+
+        assertThat(passwords.isPlainlyRight("ann", Bytes.utf8("guess"))).isFalse();
+        assertThat(passwords.isPlainlyRight("ann", right)).isFalse();
+        assertThat(passwords.isRight("ann", right)).isTrue();
     }
 
     @Test
