@@ -4,7 +4,6 @@ import io.dragoman.api.access.Authenticator;
 import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.session.Refusal;
-import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +28,6 @@ public final class Logins {
     private static final int MAX_WAITING = 50_000;
     private static final int MAX_PASSWORD_BYTES = 16 << 10;
     private static final int MAX_LOGGED_NAME_LENGTH = 100;
-    private static final int IPV6_NETWORK_BYTES = 8;
 
     /** An identity or a refusal. */
     public record Outcome(
@@ -104,7 +102,7 @@ public final class Logins {
                 attempt.outcome.complete(Outcome.refused(Refusal.Reason.NOT_AUTHENTICATED, "the client has gone"));
             }
         };
-        if (!pool.offer(networkOf(attempt.from), turn)) {
+        if (!pool.offer(ClientNetworks.of(attempt.from), turn)) {
             attempt.outcome.complete(
                     Outcome.refused(Refusal.Reason.LIMIT, "too many logins are waiting. Try again later"));
         }
@@ -162,12 +160,5 @@ public final class Logins {
         Outcome wrong = Outcome.refused(Refusal.Reason.NOT_AUTHENTICATED, "the user name or password is wrong");
         CompletableFuture.delayedExecutor(FAILURE_DELAY_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
                 .execute(() -> outcome.complete(wrong));
-    }
-
-    /** One machine may have a whole IPv6 network of addresses. */
-    private static Object networkOf(InetAddress address) {
-        return address instanceof Inet6Address
-                ? Bytes.wrap(address.getAddress()).slice(0, IPV6_NETWORK_BYTES)
-                : address;
     }
 }

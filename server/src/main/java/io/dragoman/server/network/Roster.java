@@ -1,13 +1,11 @@
 package io.dragoman.server.network;
 
 import io.dragoman.api.session.Refusal;
+import io.dragoman.server.access.ClientNetworks;
 import io.dragoman.server.config.Limits;
 import io.netty.channel.Channel;
-import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * could keep all others out without logging in.
  */
 public final class Roster {
-    private static final int IPV6_NETWORK_BYTES = 8;
-
     private final Limits.Connections limits;
     private final NavigableMap<Long, OpenConnection> open = new TreeMap<>();
     private final Set<OpenConnection> inHandshake = new LinkedHashSet<>();
@@ -69,7 +65,9 @@ public final class Roster {
     /** Counts a connection that has logged in, anew if it did so before, or says why it may not stay. */
     synchronized @Nullable Refusal admit(OpenConnection entry) {
         uncount(entry);
-        InetAddress network = networkOf(entry.address());
+        InetSocketAddress client = entry.address();
+        InetAddress address = client == null ? null : client.getAddress();
+        InetAddress network = address == null ? null : ClientNetworks.of(address);
         String user = entry.user();
         if (admitted >= limits.inAll()) {
             return full("the broker", limits.inAll(), "");
@@ -118,20 +116,5 @@ public final class Roster {
         return new Refusal(
                 Refusal.Reason.LIMIT,
                 who + " has reached its limit of " + limit + " connections (limits.max_connections" + keySuffix + ")");
-    }
-
-    /** One IPv6 machine may use any address of its /64. */
-    private static @Nullable InetAddress networkOf(@Nullable InetSocketAddress client) {
-        InetAddress address = client == null ? null : client.getAddress();
-        if (!(address instanceof Inet6Address)) {
-            return address;
-        }
-        byte[] bytes = address.getAddress();
-        Arrays.fill(bytes, IPV6_NETWORK_BYTES, bytes.length, (byte) 0);
-        try {
-            return InetAddress.getByAddress(bytes);
-        } catch (UnknownHostException impossible) {
-            throw new IllegalStateException("an address has its own length", impossible);
-        }
     }
 }
