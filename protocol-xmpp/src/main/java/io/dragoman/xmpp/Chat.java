@@ -39,6 +39,9 @@ final class Chat {
         } else if (!stanza.isQuery()) {
             Resource.Query query =
                     new Resource.Query(stanza.to(), stanza.reply().id());
+            if (!directory.owes(self, query)) {
+                requireRightToReach(stanza.to());
+            }
             directory.answer(self, query, Letter.of(stanza.element()));
         } else if (stanza.to().isBare()) {
             queryToServer(stanza);

@@ -96,6 +96,10 @@ final class Directory {
         }
     }
 
+    synchronized boolean owes(Resource resource, Resource.Query query) {
+        return resource.openQueries.containsKey(query);
+    }
+
     /** Passes on an answer. If there is no room for it, an asker that still waits gets an error instead. */
     synchronized void answer(Resource from, Resource.Query query, Letter answer) {
         Reply awaited = from.openQueries.remove(query);
