@@ -58,7 +58,8 @@ final class Client {
         intake = new Intake(stream, session);
         mailbox = new Mailbox(stream, output);
         subscriptions = new Subscriptions(this);
-        resource = new Resource(jid, mailbox, task -> stream.execute(() -> task.accept(subscriptions)));
+        boolean proven = connection.user() != null;
+        resource = new Resource(jid, proven, mailbox, task -> stream.execute(() -> task.accept(subscriptions)));
         chat = new Chat(session, server.directory(), resource, subscriptions);
         pubsub = new PubSub(this);
         seats = new Seats(this);

@@ -22,12 +22,22 @@ import org.jspecify.annotations.Nullable;
 final class Directory {
     private final Map<Jid, Map<Jid, Resource>> byAccount = new HashMap<>();
 
-    /** The kernel has already ended any earlier holder of the address, which may not have heard yet. */
+    /**
+     * The kernel has already ended any earlier holder of the address, which may not have heard yet. But it keeps users
+     * apart, so it does not see that a client has claimed a name which another has proved. That client must go.
+     */
     synchronized void add(Resource resource) {
+        Resource sibling = accountOf(resource.jid).stream().findFirst().orElse(null);
+        if (sibling != null && sibling.proven != resource.proven) {
+            List<Resource> claimants = resource.proven ? resourcesOf(resource.jid) : List.of(resource);
+            claimants.forEach(each -> evict(each, "a user has logged in with this name"));
+            if (!resource.proven) {
+                return;
+            }
+        }
         Resource earlier = find(resource.jid);
         if (earlier != null) {
-            remove(earlier);
-            earlier.mailbox.evict(StreamError.Condition.CONFLICT.because("another connection has bound this resource"));
+            evict(earlier, "another connection has bound this resource");
         }
         byAccount
                 .computeIfAbsent(resource.jid.bare(), account -> new LinkedHashMap<>(2))
@@ -157,6 +167,11 @@ final class Directory {
         if (!taken) {
             throw full(to);
         }
+    }
+
+    private void evict(Resource resource, String cause) {
+        remove(resource);
+        resource.mailbox.evict(StreamError.Condition.CONFLICT.because(cause));
     }
 
     private List<Resource> audience(Jid jid) {

@@ -15,6 +15,9 @@ final class Resource {
     final Jid jid;
     final Mailbox mailbox;
 
+    /** Whether a login proved its account's name. A broker without users takes any name. */
+    final boolean proven;
+
     /** Runs a task on this client's thread, with its subscriptions. */
     final Consumer<Consumer<Subscriptions>> subscriptions;
 
@@ -30,8 +33,9 @@ final class Resource {
 
     int priority;
 
-    Resource(Jid jid, Mailbox mailbox, Consumer<Consumer<Subscriptions>> subscriptions) {
+    Resource(Jid jid, boolean proven, Mailbox mailbox, Consumer<Consumer<Subscriptions>> subscriptions) {
         this.jid = jid;
+        this.proven = proven;
         this.mailbox = mailbox;
         this.subscriptions = subscriptions;
     }

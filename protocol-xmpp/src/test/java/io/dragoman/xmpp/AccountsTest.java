@@ -42,6 +42,19 @@ class AccountsTest {
         assertThat(ann.heard()).contains("answer").doesNotContain("smuggled");
     }
 
+    @Test
+    void aNameThatWasOnlyClaimedGivesWayToItsUser() {
+        Peer earlier = new Peer("ann", "other", false);
+        Peer ann = new Peer("ann", "r", true);
+        Peer later = new Peer("ann", "r", false);
+
+        new Peer("bob", "r", true).send("<message to='ann@localhost/r'><body>private</body></message>");
+
+        assertThat(ann.heard()).contains("private").doesNotContain("<conflict");
+        assertThat(earlier.heard()).contains("<conflict");
+        assertThat(later.heard()).contains("<conflict").doesNotContain("private");
+    }
+
     private static <T> T fake(Class<T> type, InvocationHandler handler) {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
