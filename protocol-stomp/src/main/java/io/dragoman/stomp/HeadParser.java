@@ -138,7 +138,9 @@ final class HeadParser {
                 colon++;
             }
             if (colon == start || colon == end) {
-                throw new Fault("the header line " + quoted(start, end) + " is not name:value");
+                // The cause is logged, and a line of a login may be its password.
+                String which = complete.connects() ? Integer.toString(line) : quoted(start, end);
+                throw new Fault("the header line " + which + " is not name:value");
             }
             if (escaped) {
                 frame.add(start, unescape(start, colon, version), colon + 1, unescape(colon + 1, end, version));

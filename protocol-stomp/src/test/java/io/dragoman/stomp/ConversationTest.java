@@ -59,6 +59,14 @@ class ConversationTest {
     }
 
     @Test
+    void aMalformedLoginIsNotQuoted() {
+        FakeHost host = new FakeHost().receive("CONNECT\nlogin:ann\npasscode=sesame\n\n\0");
+
+        assertThat(host.aborts).singleElement().asString().contains("name:value");
+        assertThat(host.aborts + host.written()).doesNotContain("sesame");
+    }
+
+    @Test
     void aSendsReceiptWaitsForEarlierSendsAndOtherReceiptsDoNot() {
         FakeHost host = FakeHost.connected("1.2").receive(SEND + SEND + send("sent"));
         host.receive("SUBSCRIBE\nid:s\ndestination:/queue/q\nreceipt:subscribed\n\n\0");
