@@ -1,5 +1,6 @@
 package io.dragoman.openwire;
 
+import io.dragoman.api.access.Right;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.protocol.Connection;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.apache.activemq.command.ActiveMQDestination;
 import org.apache.activemq.command.ActiveMQMessage;
 import org.apache.activemq.command.ProducerId;
 import org.apache.activemq.command.ProducerInfo;
@@ -95,6 +97,7 @@ final class Producers {
         Send send = new Send(sent, reply);
         try {
             List<Address> targets = Destinations.addresses(sent.getDestination());
+            checkReplyParts(sent.getReplyTo());
             Message message = decode(sent, targets.get(0));
             if (sent.isCompressed()) {
                 send.countInflation(message.footprint());
@@ -117,6 +120,18 @@ final class Producers {
                 transactions.doom(sent.getTransactionId(), fault.description());
             }
             send.finish(fault);
+        }
+    }
+
+    /** The kernel sees only the first part of a composite reply address, but an OpenWire responder sends to all. */
+    private void checkReplyParts(@Nullable ActiveMQDestination replyTo) {
+        if (replyTo == null || !replyTo.isComposite()) {
+            return;
+        }
+        for (Address part : Destinations.addresses(replyTo)) {
+            if (!session.may(Right.SEND, part) && !session.may(Right.RECEIVE, part)) {
+                throw Fault.of(new Refusal(Refusal.Reason.NOT_ALLOWED, "the rules allow no reply at " + part));
+            }
         }
     }
 

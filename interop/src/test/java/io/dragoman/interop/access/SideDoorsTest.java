@@ -10,6 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.dragoman.interop.matrix.Speaker;
 import io.dragoman.interop.matrix.Speaker.Language;
 import io.dragoman.interop.support.Broker;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSProducer;
+import jakarta.jms.JMSSecurityRuntimeException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.activemq.ActiveMQConnectionFactory;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -140,6 +144,19 @@ class SideDoorsTest {
         Map<String, String> properties = inbox.call();
         assertThat(properties).doesNotContainKeys("dragoman_source", "dragoman_reason", "dragoman_last_address");
         assertThat(properties.get("own")).isEqualTo(language.hasProperties() ? "c" : null);
+    }
+
+    @Test
+    void everyPartOfACompositeReplyAddressNeedsARight() {
+        String url = "tcp://" + Broker.HOST + ":" + BROKER.port();
+        try (JMSContext jms = new ActiveMQConnectionFactory("ann", PASSWORD, url).createContext()) {
+            JMSProducer producer = jms.createProducer().setJMSReplyTo(jms.createTopic("d.ann.a,d.ann.b"));
+            producer.send(jms.createTopic("d.ann.request"), "allowed");
+            producer.setJMSReplyTo(jms.createTopic("d.ann.a,d.bob.b"));
+            assertThatThrownBy(() -> producer.send(jms.createTopic("d.ann.request"), "forbidden"))
+                    .isInstanceOf(JMSSecurityRuntimeException.class)
+                    .hasMessageContaining("topic://d.bob.b");
+        }
     }
 
     @Test
