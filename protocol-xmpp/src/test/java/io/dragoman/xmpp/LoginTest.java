@@ -15,7 +15,6 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -85,15 +84,13 @@ class LoginTest {
             case "openSession", "abort" -> calls.add(method);
             default -> {}
         }
-        return Map.of(
-                        "pipeline",
-                        channel.pipeline(),
-                        "output",
-                        output,
-                        "needsTls",
-                        false,
-                        "limits",
-                        ProtocolLimits.DEFAULT)
-                .get(method);
+        return switch (method) {
+            case "pipeline" -> channel.pipeline();
+            case "output" -> output;
+            case "limits" -> ProtocolLimits.DEFAULT;
+            case "needsTls", "hasCertificate", "admitsAnonymous" -> false;
+            case "mayExpand" -> true;
+            default -> null;
+        };
     }
 }
