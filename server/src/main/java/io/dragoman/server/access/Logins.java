@@ -40,7 +40,11 @@ public final class Logins {
     private record Known(Accounts accounts, Passwords passwords) {}
 
     private record Attempt(
-            String user, Bytes password, InetAddress from, BooleanSupplier wanted, CompletableFuture<Outcome> outcome) {}
+            String user,
+            Bytes password,
+            InetAddress from,
+            BooleanSupplier wanted,
+            CompletableFuture<Outcome> outcome) {}
 
     private final LoginPool screening = new LoginPool(POOL_THREADS, MAX_WAITING);
     private final LoginPool hashing = new LoginPool(POOL_THREADS, MAX_WAITING);
