@@ -82,7 +82,7 @@ final class AuthReader {
             throw user.mistake("name", "there is a user \"" + name + "\" already");
         }
         if (!takesCertificates || user.optional("password_hash").isPresent()) {
-            passwords.put(name, user.required("password_hash").as(PasswordHash::parse));
+            passwords.put(name, user.required("password_hash").secretAs(PasswordHash::parse));
         }
     }
 

@@ -62,7 +62,15 @@ final class Value {
 
     /** The text as a parser reads it. The message of its {@link IllegalArgumentException} becomes the cause. */
     <T> T as(Function<String, T> parser) {
-        String text = text();
+        return parse(text(), parser);
+    }
+
+    /** The same, for a parser that does not quote its text. */
+    <T> T secretAs(Function<String, T> parser) {
+        return parse(secret(), parser);
+    }
+
+    private <T> T parse(String text, Function<String, T> parser) {
         try {
             return parser.apply(text);
         } catch (IllegalArgumentException refused) {

@@ -33,6 +33,13 @@ class AuthReaderTest {
                 .hasMessageContaining("as a whole segment");
     }
 
+    @Test
+    void aPasswordInPlaceOfItsHashIsNotQuoted() {
+        assertThatThrownBy(() -> read("[[auth.user]]\nname = 'ann'\npassword_hash = 20481972"))
+                .hasMessageContaining("password_hash")
+                .hasMessageNotContaining(" 20481972");
+    }
+
     private Configuration read(String toml) throws IOException {
         return Configuration.read(Files.writeString(folder.resolve("c.toml"), toml), Map.of(), Map.of());
     }
