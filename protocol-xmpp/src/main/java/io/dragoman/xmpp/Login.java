@@ -104,7 +104,8 @@ final class Login {
         }
         Jid user = domain.withLocal(fields[1]);
         if (user == null) {
-            fail("not-authorized", "\"" + fields[1] + "\" cannot be the local part of an address");
+            // The last failure is logged, and the name may be a misplaced password.
+            fail("not-authorized", "that name cannot be the local part of an address");
         } else if (!fields[0].isEmpty() && !user.equals(Jid.parse(fields[0]))) {
             fail("invalid-authzid", "a user can only act as " + user);
         } else {

@@ -71,6 +71,14 @@ class LoginTest {
         assertThat(calls).containsExactly("login alice pässword", "abort");
     }
 
+    @Test
+    void aNameThatIsRefusedIsNotQuoted() {
+        String swapped = Base64.getEncoder().encodeToString("\0open@sesame\0alice".getBytes(UTF_8));
+        send(HEADER + AUTH.replaceFirst(">.*<", ">" + swapped + "<"));
+
+        assertThat(output.toString(UTF_8)).contains("<not-authorized/>").doesNotContain("sesame");
+    }
+
     private void send(String xml) {
         channel.writeInbound(Unpooled.copiedBuffer(xml, UTF_8));
     }
