@@ -10,6 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ public final class AdminApi implements AutoCloseable {
     private final Guard guard;
     private final long startedAt = System.currentTimeMillis();
     private final AtomicInteger connections = new AtomicInteger();
+    private final AtomicLong inputBytes = new AtomicLong();
     private final ScheduledExecutorService worker;
 
     // Made on the worker, when first needed.
@@ -65,6 +67,7 @@ public final class AdminApi implements AutoCloseable {
         } else {
             Backstage broker =
                     new Backstage(inspector, mailroom, host, startedAt, worker, this::metrics, connection.eventLoop());
+            connection.pipeline().addLast(new InputMeter(inputBytes));
             Exchange.start(connection, guard, new Routes(broker));
         }
     }

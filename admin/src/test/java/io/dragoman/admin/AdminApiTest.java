@@ -221,6 +221,19 @@ class AdminApiTest {
         assertThat(get("/healthz")).startsWith("HTTP/1.1 200");
     }
 
+    @Test
+    void unfinishedRequestsTogetherHoldLittleAndSmallOnesGoOn() {
+        String most = "POST /api/v1/messages HTTP/1.1\r\nContent-Length: 1000001\r\n\r\n" + " ".repeat(1_000_000);
+        List<EmbeddedChannel> large = Stream.generate(this::connect).limit(20).toList();
+        large.forEach(channel -> channel.writeInbound(Unpooled.copiedBuffer(most, StandardCharsets.US_ASCII)));
+
+        assertThat(large).filteredOn(EmbeddedChannel::isOpen).hasSize(InputMeter.MAX_TOTAL_BYTES / most.length());
+        assertThat(get("/healthz")).startsWith("HTTP/1.1 200");
+        large.forEach(EmbeddedChannel::finishAndReleaseAll);
+        assertThat(broker.request("POST /api/v1/messages", "{'address':'queue://q'}" + " ".repeat(1_000_000)))
+                .startsWith("HTTP/1.1 2");
+    }
+
     private void create(String... queues) {
         Stream.of(queues).forEach(name -> broker.await(broker.kernel.inspector().create(Address.queue(name))));
     }

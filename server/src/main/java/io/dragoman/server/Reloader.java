@@ -49,8 +49,8 @@ final class Reloader {
         this.plugins = plugins;
         fixed = file == null ? null : new FixedSettings(file);
         atStart = file == null
-                ? Configuration.defaults(plugins.protocolsByPlugin())
-                : read(file, plugins.protocolsByPlugin());
+                ? Configuration.defaults(plugins.extensionsByPlugin())
+                : read(file, plugins.extensionsByPlugin());
     }
 
     Configuration atStart() {
@@ -94,7 +94,7 @@ final class Reloader {
 
     /** A plugin that only checks logins is replaced along with the users. */
     private boolean isReloadedByPlugin(String key) {
-        return plugins.protocolsByPlugin().entrySet().stream()
+        return plugins.extensionsByPlugin().entrySet().stream()
                 .anyMatch(plugin -> key.startsWith("plugin." + plugin.getKey() + ".")
                         && !plugin.getValue().isEmpty()
                         && plugin.getValue().stream().allMatch(AccessProvider.class::isInstance));

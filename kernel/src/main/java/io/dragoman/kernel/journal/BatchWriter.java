@@ -19,7 +19,7 @@ final class BatchWriter {
     private static final byte[] PADDING = new byte[BatchHeader.ALIGNMENT];
 
     private final Segments segments;
-    private final Errands errands;
+    private final DiskQueue queue;
     private final RandomGenerator salts;
     private final boolean syncsAlways;
     private final LongConsumer onConfirmed;
@@ -47,12 +47,12 @@ final class BatchWriter {
             Segments segments,
             SegmentHeader first,
             JournalSettings settings,
-            Errands errands,
+            DiskQueue queue,
             RandomGenerator salts,
             LongConsumer onConfirmed)
             throws IOException {
         this.segments = segments;
-        this.errands = errands;
+        this.queue = queue;
         this.salts = salts;
         this.onConfirmed = onConfirmed;
         syncsAlways = settings.syncIntervalMillis() == 0;
@@ -70,7 +70,7 @@ final class BatchWriter {
                 return;
             }
         }
-        errands.add(this::writeSubmitted);
+        queue.add(this::writeSubmitted);
     }
 
     /** Call once the writer's thread has ended. */

@@ -21,7 +21,7 @@ final class Checkpoints {
     private static final int SHARE_OF_SEGMENT = 16;
 
     private final Segments segments;
-    private final Errands keeper;
+    private final DiskQueue keeper;
     private final int segmentBytes;
     private long changeBytes;
     private int lastSegment;
@@ -31,7 +31,7 @@ final class Checkpoints {
     // Confined to the keeper's thread, once the journal has started.
     private int kept;
 
-    Checkpoints(Segments segments, Errands keeper, int segmentBytes) {
+    Checkpoints(Segments segments, DiskQueue keeper, int segmentBytes) {
         this.segments = segments;
         this.keeper = keeper;
         this.segmentBytes = segmentBytes;

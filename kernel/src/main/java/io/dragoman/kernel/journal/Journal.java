@@ -33,9 +33,9 @@ public final class Journal {
     private final Executor kernel;
     private final Segments segments;
     private final Outages outages;
-    private final Errands writing;
-    private final Errands reading;
-    private final Errands keeping;
+    private final DiskQueue writing;
+    private final DiskQueue reading;
+    private final DiskQueue keeping;
     private final BodyReader reader;
     private final Ledger ledger = new Ledger();
     private final Batches batches;
@@ -71,9 +71,9 @@ public final class Journal {
         segmentBytes = settings.segmentBytesFor(volumeNames.size());
         segments = new Segments(volumes, settings.key());
         outages = new Outages(kernel, timers);
-        writing = new Errands(threads.writer(), "cannot write to " + place(), outages, onFailure);
-        reading = new Errands(threads.reader(), "cannot read " + place(), outages, onFailure);
-        keeping = new Errands(threads.keeper(), "cannot free a segment in " + place(), outages, onFailure);
+        writing = new DiskQueue(threads.writer(), "cannot write to " + place(), outages, onFailure);
+        reading = new DiskQueue(threads.reader(), "cannot read " + place(), outages, onFailure);
+        keeping = new DiskQueue(threads.keeper(), "cannot free a segment in " + place(), outages, onFailure);
         reader = new BodyReader(segments);
         batches = new Batches(volumeNames);
         catalog = new Catalog(ledger, batches::open);

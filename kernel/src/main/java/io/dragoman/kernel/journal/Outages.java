@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Waits for stores that are unavailable, and has their errands tried again. It hears from any thread. */
+/** Waits for stores that are unavailable, and has their work tried again. It hears from any thread. */
 final class Outages {
     private static final Logger LOG = LoggerFactory.getLogger(Outages.class);
     private static final long RETRY_MILLIS = 250;
 
     private final Executor kernel;
     private final Timers timers;
-    private final Set<Errands> stalled = new HashSet<>();
+    private final Set<DiskQueue> stalled = new HashSet<>();
     private volatile @Nullable String cause;
     private boolean patient = true;
 
@@ -36,7 +36,7 @@ final class Outages {
         patient = false;
     }
 
-    void began(Errands errands, StoreUnavailableException problem) {
+    void began(DiskQueue queue, StoreUnavailableException problem) {
         kernel.execute(() -> {
             if (!patient) {
                 throw new StoreException("what was not yet confirmed cannot be stored", problem);
@@ -44,15 +44,15 @@ final class Outages {
             if (stalled.isEmpty()) {
                 LOG.warn("The store is unavailable, and what needs it waits: {}", problem.getMessage());
             }
-            stalled.add(errands);
+            stalled.add(queue);
             cause = String.valueOf(problem.getMessage());
-            timers.after(RETRY_MILLIS, errands::resume);
+            timers.after(RETRY_MILLIS, queue::resume);
         });
     }
 
-    void ended(Errands errands) {
+    void ended(DiskQueue queue) {
         kernel.execute(() -> {
-            if (stalled.remove(errands) && stalled.isEmpty()) {
+            if (stalled.remove(queue) && stalled.isEmpty()) {
                 LOG.info("The store is available again");
                 cause = null;
             }

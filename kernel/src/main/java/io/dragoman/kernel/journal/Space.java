@@ -25,7 +25,7 @@ public final class Space {
     private final long segmentBytes;
     private final long maxBytes;
     private final Timers timers;
-    private final Consumer<Errands.Errand> reader;
+    private final Consumer<DiskQueue.Job> reader;
     private final Executor kernel;
 
     private Runnable onRoom = () -> {};
@@ -48,7 +48,7 @@ public final class Space {
             Ledger ledger,
             Checkpoints checkpoints,
             Timers timers,
-            Consumer<Errands.Errand> reader,
+            Consumer<DiskQueue.Job> reader,
             Executor kernel) {
         this.volumes = volumes;
         this.ledger = ledger;

@@ -43,8 +43,8 @@ final class ExplainCommand implements Callable<Integer> {
         Logging.configure(false);
         try (PluginHost host = PluginHost.open(plugins.folder(), Dragoman.version())) {
             Configuration configuration = file == null
-                    ? Configuration.defaults(host.protocolsByPlugin())
-                    : Configuration.read(file, System.getenv(), host.protocolsByPlugin(), host.storeProviders());
+                    ? Configuration.defaults(host.extensionsByPlugin())
+                    : Configuration.read(file, System.getenv(), host.extensionsByPlugin(), host.storeProviders());
             new Explanation(start, configuration, host.protocols()).print(printer);
         }
         return ExitCode.OK;

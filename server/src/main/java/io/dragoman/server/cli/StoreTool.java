@@ -33,9 +33,9 @@ abstract class StoreTool implements Callable<Integer> {
         Logging.configure(false);
         try (PluginHost host = PluginHost.open(plugins.folder(), Dragoman.version())) {
             Configuration configuration = configurationFile == null
-                    ? Configuration.defaults(host.protocolsByPlugin())
+                    ? Configuration.defaults(host.extensionsByPlugin())
                     : Configuration.read(
-                            configurationFile, System.getenv(), host.protocolsByPlugin(), host.storeProviders());
+                            configurationFile, System.getenv(), host.extensionsByPlugin(), host.storeProviders());
             return run(new Stores(configuration.store(), dataFolder), configuration.kernelSettings());
         }
     }

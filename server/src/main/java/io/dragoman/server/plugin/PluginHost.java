@@ -38,7 +38,7 @@ public final class PluginHost implements AutoCloseable {
     private final PrivateCopies copies;
     private final JarManager manager;
     private final SortedMap<String, Protocol> protocols = new TreeMap<>();
-    private final SortedMap<String, List<ExtensionPoint>> protocolsByPlugin = new TreeMap<>();
+    private final SortedMap<String, List<ExtensionPoint>> extensionsByPlugin = new TreeMap<>();
     private final SortedMap<String, StoreProvider> storeProviders = new TreeMap<>();
     private final List<AdminHost.Plugin> outcomes = new ArrayList<>();
 
@@ -75,8 +75,8 @@ public final class PluginHost implements AutoCloseable {
     }
 
     /** The protocols and access providers that each plugin added, by its id. */
-    public Map<String, List<ExtensionPoint>> protocolsByPlugin() {
-        return Collections.unmodifiableMap(protocolsByPlugin);
+    public Map<String, List<ExtensionPoint>> extensionsByPlugin() {
+        return Collections.unmodifiableMap(extensionsByPlugin);
     }
 
     /** The kinds of store that plugins added, by type. */
@@ -84,10 +84,10 @@ public final class PluginHost implements AutoCloseable {
         return Collections.unmodifiableMap(storeProviders);
     }
 
-    /** Like {@link #protocolsByPlugin}, but new instances, which can be configured without disturbing those that serve. */
+    /** Like {@link #extensionsByPlugin}, but new instances, which can be configured without disturbing those that serve. */
     public Map<String, List<ExtensionPoint>> freshExtensions() {
         Map<String, List<ExtensionPoint>> fresh = new TreeMap<>();
-        protocolsByPlugin.forEach((id, extensions) ->
+        extensionsByPlugin.forEach((id, extensions) ->
                 fresh.put(id, extensions.stream().map(PluginHost::another).toList()));
         return fresh;
     }
@@ -133,7 +133,7 @@ public final class PluginHost implements AutoCloseable {
             Map<String, Protocol> added = start(descriptor, extensions);
             extensions.addAll(added.values());
             protocols.putAll(added);
-            protocolsByPlugin.put(ownId, List.copyOf(extensions));
+            extensionsByPlugin.put(ownId, List.copyOf(extensions));
             outcomes.add(new AdminHost.Plugin(ownId, descriptor.getVersion(), null, List.copyOf(added.keySet())));
             LOG.debug("Loaded the plugin {} {} from {}", ownId, descriptor.getVersion(), jar);
         } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError problem) {

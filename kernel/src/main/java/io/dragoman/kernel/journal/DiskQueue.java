@@ -8,12 +8,12 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /**
- * One thread's work on the stores, done in order. An errand that finds a store unavailable waits at the front, and is
+ * One thread's work on the stores, done in order. A job that finds a store unavailable waits at the front, and is
  * done again from its start when the {@link Outages} say so. Any other failure ends them all.
  */
-final class Errands {
+final class DiskQueue {
     /** It must be safe to repeat. */
-    interface Errand {
+    interface Job {
         void run() throws IOException;
     }
 
@@ -21,14 +21,14 @@ final class Errands {
     private final String attempt;
     private final Outages outages;
     private final Consumer<Throwable> onFailure;
-    private final Queue<Errand> waiting = new ConcurrentLinkedQueue<>();
+    private final Queue<Job> waiting = new ConcurrentLinkedQueue<>();
 
     // Confined to the thread.
     private boolean stalled;
     private boolean failed;
 
     /** The attempt says what could not be done, should one fail. */
-    Errands(Executor thread, String attempt, Outages outages, Consumer<Throwable> onFailure) {
+    DiskQueue(Executor thread, String attempt, Outages outages, Consumer<Throwable> onFailure) {
         this.thread = thread;
         this.attempt = attempt;
         this.outages = outages;
@@ -36,8 +36,8 @@ final class Errands {
     }
 
     /** It may be called from any thread. */
-    void add(Errand errand) {
-        waiting.add(errand);
+    void add(Job job) {
+        waiting.add(job);
         thread.execute(() -> stalled = stalled || !runFirst());
     }
 
@@ -55,7 +55,7 @@ final class Errands {
     }
 
     private boolean runFirst() {
-        Errand first = waiting.peek();
+        Job first = waiting.peek();
         if (first == null || failed) {
             return !failed;
         }
