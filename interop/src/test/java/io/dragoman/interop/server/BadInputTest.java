@@ -77,6 +77,20 @@ class BadInputTest {
         assertThat(linesAbout(port)).isEmpty();
     }
 
+    @Test
+    void aFloodOfFaultsBecomesACount() {
+        try (Broker broker = new Broker().countingFloods().withoutLeakDetection().start()) {
+            for (int i = 0; i < 100; i++) {
+                try (RawSocket client = broker.socket().sendHex("ff0001")) {
+                    client.awaitClose();
+                }
+            }
+            broker.stop();
+
+            assertThat(broker.log().lines()).hasSizeLessThan(100).anyMatch(line -> line.contains("Left out "));
+        }
+    }
+
     /** Connects, sends, hangs up, and gives what was logged about that client. */
     private static List<String> linesAfter(byte[] sent) {
         try (RawSocket client = BROKER.socket().send(sent)) {

@@ -51,6 +51,7 @@ public final class Broker
     private String heap = "256m";
     private boolean paranoid = true;
     private boolean stackTracesAllowed;
+    private boolean countsFloods;
     private Path plugins;
     private Path folder;
     private int port;
@@ -98,6 +99,12 @@ public final class Broker
         return this;
     }
 
+    /** Turns floods in the log into counts, as a broker does by default. Other tests need to see each line. */
+    public Broker countingFloods() {
+        countsFloods = true;
+        return this;
+    }
+
     /** For tests that provoke a fault which is rightly logged with its trace. */
     public Broker allowStackTraces() {
         stackTracesAllowed = true;
@@ -124,6 +131,9 @@ public final class Broker
         assertThat(isRunning()).as("the broker is already running").isFalse();
         List<String> command = new ArrayList<>(wrapper);
         command.addAll(List.of(launcher(), "run", "--config", writeConfig(), "--data", data().toString()));
+        if (!countsFloods) {
+            command.add("--log-floods");
+        }
         if (plugins != null) {
             command.addAll(List.of("--plugins", plugins.toString()));
         }

@@ -23,11 +23,11 @@ final class Logging {
     }
 
     static void configure(boolean debug) {
-        configure(debug, Format.TEXT);
+        configure(debug, Format.TEXT, false);
     }
 
     /** Returns what to run before the process ends, so that no count of a flood is lost. */
-    static Runnable configure(boolean debug, Format format) {
+    static Runnable configure(boolean debug, Format format, boolean floods) {
         LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
         context.reset();
 
@@ -52,7 +52,7 @@ final class Logging {
         gate.start();
 
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
-        root.addAppender(gate);
+        root.addAppender(floods ? stderr : gate);
         root.setLevel(debug ? Level.DEBUG : Level.INFO);
         context.getLogger("io.netty").setLevel(Level.WARN);
         // The journal reports a database's outage itself, once.

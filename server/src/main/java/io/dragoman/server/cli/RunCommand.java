@@ -47,9 +47,12 @@ final class RunCommand implements Callable<Integer> {
             description = "text, or json for one object on each line. Default: text.")
     private Logging.Format logFormat = Logging.Format.TEXT;
 
+    @Option(names = "--log-floods", description = "Log every line of a flood, instead of the first few and a count.")
+    private boolean logFloods;
+
     @Override
     public Integer call() {
-        Runnable flushLog = Logging.configure(debug, logFormat);
+        Runnable flushLog = Logging.configure(debug, logFormat, logFloods);
         Hangups hangups = new Hangups();
         Dragoman.Builder builder = Dragoman.builder().dataFolder(dataFolder).pluginsFolder(plugins.folder());
         builder.recoveryProgress(
