@@ -32,6 +32,7 @@ public final class Fates {
     private final Traffic traffic;
     private final Tracer tracer;
     private @Nullable Station station;
+    private @Nullable Address latestTopic;
     private @Nullable Runnable whenSettled;
 
     Fates(Feed feed) {
@@ -211,8 +212,10 @@ public final class Fates {
     }
 
     private Station stationOf(Address address) {
-        if (station == null || !(feed.isQueue() || station.covers(address))) {
-            station = traffic.stationAt(address);
+        // Most feeds see one address, and comparing with the last is quicker than looking at a name.
+        if (station == null || !(feed.isQueue() || address.equals(latestTopic))) {
+            station = station != null && station.covers(address) ? station : traffic.stationAt(address);
+            latestTopic = address;
         }
         return station;
     }
