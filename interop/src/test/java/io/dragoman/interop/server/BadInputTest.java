@@ -79,7 +79,8 @@ class BadInputTest {
 
     @Test
     void aFloodOfFaultsBecomesACount() {
-        try (Broker broker = new Broker().countingFloods().withoutLeakDetection().start()) {
+        try (Broker broker =
+                new Broker().countingFloods().withoutLeakDetection().start()) {
             for (int i = 0; i < 100; i++) {
                 try (RawSocket client = broker.socket().sendHex("ff0001")) {
                     client.awaitClose();
