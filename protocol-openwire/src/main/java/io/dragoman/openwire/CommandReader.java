@@ -106,14 +106,15 @@ final class CommandReader {
             } else {
                 marshaller.looseUnmarshal(format, command, input);
             }
-        } catch (IOException | RuntimeException malformed) {
+        } catch (IOException | RuntimeException | AssertionError malformed) {
+            // The library asserts that a frame has the flags which it needs.
             throw new ProtocolViolation(
                     "its " + command.getClass().getSimpleName() + " command is malformed: " + describe(malformed));
         }
         return (Command) command;
     }
 
-    private static String describe(Exception problem) {
+    private static String describe(Throwable problem) {
         if (problem instanceof EOFException) {
             return "it runs past the end of its frame";
         }

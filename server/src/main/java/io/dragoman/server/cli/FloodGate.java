@@ -50,6 +50,8 @@ final class FloodGate extends AppenderBase<ILoggingEvent> {
             ILoggingEvent last = statement.lastLeftOut;
             if (last != null) {
                 LoggingEvent summary = new LoggingEvent();
+                // Without a context of its own it must be given this, or an appender drops it in silence.
+                summary.setMDCPropertyMap(Map.of());
                 summary.setInstant(Instant.now());
                 summary.setLevel(last.getLevel());
                 summary.setLoggerName(last.getLoggerName());
