@@ -118,8 +118,8 @@ class ClientsTest {
                 for (int last = 0; last != 0x0D0A0D0A; ) {
                     last = last << 8 | socket.readByte();
                 }
-                // A frame of 60MB, of which only a CONNECT is ever sent.
-                socket.sendHex("82 ff 00 00 00 00 03 c0 00 00 00 00 00 00 10 0c 00 04 4d 51 54 54 04 02 00 00 00 00");
+                // A frame of 30MB, of which only a CONNECT is ever sent.
+                socket.sendHex("82 ff 00 00 00 00 01 e0 00 00 00 00 00 00 10 0c 00 04 4d 51 54 54 04 02 00 00 00 00");
                 assertThat(socket.read(6)).asHexString().isEqualTo("820420020000");
             }
         } finally {
