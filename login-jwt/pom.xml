@@ -12,6 +12,10 @@
   <artifactId>login-jwt</artifactId>
   <description>The plugin for logins with JSON Web Tokens.</description>
 
+  <properties>
+    <plugin.id>jwt</plugin.id>
+  </properties>
+
   <dependencies>
     <!-- The host has the API and, with it, Netty's core, PF4J and SLF4J. -->
     <dependency>
@@ -24,46 +28,4 @@
       <artifactId>nimbus-jose-jwt</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise a second build would shade the jar that is already shaded. -->
-          <forceCreation>true</forceCreation>
-          <archive>
-            <manifestEntries>
-              <Plugin-Id>jwt</Plugin-Id>
-              <Plugin-Version>${project.version}</Plugin-Version>
-              <Plugin-Requires>&gt;=0.1.0</Plugin-Requires>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>com.nimbusds:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

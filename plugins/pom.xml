@@ -11,49 +11,60 @@
 
   <artifactId>plugins</artifactId>
   <packaging>pom</packaging>
-  <description>The folder that the broker loads plugins from. Its build puts the bundled protocols there.</description>
+  <description>The folder that the broker loads plugins from. Its build puts the bundled ones there.</description>
 
-  <!-- All are provided, so that a module can be built after this one without getting them on its class path. -->
+  <properties>
+    <!-- These go into the folder "optional", from which nothing is loaded. -->
+    <optional.plugins>protocol-nats,protocol-coap</optional.plugins>
+  </properties>
+
+  <!-- A whole broker. The distribution and its notices are made from this list. -->
   <dependencies>
     <dependency>
       <groupId>io.dragoman</groupId>
       <artifactId>server</artifactId>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
       <artifactId>protocol-mqtt</artifactId>
-      <scope>provided</scope>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
       <artifactId>protocol-amqp</artifactId>
-      <scope>provided</scope>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
       <artifactId>protocol-openwire</artifactId>
-      <scope>provided</scope>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
       <artifactId>protocol-stomp</artifactId>
-      <scope>provided</scope>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
       <artifactId>protocol-xmpp</artifactId>
-      <scope>provided</scope>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
       <artifactId>login-jwt</artifactId>
-      <scope>provided</scope>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
       <artifactId>store-jdbc</artifactId>
-      <scope>provided</scope>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
     </dependency>
   </dependencies>
 
@@ -73,6 +84,8 @@
                 <include>protocol-xmpp-*.jar</include>
                 <include>login-jwt-*.jar</include>
                 <include>store-jdbc-*.jar</include>
+                <include>transform-json-*.jar</include>
+                <include>optional/*.jar</include>
               </includes>
             </fileset>
           </filesets>
@@ -92,17 +105,30 @@
         <configuration>
           <excludeTransitive>true</excludeTransitive>
           <includeGroupIds>io.dragoman</includeGroupIds>
-          <excludeArtifactIds>server</excludeArtifactIds>
+          <includeClassifiers>plugin</includeClassifiers>
+          <stripClassifier>true</stripClassifier>
         </configuration>
         <executions>
           <execution>
-            <id>copy-protocols</id>
+            <id>copy-plugins</id>
             <phase>package</phase>
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
+              <excludeArtifactIds>${optional.plugins}</excludeArtifactIds>
               <outputDirectory>${project.basedir}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>copy-optional-plugins</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>${optional.plugins}</includeArtifactIds>
+              <outputDirectory>${project.basedir}/optional</outputDirectory>
             </configuration>
           </execution>
           <execution>

@@ -12,6 +12,10 @@
   <artifactId>protocol-amqp</artifactId>
   <description>The AMQP 1.0 plugin.</description>
 
+  <properties>
+    <plugin.id>amqp</plugin.id>
+  </properties>
+
   <dependencies>
     <!-- Netty's core, PF4J and SLF4J come with it, and from the host too. -->
     <dependency>
@@ -24,46 +28,4 @@
       <artifactId>proton-j</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise a second build would shade the jar that is already shaded. -->
-          <forceCreation>true</forceCreation>
-          <archive>
-            <manifestEntries>
-              <Plugin-Id>amqp</Plugin-Id>
-              <Plugin-Version>${project.version}</Plugin-Version>
-              <Plugin-Requires>&gt;=0.1.0</Plugin-Requires>
-              <Implementation-Version>${project.version}</Implementation-Version>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>org.apache.qpid:proton-j</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -12,6 +12,10 @@
   <artifactId>protocol-mqtt</artifactId>
   <description>The plugin for MQTT 3.1, 3.1.1 and 5.</description>
 
+  <properties>
+    <plugin.id>mqtt</plugin.id>
+  </properties>
+
   <dependencies>
     <!-- The host has the API and, with it, Netty's core, PF4J and SLF4J. -->
     <dependency>
@@ -34,40 +38,18 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise a second build would shade the jar that the first had already shaded. -->
-          <forceCreation>true</forceCreation>
-          <archive>
-            <manifestEntries>
-              <Plugin-Id>mqtt</Plugin-Id>
-              <Plugin-Version>${project.version}</Plugin-Version>
-              <Plugin-Requires>&gt;=0.1.0</Plugin-Requires>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>io.netty:netty-codec-mqtt</artifact>
-                  <includes>
-                    <include>io/netty/**</include>
-                    <include>META-INF/maven/**</include>
-                  </includes>
-                </filter>
-              </filters>
-            </configuration>
-          </execution>
-        </executions>
+        <configuration>
+          <filters>
+            <filter>
+              <artifact>io.netty:netty-codec-mqtt</artifact>
+              <includes>
+                <include>io/netty/**</include>
+                <include>META-INF/maven/**</include>
+              </includes>
+            </filter>
+          </filters>
+        </configuration>
       </plugin>
     </plugins>
   </build>

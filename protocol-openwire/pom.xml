@@ -12,6 +12,10 @@
   <artifactId>protocol-openwire</artifactId>
   <description>The OpenWire plugin.</description>
 
+  <properties>
+    <plugin.id>openwire</plugin.id>
+  </properties>
+
   <dependencies>
     <!-- Netty's core, PF4J and SLF4J come with it, and from the host too. -->
     <dependency>
@@ -42,74 +46,25 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise a second build would shade the jar that is already shaded. -->
-          <forceCreation>true</forceCreation>
-          <archive>
-            <manifestEntries>
-              <Plugin-Id>openwire</Plugin-Id>
-              <Plugin-Version>${project.version}</Plugin-Version>
-              <Plugin-Requires>&gt;=0.1.0</Plugin-Requires>
-              <Implementation-Version>${project.version}</Implementation-Version>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>org.apache.activemq:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                    <exclude>META-INF/services/**</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>jakarta.jms:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>module-info.class</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>org.fusesource.hawtbuf:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>org.apache.activemq:activemq-openwire-legacy</artifact>
-                  <excludes>
-                    <exclude>META-INF/LICENSE</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>org.apache.geronimo.specs:*</artifact>
-                  <includes>
-                    <include>javax/jms/*Exception.class</include>
-                    <include>META-INF/NOTICE</include>
-                  </includes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE</resource>
-                </transformer>
-              </transformers>
-            </configuration>
-          </execution>
-        </executions>
+        <configuration>
+          <filters>
+            <!-- Its transports and other parts that only a client uses. -->
+            <filter>
+              <artifact>org.apache.activemq:*</artifact>
+              <excludes>
+                <exclude>META-INF/services/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>org.apache.geronimo.specs:*</artifact>
+              <includes>
+                <include>javax/jms/*Exception.class</include>
+                <include>META-INF/NOTICE</include>
+              </includes>
+            </filter>
+          </filters>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -12,6 +12,10 @@
   <artifactId>protocol-stomp</artifactId>
   <description>The plugin for STOMP 1.0, 1.1 and 1.2.</description>
 
+  <properties>
+    <plugin.id>stomp</plugin.id>
+  </properties>
+
   <dependencies>
     <!-- The host has the API and, with it, Netty's core, PF4J and SLF4J. -->
     <dependency>
@@ -26,21 +30,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Plugin-Id>stomp</Plugin-Id>
-              <Plugin-Version>${project.version}</Plugin-Version>
-              <Plugin-Requires>&gt;=0.1.0</Plugin-Requires>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

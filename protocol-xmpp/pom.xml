@@ -12,6 +12,10 @@
   <artifactId>protocol-xmpp</artifactId>
   <description>The XMPP plugin.</description>
 
+  <properties>
+    <plugin.id>xmpp</plugin.id>
+  </properties>
+
   <dependencies>
     <!-- Netty's core, PF4J and SLF4J come with it, and from the host too. -->
     <dependency>
@@ -36,42 +40,19 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise a second build would shade the jar that is already shaded. -->
-          <forceCreation>true</forceCreation>
-          <archive>
-            <manifestEntries>
-              <Plugin-Id>xmpp</Plugin-Id>
-              <Plugin-Version>${project.version}</Plugin-Version>
-              <Plugin-Requires>&gt;=0.1.0</Plugin-Requires>
-              <Implementation-Version>${project.version}</Implementation-Version>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/services/**</exclude>
-                    <exclude>**/module-info.class</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-            </configuration>
-          </execution>
-        </executions>
+        <configuration>
+          <filters>
+            <!-- The plugin names its XML parser, and offers it to nobody else. -->
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>META-INF/services/**</exclude>
+                <exclude>.keep</exclude>
+              </excludes>
+            </filter>
+          </filters>
+        </configuration>
       </plugin>
     </plugins>
   </build>

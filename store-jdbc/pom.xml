@@ -12,6 +12,10 @@
   <artifactId>store-jdbc</artifactId>
   <description>The plugin that keeps the journal in PostgreSQL or H2.</description>
 
+  <properties>
+    <plugin.id>jdbc</plugin.id>
+  </properties>
+
   <dependencies>
     <!-- PF4J and SLF4J come with it, and from the host too. -->
     <dependency>
@@ -65,43 +69,29 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <filters>
+            <!-- A driver that the JDK had registered would outlive the plugin. -->
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>META-INF/services/java.sql.Driver</exclude>
+              </excludes>
+            </filter>
+          </filters>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- Otherwise a second build would shade the jar that is already shaded. -->
-          <forceCreation>true</forceCreation>
           <archive>
             <manifestEntries>
-              <Plugin-Id>jdbc</Plugin-Id>
-              <Plugin-Version>${project.version}</Plugin-Version>
-              <Plugin-Requires>&gt;=0.1.0</Plugin-Requires>
               <!-- H2 has classes for newer JDKs. -->
               <Multi-Release>true</Multi-Release>
             </manifestEntries>
           </archive>
         </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/services/java.sql.Driver</exclude>
-                    <exclude>**/module-info.class</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

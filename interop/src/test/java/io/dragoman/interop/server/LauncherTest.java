@@ -61,8 +61,9 @@ class LauncherTest {
                         "-Ddragoman.home=" + checkout,
                         "-Xmx1g",
                         "-Dglob=*",
-                        "-jar",
-                        checkout + "/server/target/dragoman-server.jar",
+                        "-cp",
+                        checkout + "/server/target/dragoman-server.jar:" + checkout + "/server/target/lib/*",
+                        "io.dragoman.server.cli.Main",
                         "run",
                         "--data",
                         "a folder");

@@ -18,9 +18,9 @@ public final class Checkout {
         return ROOT.resolve(relative);
     }
 
-    /** The jar that the build put in the plugins folder for {@code mqtt} or {@code amqp}. */
+    /** The jar that the build put in the plugins folder, or among the optional ones, for an id such as {@code mqtt}. */
     public static Path pluginJar(String id) {
-        try (Stream<Path> files = Files.list(file("plugins"))) {
+        try (Stream<Path> files = Files.walk(file("plugins"), 2)) {
             List<Path> jars = files.filter(path -> path.getFileName().toString().matches("[a-z]+-" + id + "-.*\\.jar"))
                     .toList();
             if (jars.size() != 1) {
