@@ -83,6 +83,13 @@ public final class Plan {
         });
     }
 
+    /** Throws {@link Refused} unless a queue or subscription would take the message. */
+    void requireTaker() {
+        if (stops.stream().noneMatch(Stop::keeps)) {
+            throw new Refused(Refusal.Reason.NOT_FOUND, "nobody would get it at " + message.address());
+        }
+    }
+
     List<Detour.Leg> legs() {
         return legs == null ? List.of() : legs;
     }

@@ -47,6 +47,9 @@ public final class Planner {
     public Plan plan(Message message) {
         requireOpenToClients(message.address());
         Plan plan = planUnchecked(message, Controls.of(message));
+        if (message.mandatory() && plan.origin != null) {
+            plan.requireTaker();
+        }
         if (plan.controls.notifyFailure() != null) {
             destinations.failureNotices().requireRoom(plan);
         }
@@ -85,9 +88,7 @@ public final class Planner {
         } else {
             stopAt(destinations.junctions().at(message.address()), message, plan);
         }
-        if (plan.stops.stream().noneMatch(Plan.Stop::keeps)) {
-            throw new Refused(Refusal.Reason.NOT_FOUND, "nobody would get it at " + message.address());
-        }
+        plan.requireTaker();
         plan.requireRoomNow();
         return plan;
     }

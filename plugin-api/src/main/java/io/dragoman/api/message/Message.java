@@ -20,6 +20,7 @@ public final class Message {
     private final List<Property> properties;
     private final Assurance assurance;
     private final boolean retain;
+    private final boolean mandatory;
     private final int priority;
     private final long expiresAt;
     private final long notBefore;
@@ -40,6 +41,7 @@ public final class Message {
         properties = builder.properties;
         assurance = builder.assurance;
         retain = builder.retain;
+        mandatory = builder.mandatory;
         priority = builder.priority;
         expiresAt = builder.expiresAt;
         notBefore = builder.notBefore;
@@ -67,6 +69,7 @@ public final class Message {
         builder.properties = properties;
         builder.assurance = assurance;
         builder.retain = retain;
+        builder.mandatory = mandatory;
         builder.priority = priority;
         builder.expiresAt = expiresAt;
         builder.notBefore = notBefore;
@@ -105,6 +108,11 @@ public final class Message {
     /** Whether it becomes its topic's retained value; with an empty body it clears that value. */
     public boolean retain() {
         return retain;
+    }
+
+    /** Whether sending it is refused as not found if no queue or subscription would take it. That is not stored. */
+    public boolean mandatory() {
+        return mandatory;
     }
 
     /** From 0 to 9. A queue delivers the higher first. */
@@ -215,6 +223,7 @@ public final class Message {
         private List<Property> properties = List.of();
         private Assurance assurance = Assurance.AT_MOST_ONCE;
         private boolean retain;
+        private boolean mandatory;
         private int priority = DEFAULT_PRIORITY;
         private long expiresAt;
         private long notBefore;
@@ -254,6 +263,11 @@ public final class Message {
 
         public Builder retain(boolean retain) {
             this.retain = retain;
+            return this;
+        }
+
+        public Builder mandatory(boolean mandatory) {
+            this.mandatory = mandatory;
             return this;
         }
 

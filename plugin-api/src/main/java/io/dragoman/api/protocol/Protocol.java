@@ -32,6 +32,14 @@ public interface Protocol extends ExtensionPoint {
         return false;
     }
 
+    /**
+     * Whether its clients wait to be greeted, and so have no first bytes to be known by. It is then given each connection
+     * to a listener that names it alone, and each WebSocket to the path {@code /NAME}, before anything has arrived.
+     */
+    default boolean speaksFirst() {
+        return false;
+    }
+
     /** Reads the plugin's settings, once, before any connection. It is also called merely to check a configuration. */
     default void configure(Settings settings) {}
 
