@@ -1,98 +1,115 @@
 package io.dragoman.server;
 
-import io.dragoman.admin.AdminApi;
+import static java.util.Objects.requireNonNull;
+
 import io.dragoman.admin.AdminHost;
-import io.dragoman.kernel.Kernel;
-import io.dragoman.kernel.journal.Progress;
-import io.dragoman.kernel.journal.StoreException;
-import io.dragoman.kernel.journal.Volumes;
-import io.dragoman.server.access.AdminLogins;
-import io.dragoman.server.access.Logins;
-import io.dragoman.server.config.Configuration;
-import io.dragoman.server.config.ConfigurationException;
-import io.dragoman.server.config.Listener;
-import io.dragoman.server.config.Units;
-import io.dragoman.server.network.EventLoops;
-import io.dragoman.server.network.Host;
-import io.dragoman.server.network.Ports;
-import io.dragoman.server.plugin.PluginHost;
-import io.dragoman.server.storage.StoreWatch;
-import io.dragoman.server.storage.Stores;
+import io.dragoman.api.access.Identity;
+import io.dragoman.server.config.ConfigurationSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * A running broker. Any thread but the broker's own may use it.
+ * A running broker. Any thread may use it, except from inside a plugin's callback.
  *
  * <pre>{@code
- * try (Dragoman broker = Dragoman.builder().configuration(Path.of("gateway.toml")).start()) {
+ * try (Dragoman broker = Dragoman.builder().onFreePorts().pluginsFromClassPath().start();
+ *         Client client = broker.connect()) {
  *     int port = broker.listenerAddresses().get(0).getPort();
+ *     client.send(Message.to(Address.queue("orders")).body(Body.text("one")).build());
  * }
  * }</pre>
+ *
+ * <p>It logs through SLF4J, and sets up no logging, shutdown hook or signal handler. Its threads keep the JVM alive
+ * until it is closed.
  */
 public final class Dragoman implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Dragoman.class);
+    private final Assembly parts;
+    private final CompletableFuture<Throwable> failure;
 
-    /** How to stop each part that has started, the latest first. */
-    private final Deque<Runnable> stops = new ArrayDeque<>();
+    private Dragoman(Assembly parts) {
+        this.parts = parts;
+        // Whoever hears of it will want to close the broker, which no thread of the broker's can do.
+        failure = parts.failure().thenApplyAsync(cause -> cause, news -> new Thread(news, "dragoman-failure").start());
+    }
 
-    private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
-    private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
-    private final List<InetSocketAddress> listenerAddresses = new ArrayList<>();
-    private List<String> protocols = List.of();
-    private @Nullable InetSocketAddress adminAddress;
-    private @Nullable Reloader reloader;
-    private volatile boolean serving;
-
-    private Dragoman() {}
-
-    /** Starts from the built-in settings, {@code ./data} and {@code ./plugins}. */
+    /** {@return a builder with the built-in settings, the data folder {@code ./data} and no plugins} */
     public static Builder builder() {
         return new Builder();
     }
 
-    /** The version of this build. */
+    /** {@return the version of this build} */
     public static String version() {
-        try (InputStream text = Objects.requireNonNull(Dragoman.class.getResourceAsStream("version.txt"))) {
+        try (InputStream text = requireNonNull(Dragoman.class.getResourceAsStream("version.txt"))) {
             return new String(text.readAllBytes(), StandardCharsets.UTF_8).strip();
         } catch (IOException unreadable) {
             throw new UncheckedIOException(unreadable);
         }
     }
 
-    /** Where clients connect, in the configuration's order and with the real port in place of a 0. */
+    /** {@return where clients connect} They are in the configuration's order, with the real port in place of a 0. */
     public List<InetSocketAddress> listenerAddresses() {
-        return List.copyOf(listenerAddresses);
+        return parts.listenerAddresses();
     }
 
-    /** Where the admin port is, with the real port in place of a 0. */
+    /** {@return where the admin port is} It has the real port in place of a 0. */
     public InetSocketAddress adminAddress() {
-        return Objects.requireNonNull(adminAddress);
+        return parts.adminAddress();
     }
 
-    /** The names of the installed protocols, in alphabetical order. */
+    /** {@return the names of the protocols that are installed now, in alphabetical order} */
     public List<String> protocols() {
-        return protocols;
+        return parts.plugins().protocolNames();
+    }
+
+    /** {@return the plugins that have started or failed} The list is a copy. */
+    public List<PluginStatus> plugins() {
+        return parts.plugins().outcomes().stream()
+                .map(plugin -> new PluginStatus(plugin.id(), plugin.version(), plugin.error()))
+                .toList();
     }
 
     /**
-     * Completes with the cause, which has been logged, if a disk error or a bug stops the broker. It then confirms
-     * nothing more, and should be closed.
+     * Opens an anonymous client in this process.
+     *
+     * @return the client, which goes with the broker if it is not closed before
+     * @throws RefusedException if the broker needs a login, or has stopped
+     * @throws InterruptedException if the thread is interrupted while it waits
+     */
+    public Client connect() throws InterruptedException {
+        return parts.clients().connect(Identity.ANONYMOUS);
+    }
+
+    /**
+     * Opens a client in this process for a user whom the program vouches for. The user need not be configured, and the
+     * access rules apply as they do to any client.
+     *
+     * @param user the name, which is not empty
+     * @param roles all the roles that the user has on this client
+     * @return the client, which goes with the broker if it is not closed before
+     * @throws RefusedException if the broker has stopped
+     * @throws InterruptedException if the thread is interrupted while it waits
+     */
+    public Client connect(String user, String... roles) throws InterruptedException {
+        return parts.clients().connect(new Identity(user, Set.copyOf(List.of(roles)), Identity.Proof.PLUGIN, 0));
+    }
+
+    /**
+     * Tells of a disk error or a bug that stops the broker. It then confirms nothing more, and should be closed.
+     *
+     * @return a stage that completes with the cause, which has been logged, on a thread that may block or close the
+     *     broker. It never completes for a broker that closes in good order
      */
     public CompletionStage<Throwable> failure() {
         return failure.minimalCompletionStage();
@@ -102,161 +119,131 @@ public final class Dragoman implements AutoCloseable {
      * Rereads routes, policies, users and certificates from the configuration file, and keeps the connections.
      *
      * @return the changed settings that take effect only at the next start
-     * @throws AdminHost.ReloadRefused for a mistake, which has been logged. Nothing has changed then
+     * @throws ReloadException for a mistake, which has been logged, or if there is no file. Nothing has changed then
      */
-    public List<String> reload() throws AdminHost.ReloadRefused {
-        return Objects.requireNonNull(reloader).reload().restartNeeded();
+    public List<String> reload() throws ReloadException {
+        try {
+            return parts.reloader().reload().restartNeeded();
+        } catch (AdminHost.ReloadRefused refused) {
+            throw new ReloadException(refused);
+        }
     }
 
-    /** Tells the clients, closes their connections and returns when all is on disk. A second call has no effect. */
+    /**
+     * Closes all clients, in this process and outside it, and returns when everything is on disk and the broker's threads
+     * have ended. A second call has no effect.
+     */
     @Override
-    public synchronized void close() {
-        serving = false;
-        closing.complete(true);
-        while (!stops.isEmpty()) {
-            try {
-                stops.pop().run();
-            } catch (RuntimeException problem) {
-                fail(problem);
-            }
-        }
+    public void close() {
+        // Under no lock, for it waits for handlers, and one of those may be closing the broker too.
+        parts.clients().close();
+        parts.close();
     }
 
-    // The order matters: ports open only after recovery, and close before the kernel, which needs its thread to close.
-    private void start(Builder settings) throws IOException, EventLoops.BadThreadCount {
-        PluginHost plugins = PluginHost.open(settings.pluginsFolder, version());
-        stops.push(plugins::close);
-        protocols = plugins.protocolNames();
-        Reloader changes = new Reloader(settings.configurationFile, plugins);
-        Configuration configuration = changes.atStart();
-
-        EventLoops threads = EventLoops.create();
-        stops.push(threads::close);
-        Stores stores = new Stores(configuration.store(), settings.dataFolder);
-        stores.warnOfWeakModes();
-        Volumes volumes = Standby.acquire(stores, settings.onStandby, this::close);
-        Kernel kernel = Kernel.open(
-                volumes,
-                configuration.kernelSettings(),
-                threads.kernelScheduler(),
-                this::fail,
-                settings.recoveryProgress);
-        stops.push(kernel::close);
-        stops.push(StoreWatch.start(volumes, this::fail)::close);
-
-        Logins logins = new Logins(configuration.accounts());
-        Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, new Host(configuration.limits(), logins));
-        stops.push(ports::close);
-        for (Listener listener : configuration.listeners()) {
-            listenerAddresses.add(ports.openListener(listener, plugins.protocols()));
-        }
-        changes.add(ports::prepareTls);
-        changes.add(next -> () -> {
-            kernel.enforce(next.accounts().policy());
-            logins.replace(next.accounts());
-            // A kernel that has stopped never answers.
-            CompletableFuture.anyOf(kernel.reconfigure(next.routes(), next.policies()), failure, closing)
-                    .join();
-        });
-        reloader = changes;
-        AdminHost host = new RunningHost(() -> serving && !failure.isDone(), ports.roster(), plugins, changes);
-        AdminApi admin = new AdminApi(
-                kernel.inspector(), kernel.mailroom(), host, configuration.adminAddress(), new AdminLogins(logins));
-        stops.push(admin::close);
-        adminAddress = ports.openAdmin(configuration.adminAddress(), configuration.adminTls(), admin::serve);
-        admin.keepBeans(Units.format(adminAddress));
-        warnOfMissingProtocols(configuration, settings.pluginsFolder);
-        serving = true;
-    }
-
-    private void warnOfMissingProtocols(Configuration configuration, Path pluginsFolder) {
-        if (protocols.isEmpty()) {
-            LOG.warn("No client can connect, because {} holds no working protocol jar", pluginsFolder);
-            return;
-        }
-        for (Listener listener : configuration.listeners()) {
-            for (String name : listener.protocols()) {
-                if (!protocols.contains(name)) {
-                    LOG.warn(
-                            "{} does not serve {}, because {} holds no working jar for it",
-                            Units.format(listener.address()),
-                            name,
-                            pluginsFolder);
-                }
-            }
-        }
-    }
-
-    private void fail(Throwable cause) {
-        if (cause instanceof StoreException) {
-            LOG.error("Stopping: {}", cause.getMessage());
-        } else {
-            LOG.error("Stopping after an internal fault", cause);
-        }
-        failure.complete(cause);
-    }
-
-    /** Says where a broker finds its settings, messages and plugins. */
+    /** Says where a broker finds its settings, messages and plugins. It can start any number, on one thread at a time. */
     public static final class Builder {
         private @Nullable Path configurationFile;
-        private Progress recoveryProgress = Progress.IGNORED;
+        private @Nullable String configurationText;
+        private boolean freePorts;
         private Path dataFolder = Path.of("data");
-        private Path pluginsFolder = Path.of("plugins");
-        private @Nullable Consumer<Standby> onStandby;
+        private @Nullable Path pluginsFolder;
+        private @Nullable ClassLoader pluginClassPath;
+        private @Nullable Predicate<String> keepWaiting;
 
         private Builder() {}
 
-        /** The TOML file to read in place of the built-in settings. */
-        public Builder configuration(Path file) {
-            configurationFile = file;
-            return this;
-        }
-
-        /** Where messages are stored. It is created if need be, and one broker at a time can use it. */
-        public Builder dataFolder(Path folder) {
-            dataFolder = folder;
-            return this;
-        }
-
-        /** Who hears how much of the store has been read, before the ports open. */
-        public Builder recoveryProgress(Progress progress) {
-            recoveryProgress = progress;
-            return this;
-        }
-
-        /** The folder whose jars add the protocols. */
-        public Builder pluginsFolder(Path folder) {
-            pluginsFolder = folder;
-            return this;
-        }
-
         /**
-         * Makes {@link #start} wait for a store that another broker has, where it would otherwise refuse. The listener
-         * is called on the starting thread when the wait begins. {@link Standby#cancel} or an interrupt ends the wait.
-         */
-        public Builder standBy(Consumer<Standby> listener) {
-            onStandby = listener;
-            return this;
-        }
-
-        /**
-         * Returns once every port accepts. If it throws, nothing is left running.
+         * Reads the settings from a file, in place of any given before.
          *
-         * @throws ConfigurationException for a mistake in the file
-         * @throws StartupException for a port, folder or store that cannot be used
+         * @param file a TOML configuration
+         * @return this builder
+         */
+        public Builder configuration(Path file) {
+            configurationFile = requireNonNull(file);
+            configurationText = null;
+            return this;
+        }
+
+        /**
+         * Reads the settings from text, in place of any given before. Relative paths in it start at the working folder.
+         *
+         * @param toml what a configuration file would hold
+         * @return this builder
+         */
+        public Builder configurationText(String toml) {
+            configurationText = requireNonNull(toml);
+            configurationFile = null;
+            return this;
+        }
+
+        /**
+         * Lets the system choose every port, whatever the configuration says. If that has no listener, there is one, on
+         * 127.0.0.1, for all protocols.
+         *
+         * @return this builder
+         * @see Dragoman#listenerAddresses
+         */
+        public Builder onFreePorts() {
+            freePorts = true;
+            return this;
+        }
+
+        /**
+         * Says where messages are stored.
+         *
+         * @param folder created if need be. One broker at a time can use it
+         * @return this builder
+         */
+        public Builder dataFolder(Path folder) {
+            dataFolder = requireNonNull(folder);
+            return this;
+        }
+
+        /**
+         * Loads the plugin jars of a folder.
+         *
+         * @param folder one that exists
+         * @return this builder
+         */
+        public Builder pluginsFolder(Path folder) {
+            pluginsFolder = requireNonNull(folder);
+            return this;
+        }
+
+        /**
+         * Loads the plugins that the calling thread's context class loader has, besides those of any folder.
+         *
+         * @return this builder
+         */
+        public Builder pluginsFromClassPath() {
+            pluginClassPath = Objects.requireNonNullElse(
+                    Thread.currentThread().getContextClassLoader(), Dragoman.class.getClassLoader());
+            return this;
+        }
+
+        /**
+         * Makes {@link #start} wait for a store that another broker has, where it would otherwise refuse.
+         *
+         * @param keepWaiting asked on the starting thread, when the wait begins and then about twice a second. It is told
+         *     what is awaited, such as {@code the data folder /var/lib/dragoman}
+         * @return this builder
+         */
+        public Builder standBy(Predicate<String> keepWaiting) {
+            this.keepWaiting = requireNonNull(keepWaiting);
+            return this;
+        }
+
+        /**
+         * Recovers the store and opens the ports. If it throws, nothing is left running.
+         *
+         * @return the broker, once every port accepts
+         * @throws StartupException for a mistake in the settings, or a port, folder or store that cannot be used
+         * @throws CancellationException if a standby was told not to keep waiting, or was interrupted
          */
         public Dragoman start() {
-            Dragoman broker = new Dragoman();
-            try {
-                broker.start(this);
-                return broker;
-            } catch (IOException | StoreException | EventLoops.BadThreadCount refused) {
-                throw new StartupException(refused);
-            } finally {
-                if (!broker.serving) {
-                    broker.close();
-                }
-            }
+            ConfigurationSource settings = new ConfigurationSource(configurationFile, configurationText, freePorts);
+            return new Dragoman(Assembly.start(
+                    new StartOptions(settings, dataFolder, pluginsFolder, pluginClassPath, keepWaiting)));
         }
     }
 }

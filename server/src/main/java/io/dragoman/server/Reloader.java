@@ -8,6 +8,7 @@ import io.dragoman.kernel.policy.Setting;
 import io.dragoman.server.access.Accounts;
 import io.dragoman.server.config.Configuration;
 import io.dragoman.server.config.ConfigurationException;
+import io.dragoman.server.config.ConfigurationSource;
 import io.dragoman.server.config.FixedSettings;
 import io.dragoman.server.config.Listener;
 import io.dragoman.server.config.StoreSettings;
@@ -31,7 +32,7 @@ import org.slf4j.LoggerFactory;
 final class Reloader {
     private static final Logger LOG = LoggerFactory.getLogger(Dragoman.class);
 
-    private final @Nullable Path file;
+    private final ConfigurationSource source;
     private final @Nullable FixedSettings fixed;
     private final PluginHost plugins;
     private final Configuration atStart;
@@ -43,14 +44,13 @@ final class Reloader {
         Runnable prepare(Configuration next) throws IOException;
     }
 
-    /** Reads the configuration for the start; without a file, the built-in one. */
-    Reloader(@Nullable Path file, PluginHost plugins) {
-        this.file = file;
+    /** Reads the configuration for the start. */
+    Reloader(ConfigurationSource source, PluginHost plugins) {
+        this.source = source;
         this.plugins = plugins;
+        Path file = source.file();
         fixed = file == null ? null : new FixedSettings(file);
-        atStart = file == null
-                ? Configuration.defaults(plugins.extensionsByPlugin())
-                : read(file, plugins.extensionsByPlugin());
+        atStart = read(plugins.extensionsByPlugin());
     }
 
     Configuration atStart() {
@@ -64,10 +64,10 @@ final class Reloader {
 
     synchronized Reloaded reload() throws ReloadRefused {
         try {
-            if (file == null || fixed == null) {
+            if (fixed == null) {
                 throw new IOException("the broker was started without a configuration file");
             }
-            Configuration next = read(file, plugins.freshExtensions());
+            Configuration next = read(plugins.freshExtensions());
             List<String> restartNeeded = fixed.changed().stream()
                     .filter(key -> !isReloadedByPlugin(key))
                     .toList();
@@ -77,7 +77,7 @@ final class Reloader {
                 changes.add(part.prepare(next));
             }
             changes.forEach(Runnable::run);
-            LOG.info("Reloaded {}", file);
+            LOG.info("Reloaded {}", source.file());
             if (!restartNeeded.isEmpty()) {
                 LOG.warn("These changes take effect only at the next start: {}", String.join(", ", restartNeeded));
             }
@@ -88,8 +88,8 @@ final class Reloader {
         }
     }
 
-    private Configuration read(Path from, Map<String, List<ExtensionPoint>> extensions) {
-        return Configuration.read(from, System.getenv(), extensions, plugins.storeProviders());
+    private Configuration read(Map<String, List<ExtensionPoint>> extensions) {
+        return source.read(extensions, plugins.storeProviders());
     }
 
     /** A plugin that only checks logins is replaced along with the users. */

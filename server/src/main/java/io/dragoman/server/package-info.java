@@ -1,4 +1,7 @@
-/** Wires a broker together from its configuration, plugins, kernel and ports. */
+/**
+ * A broker inside another program: start one with {@link io.dragoman.server.Dragoman#builder}. The public types of this
+ * package are promised to stay, and those of the packages below it are not.
+ */
 @NullMarked
 package io.dragoman.server;
 

@@ -24,8 +24,8 @@ class EmbeddedStoreTest {
             assertThatThrownBy(with("")::start)
                     .isInstanceOf(StartupException.class)
                     .hasMessageContaining("locked by another broker");
-            assertThatThrownBy(with("").standBy(Standby::cancel)::start).isInstanceOf(CancellationException.class);
-            try (Dragoman second = with("").standBy(standby -> first.close()).start()) {
+            assertThatThrownBy(with("").standBy(place -> false)::start).isInstanceOf(CancellationException.class);
+            try (Dragoman second = with("").standBy(place -> closed(first)).start()) {
                 assertThat(second.listenerAddresses()).hasSize(1);
             }
         }
@@ -44,6 +44,11 @@ class EmbeddedStoreTest {
     void theDataFolderCannotAlsoBeAJournal() {
         assertThatThrownBy(() -> with("journals = { fast = 'data' }").start())
                 .hasMessageContaining("is the data folder");
+    }
+
+    private static boolean closed(Dragoman broker) {
+        broker.close();
+        return true;
     }
 
     private Dragoman.Builder with(String storeKeys) throws IOException {

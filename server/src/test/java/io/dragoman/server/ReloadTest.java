@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dragoman.admin.AdminHost.ReloadRefused;
 import io.dragoman.server.access.PasswordHash;
+import io.dragoman.server.config.ConfigurationSource;
 import io.dragoman.server.plugin.PluginHost;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +42,7 @@ class ReloadTest {
         try (Dragoman broker = start()) {
             write(PORTS + "[store]\njournals = { fast = 'fast' }\n[[policy]]\nmatch = 'queue://q'\njournal = 'fast'");
             assertThatThrownBy(broker::reload)
-                    .isInstanceOf(ReloadRefused.class)
+                    .isInstanceOf(ReloadException.class)
                     .hasMessageContaining("the new journal fast");
         }
     }
@@ -50,7 +51,7 @@ class ReloadTest {
     void noPartChangesIfALaterOneRefuses() throws Exception {
         List<String> changed = new ArrayList<>();
         try (PluginHost plugins = PluginHost.open(folder, "1.0.0")) {
-            Reloader reloader = new Reloader(write(PORTS), plugins);
+            Reloader reloader = new Reloader(ConfigurationSource.of(write(PORTS)), plugins);
             reloader.add(next -> () -> changed.add("first"));
             reloader.reload();
             reloader.add(next -> {
@@ -65,7 +66,8 @@ class ReloadTest {
     void aPublicPortThatStaysOpenDoesNotLoseItsLogin() throws Exception {
         String user = "[[auth.user]]\nname = 'u'\npassword_hash = '" + PasswordHash.of("secret") + "'";
         try (PluginHost plugins = PluginHost.open(folder, "1.0.0")) {
-            Reloader reloader = new Reloader(write(PORTS.replaceFirst("127.0.0.1", "0.0.0.0") + user), plugins);
+            Path file = write(PORTS.replaceFirst("127.0.0.1", "0.0.0.0") + user);
+            Reloader reloader = new Reloader(ConfigurationSource.of(file), plugins);
             write(PORTS);
             assertThatThrownBy(reloader::reload).hasMessageContaining("0.0.0.0:0 stays open");
         }

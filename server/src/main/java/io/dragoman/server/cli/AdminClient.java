@@ -1,5 +1,6 @@
 package io.dragoman.server.cli;
 
+import io.dragoman.kernel.journal.Progress;
 import io.dragoman.server.client.AdminConnection;
 import io.dragoman.server.client.Endpoint;
 import java.io.IOException;
@@ -38,7 +39,7 @@ final class AdminClient {
     /** The items of every page. */
     List<Map<?, ?>> list(String path, @Nullable String filter) throws IOException {
         List<Map<?, ?>> items = new ArrayList<>();
-        ProgressReport progress = ProgressReport.onStderr("Listing");
+        Progress progress = Printer.progress("Listing");
         Object cursor = null;
         do {
             Map<?, ?> page = page(path, cursor, filter);

@@ -1,7 +1,7 @@
 package io.dragoman.server.cli;
 
-import io.dragoman.admin.AdminHost;
 import io.dragoman.server.Dragoman;
+import io.dragoman.server.ReloadException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.CompletableFuture;
@@ -43,7 +43,7 @@ final class Hangups {
     private static void reloadNow(Dragoman broker) {
         try {
             broker.reload();
-        } catch (AdminHost.ReloadRefused alreadyLogged) {
+        } catch (ReloadException alreadyLogged) {
             LOG.debug("The configuration stays as it was");
         } catch (RuntimeException fault) {
             LOG.error("The reload failed", fault);

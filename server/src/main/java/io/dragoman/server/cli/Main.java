@@ -74,7 +74,7 @@ public final class Main {
     /** What is not the program's fault gets one line. Anything else is thrown on, and shows its stack trace. */
     private static int explain(Exception problem, CommandLine command, ParseResult unused) throws Exception {
         String reason = LogLayout.oneLine(String.valueOf(problem.getMessage()));
-        if (problem instanceof ConfigurationException) {
+        if (problem instanceof ConfigurationException || problem.getCause() instanceof ConfigurationException) {
             command.getErr().println(reason);
             return ExitCode.USAGE;
         }

@@ -1,5 +1,7 @@
 package io.dragoman.server.cli;
 
+import io.dragoman.kernel.journal.Progress;
+import io.dragoman.server.storage.ProgressReport;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -39,6 +41,11 @@ final class Printer {
     /** Says something on stderr, beside the answer. */
     static void remark(String text) {
         System.err.println(VisibleText.of(text));
+    }
+
+    /** Reports on stderr how far a job, such as {@code Verifying}, has come. */
+    static Progress progress(String job) {
+        return new ProgressReport(job, Printer::remark);
     }
 
     boolean wantsJson() {

@@ -107,7 +107,7 @@ final class ReceiveCommand implements Callable<Integer> {
             new Receiving(source, terms, measurement, this::handle)
                     .run(
                             endpoint,
-                            quiet ? ProgressReport.onStderr("Receiving") : Progress.IGNORED,
+                            quiet ? Printer.progress("Receiving") : Progress.IGNORED,
                             () -> announce(source, endpoint));
         }
         if (measurement.messages() < terms.count()) {

@@ -1,14 +1,12 @@
 package io.dragoman.server.cli;
 
 import io.dragoman.server.Dragoman;
-import io.dragoman.server.Standby;
 import io.dragoman.server.config.Units;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -55,14 +53,12 @@ final class RunCommand implements Callable<Integer> {
         Runnable flushLog = Logging.configure(debug, logFormat, logFloods);
         Hangups hangups = new Hangups();
         Dragoman.Builder builder = Dragoman.builder().dataFolder(dataFolder).pluginsFolder(plugins.folder());
-        builder.recoveryProgress(
-                new ProgressReport("Recovering", LoggerFactory.getLogger(Dragoman.class)::info, System::nanoTime));
         if (configuration != null) {
             builder.configuration(configuration);
         }
         Dragoman broker;
-        try {
-            broker = builder.standBy(RunCommand::announce).start();
+        try (StandbyNotice standby = new StandbyNotice()) {
+            broker = builder.standBy(standby::keepWaiting).start();
         } catch (CancellationException stopped) {
             return ExitCode.OK;
         }
@@ -75,11 +71,6 @@ final class RunCommand implements Callable<Integer> {
         System.out.println(readyLine(broker));
         broker.failure().toCompletableFuture().join();
         return ExitCode.SOFTWARE;
-    }
-
-    private static void announce(Standby standby) {
-        Runtime.getRuntime().addShutdownHook(new Thread(standby::cancel, "dragoman-shutdown"));
-        System.out.println("Dragoman standby: waiting for " + standby.place() + ", which another broker has");
     }
 
     /** Scripts read this line: keep its form. */

@@ -96,7 +96,7 @@ final class SendCommand implements Callable<Integer> {
         Measurement measurement = new Measurement();
         Sending sending = new Sending(destination, allHeaders(body), body, size != null, terms, measurement);
         try (LastWord unused = LastWord.of(() -> report(destination, measurement))) {
-            sending.run(endpoint, ProgressReport.onStderr("Sending"));
+            sending.run(endpoint, Printer.progress("Sending"));
         }
         return ExitCode.OK;
     }

@@ -27,7 +27,7 @@ final class StoreBackupCommand extends StoreTool {
         try (Volumes source = stores.openToRead();
                 Draft draft = Draft.ofFolder(target)) {
             try (Volumes copy = lock(Stores.within(draft.path(), source.names(), settings.journal()))) {
-                Backup.make(source, settings.journal(), copy, ProgressReport.onStderr("Copying"));
+                Backup.make(source, settings.journal(), copy, Printer.progress("Copying"));
             }
             draft.publish();
         }

@@ -54,7 +54,7 @@ final class StoreExportCommand extends StoreTool {
     private static ExportFormat.Totals export(Volumes volumes, KernelSettings settings, OutputStream out)
             throws IOException {
         ExportWriter writer = new ExportWriter(out);
-        Dump.read(volumes, settings.journal(), writer, ProgressReport.onStderr("Exporting"));
+        Dump.read(volumes, settings.journal(), writer, Printer.progress("Exporting"));
         return writer.finish();
     }
 }

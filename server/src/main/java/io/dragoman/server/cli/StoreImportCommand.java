@@ -37,7 +37,7 @@ final class StoreImportCommand extends StoreTool {
             long sizeBytes = !stdin && Files.isRegularFile(file) ? check() : 0;
             try (InputStream in = stdin ? System.in : Files.newInputStream(file);
                     Volumes volumes = lock(stores)) {
-                ExportReader reader = new ExportReader(in, sizeBytes, ProgressReport.onStderr("Importing"));
+                ExportReader reader = new ExportReader(in, sizeBytes, Printer.progress("Importing"));
                 Printer.remark("Imported. " + fill(volumes, settings, reader) + ".");
             }
             return ExitCode.OK;
@@ -50,7 +50,7 @@ final class StoreImportCommand extends StoreTool {
     private long check() throws IOException {
         long sizeBytes = Files.size(file);
         try (InputStream in = Files.newInputStream(file)) {
-            new ExportReader(in, sizeBytes, ProgressReport.onStderr("Checking")).check();
+            new ExportReader(in, sizeBytes, Printer.progress("Checking")).check();
         }
         return sizeBytes;
     }
@@ -63,7 +63,7 @@ final class StoreImportCommand extends StoreTool {
             restore.finish();
         }
         try {
-            Kernel.survey(volumes, settings, 0, ProgressReport.onStderr("Recovering"));
+            Kernel.survey(volumes, settings, 0, Printer.progress("Recovering"));
         } catch (StoreException unusable) {
             volumes.erase();
             throw CommandFailure.failed("no broker could start on what was imported, so the store is empty again: "

@@ -40,7 +40,7 @@ final class StoreSalvageCommand extends StoreTool {
                 Draft draft = Draft.ofFolder(target)) {
             try (Volumes fresh = lock(Stores.within(draft.path(), damaged.names(), settings.journal()))) {
                 outcome = salvage(damaged, fresh, settings);
-                Kernel.survey(fresh, settings, 0, ProgressReport.onStderr("Recovering"));
+                Kernel.survey(fresh, settings, 0, Printer.progress("Recovering"));
             }
             draft.publish();
         }
@@ -58,7 +58,7 @@ final class StoreSalvageCommand extends StoreTool {
     private Salvage.Outcome salvage(Volumes damaged, Volumes fresh, KernelSettings settings) throws IOException {
         try (Restore restore = Restore.into(fresh, settings.journal(), settings.policies())) {
             Salvage.Outcome outcome = Salvage.read(
-                    damaged, settings.journal(), restore, this::note, ProgressReport.onStderr("Salvaging"));
+                    damaged, settings.journal(), restore, this::note, Printer.progress("Salvaging"));
             restore.finish();
             return outcome;
         }

@@ -31,7 +31,7 @@ final class StoreStatsCommand extends StoreTool {
         }
         StoreStatus status;
         try (Volumes volumes = lockExisting(stores)) {
-            status = Kernel.survey(volumes, settings, top, ProgressReport.onStderr("Reading"));
+            status = Kernel.survey(volumes, settings, top, Printer.progress("Reading"));
         }
         List<Map<String, Object>> holdings =
                 status.holdings().stream().map(StoreStatsCommand::row).toList();

@@ -35,9 +35,9 @@ final class StoreVerifyCommand extends StoreTool {
     int run(Stores stores, KernelSettings settings) throws IOException {
         List<String> warnings;
         try (Volumes volumes = lockExisting(stores)) {
-            warnings = Verification.run(volumes, settings.journal(), this::note, ProgressReport.onStderr("Verifying"));
+            warnings = Verification.run(volumes, settings.journal(), this::note, Printer.progress("Verifying"));
             if (damagedPlaces == 0) {
-                Kernel.survey(volumes, settings, 0, ProgressReport.onStderr("Recovering"));
+                Kernel.survey(volumes, settings, 0, Printer.progress("Recovering"));
             }
         }
         if (printer.wantsJson()) {

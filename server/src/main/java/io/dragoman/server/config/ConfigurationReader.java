@@ -34,6 +34,7 @@ final class ConfigurationReader {
     private final Map<InetSocketAddress, String> boundBy = new LinkedHashMap<>();
     private final AuthReader auth = new AuthReader();
     private boolean openToOtherMachines;
+    private boolean freePorts;
 
     ConfigurationReader(
             Map<String, ? extends List<? extends ExtensionPoint>> plugins, Map<String, StoreProvider> stores) {
@@ -43,6 +44,12 @@ final class ConfigurationReader {
                 .flatMap(List::stream)
                 .filter(Protocol.class::isInstance)
                 .forEach(protocol -> protocolNames.add(((Protocol) protocol).name()));
+    }
+
+    /** If so, every port is read as 0, and one listener stands for the default five. */
+    ConfigurationReader onFreePorts(boolean free) {
+        freePorts = free;
+        return this;
     }
 
     Configuration read(Table file) {
@@ -88,6 +95,7 @@ final class ConfigurationReader {
 
     private List<Listener> defaultListeners() {
         return DEFAULT_PORTS.stream()
+                .limit(freePorts ? 1 : DEFAULT_PORTS.size())
                 .map(port -> Listener.at(bindByDefault(port, "listeners")))
                 .toList();
     }
@@ -115,13 +123,14 @@ final class ConfigurationReader {
     }
 
     private InetSocketAddress bindByDefault(int port, String what) {
-        InetSocketAddress address = Units.parseSocketAddress(DEFAULT_HOST + ":" + port);
+        InetSocketAddress address = Units.parseSocketAddress(DEFAULT_HOST + ":" + (freePorts ? 0 : port));
         boundBy.put(address, "the default " + what);
         return address;
     }
 
     private InetSocketAddress bind(Value value) {
-        InetSocketAddress address = value.as(Units::parseSocketAddress);
+        InetSocketAddress written = value.as(Units::parseSocketAddress);
+        InetSocketAddress address = freePorts ? new InetSocketAddress(written.getAddress(), 0) : written;
         if (!address.getAddress().isLoopbackAddress() && !openToOtherMachines) {
             throw value.mistake(Units.format(address) + " can be reached from other machines, and anyone would be let "
                     + "in. Add an [[auth.user]], bind to 127.0.0.1, or set allow_anonymous = true under [auth].");

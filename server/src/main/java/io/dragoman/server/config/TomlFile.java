@@ -37,7 +37,11 @@ final class TomlFile {
 
     /** Reads settings that are in no file. */
     static Table parse(String text) {
-        return parse("the settings", text, Map.of());
+        return parse(text, Map.of());
+    }
+
+    static Table parse(String text, Map<String, String> environment) {
+        return parse("the settings", text, environment);
     }
 
     private static Table parse(String file, String text, Map<String, String> environment) {

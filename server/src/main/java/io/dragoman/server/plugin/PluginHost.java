@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 import org.pf4j.ExtensionPoint;
 import org.pf4j.PluginDescriptor;
 import org.pf4j.PluginRuntimeException;
@@ -53,8 +54,8 @@ public final class PluginHost implements AutoCloseable {
      * @param systemVersion what a plugin's {@code Plugin-Requires} is checked against
      * @throws IOException with a message for the user, if the folder cannot be listed or no copies can be made
      */
-    public static PluginHost open(Path folder, String systemVersion) throws IOException {
-        List<Path> jars = jarsIn(folder);
+    public static PluginHost open(@Nullable Path folder, String systemVersion) throws IOException {
+        List<Path> jars = folder == null ? List.of() : jarsIn(folder);
         Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
         PluginHost host;
         try {

@@ -1,4 +1,4 @@
-package io.dragoman.server.cli;
+package io.dragoman.server.storage;
 
 import io.dragoman.kernel.journal.Progress;
 import java.util.concurrent.TimeUnit;
@@ -9,7 +9,7 @@ import java.util.function.LongSupplier;
  * Says every two seconds how far a job has come, so a quick job says nothing. It writes whole lines, which suit a log
  * as well as a terminal. One thread at a time may use it.
  */
-final class ProgressReport implements Progress {
+public final class ProgressReport implements Progress {
     private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final String job;
@@ -20,15 +20,15 @@ final class ProgressReport implements Progress {
     private long passStartDone;
     private long lastDone = Long.MAX_VALUE;
 
+    /** The job is a word such as {@code Verifying}. */
+    public ProgressReport(String job, Consumer<String> lines) {
+        this(job, lines, System::nanoTime);
+    }
+
     ProgressReport(String job, Consumer<String> lines, LongSupplier clockNanos) {
         this.job = job;
         this.lines = lines;
         this.clockNanos = clockNanos;
-    }
-
-    /** @param job such as {@code Verifying} */
-    static ProgressReport onStderr(String job) {
-        return new ProgressReport(job, Printer::remark, System::nanoTime);
     }
 
     /** A total of zero is unknown, and then the count is shown. */

@@ -1,4 +1,4 @@
-package io.dragoman.server.cli;
+package io.dragoman.server.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

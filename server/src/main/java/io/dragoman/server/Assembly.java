@@ -1,0 +1,185 @@
+package io.dragoman.server;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.admin.AdminApi;
+import io.dragoman.admin.AdminHost;
+import io.dragoman.kernel.Kernel;
+import io.dragoman.kernel.journal.StoreException;
+import io.dragoman.kernel.journal.Volumes;
+import io.dragoman.server.access.AdminLogins;
+import io.dragoman.server.access.Logins;
+import io.dragoman.server.config.Configuration;
+import io.dragoman.server.config.ConfigurationException;
+import io.dragoman.server.config.Listener;
+import io.dragoman.server.config.Units;
+import io.dragoman.server.network.EventLoops;
+import io.dragoman.server.network.Host;
+import io.dragoman.server.network.Ports;
+import io.dragoman.server.plugin.PluginHost;
+import io.dragoman.server.storage.ProgressReport;
+import io.dragoman.server.storage.StoreWatch;
+import io.dragoman.server.storage.Stores;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Wires one broker's parts together, starts them in order and stops them in reverse. It is all behind {@link Dragoman}. */
+final class Assembly implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Dragoman.class);
+
+    /** How to stop each part that has started, the latest first. */
+    private final Deque<Runnable> stops = new ArrayDeque<>();
+
+    private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
+    private final List<InetSocketAddress> listenerAddresses = new ArrayList<>();
+    private @Nullable PluginHost pluginHost;
+    private @Nullable InetSocketAddress adminAddress;
+    private @Nullable Reloader reloader;
+    private @Nullable LocalClients clients;
+    private volatile boolean serving;
+
+    private Assembly() {}
+
+    /** Returns once every port accepts. If it throws, nothing is left running. */
+    static Assembly start(StartOptions options) {
+        Assembly broker = new Assembly();
+        try {
+            broker.assemble(options);
+            return broker;
+        } catch (IOException | ConfigurationException | StoreException | EventLoops.BadThreadCount refused) {
+            throw new StartupException(refused);
+        } finally {
+            if (!broker.serving) {
+                broker.close();
+            }
+        }
+    }
+
+    List<InetSocketAddress> listenerAddresses() {
+        return List.copyOf(listenerAddresses);
+    }
+
+    InetSocketAddress adminAddress() {
+        return requireNonNull(adminAddress);
+    }
+
+    PluginHost plugins() {
+        return requireNonNull(pluginHost);
+    }
+
+    Reloader reloader() {
+        return requireNonNull(reloader);
+    }
+
+    LocalClients clients() {
+        return requireNonNull(clients);
+    }
+
+    /** Completes on whichever thread met the fault, which may be the kernel's. */
+    CompletableFuture<Throwable> failure() {
+        return failure;
+    }
+
+    @Override
+    public synchronized void close() {
+        serving = false;
+        closing.complete(true);
+        while (!stops.isEmpty()) {
+            try {
+                stops.pop().run();
+            } catch (RuntimeException problem) {
+                fail(problem);
+            }
+        }
+    }
+
+    // The order matters: ports open only after recovery, and close before the kernel, which needs its thread to close.
+    private void assemble(StartOptions options) throws IOException, EventLoops.BadThreadCount {
+        PluginHost plugins = PluginHost.open(options.pluginsFolder(), Dragoman.version());
+        stops.push(plugins::close);
+        pluginHost = plugins;
+        Reloader changes = new Reloader(options.configuration(), plugins);
+        Configuration configuration = changes.atStart();
+
+        EventLoops threads = EventLoops.create();
+        stops.push(threads::close);
+        SerialThread localThread = new SerialThread("dragoman-local");
+        stops.push(localThread::finish);
+        Stores stores = new Stores(configuration.store(), options.dataFolder());
+        stores.warnOfWeakModes();
+        Volumes volumes = Standby.acquire(stores, options.keepWaiting());
+        Kernel kernel = Kernel.open(
+                volumes,
+                configuration.kernelSettings(),
+                threads.kernelScheduler(),
+                this::fail,
+                new ProgressReport("Recovering", LOG::info));
+        stops.push(kernel::close);
+        stops.push(StoreWatch.start(volumes, this::fail)::close);
+        clients = new LocalClients(localThread, kernel.shuttle(localThread), configuration.limits(), failure);
+
+        Logins logins = new Logins(configuration.accounts());
+        Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, new Host(configuration.limits(), logins));
+        stops.push(ports::close);
+        for (Listener listener : configuration.listeners()) {
+            listenerAddresses.add(ports.openListener(listener, plugins.protocols()));
+        }
+        changes.add(ports::prepareTls);
+        changes.add(next -> () -> {
+            kernel.enforce(next.accounts().policy());
+            logins.replace(next.accounts());
+            // A kernel that has stopped never answers.
+            CompletableFuture.anyOf(kernel.reconfigure(next.routes(), next.policies()), failure, closing)
+                    .join();
+        });
+        reloader = changes;
+        AdminHost host = new RunningHost(() -> serving && !failure.isDone(), ports.roster(), plugins, changes);
+        AdminApi admin = new AdminApi(
+                kernel.inspector(), kernel.mailroom(), host, configuration.adminAddress(), new AdminLogins(logins));
+        stops.push(admin::close);
+        adminAddress = ports.openAdmin(configuration.adminAddress(), configuration.adminTls(), admin::serve);
+        admin.keepBeans(Units.format(adminAddress));
+        if (options.pluginsFolder() != null) {
+            warnOfMissingProtocols(configuration, options.pluginsFolder());
+        }
+        serving = true;
+    }
+
+    private void warnOfMissingProtocols(Configuration configuration, Path pluginsFolder) {
+        List<String> protocols = plugins().protocolNames();
+        if (protocols.isEmpty()) {
+            LOG.warn("No client can connect, because {} holds no working protocol jar", pluginsFolder);
+            return;
+        }
+        for (Listener listener : configuration.listeners()) {
+            for (String name : listener.protocols()) {
+                if (!protocols.contains(name)) {
+                    LOG.warn(
+                            "{} does not serve {}, because {} holds no working jar for it",
+                            Units.format(listener.address()),
+                            name,
+                            pluginsFolder);
+                }
+            }
+        }
+    }
+
+    private void fail(Throwable cause) {
+        if (cause instanceof StoreException) {
+            LOG.error("Stopping: {}", cause.getMessage());
+        } else {
+            LOG.error("Stopping after an internal fault", cause);
+        }
+        failure.complete(cause);
+    }
+}
