@@ -52,6 +52,12 @@
       <artifactId>jazzer</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -27,5 +27,11 @@
       <groupId>org.apache.qpid</groupId>
       <artifactId>proton-j</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

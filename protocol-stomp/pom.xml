@@ -29,5 +29,11 @@
       <artifactId>netty-codec-stomp</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -35,6 +35,12 @@
       <groupId>org.jxmpp</groupId>
       <artifactId>jxmpp-stringprep-rocksxmppprecis</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

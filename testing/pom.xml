@@ -11,4 +11,13 @@
 
   <artifactId>testing</artifactId>
   <description>What the tests of several modules share.</description>
+
+  <dependencies>
+    <!-- For the fake host. It is not passed on, so that the tests in interop still see no class of the broker's. -->
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>plugin-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>

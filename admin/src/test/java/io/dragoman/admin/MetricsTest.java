@@ -9,7 +9,7 @@ import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionOptions;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.Subscription;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,9 +62,8 @@ class MetricsTest {
     void theDashboardUsesOnlyMetricsThatExist() throws IOException {
         send("q");
         Session session = broker.connect(SessionOptions.of("test", "c", SessionOptions.Claim.NONE));
-        Subscription subscription =
-                new Subscription(AddressPattern.parse("topic://t"), null, Assurance.AT_MOST_ONCE, false, 0);
-        broker.ask(done -> session.subscribe(subscription, Subscription.Replay.NEVER, done));
+        Subscription subscription = Subscription.of(AddressPattern.parse("topic://t"), Assurance.AT_MOST_ONCE);
+        broker.ask(done -> session.lasting().subscribe(subscription, Subscription.Replay.NEVER, done));
         Set<String> served = namesIn(String.join("\n", scrape()));
         String dashboard = new ObjectMapper()
                 .readTree(Path.of("../examples/grafana.json").toFile())

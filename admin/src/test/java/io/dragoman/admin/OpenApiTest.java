@@ -8,7 +8,7 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionOptions;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.Subscription;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -54,11 +54,12 @@ class OpenApiTest {
         JsonNode trace = call("POST traces", "{'address':'queue://>','seconds':5}");
         call("PUT queues/{name}", "", "q");
         call("PUT topics/{name}", "", "t");
-        Session session = broker.connect(
-                new SessionOptions("test", "c", SessionOptions.Claim.TAKE_OVER, true, Duration.ofHours(1), 1, null));
-        Subscription subscription =
-                new Subscription(AddressPattern.parse("topic://t"), null, Assurance.AT_LEAST_ONCE, false, 0);
-        broker.ask(done -> session.subscribe(subscription, Subscription.Replay.ALWAYS, done));
+        Session session = broker.connect(SessionOptions.of("test", "c", SessionOptions.Claim.TAKE_OVER)
+                .withResume(true)
+                .withExpiry(Duration.ofHours(1))
+                .withWindow(1));
+        Subscription subscription = Subscription.of(AddressPattern.parse("topic://t"), Assurance.AT_LEAST_ONCE);
+        broker.ask(done -> session.lasting().subscribe(subscription, Subscription.Replay.ALWAYS, done));
         call("POST messages", "{'address':'topic://t','body':'AAE=','encoding':'base64','retain':true}");
         for (int i = 0; i < 3; i++) {
             call(

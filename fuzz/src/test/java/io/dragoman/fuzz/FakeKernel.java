@@ -5,16 +5,19 @@ import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Message;
-import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Consumer;
-import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Receiver;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
-import io.dragoman.api.session.Subscription;
-import io.dragoman.api.session.Watcher;
+import io.dragoman.api.session.advanced.Branch;
+import io.dragoman.api.session.advanced.Listing;
+import io.dragoman.api.session.advanced.Lookup;
+import io.dragoman.api.session.advanced.SessionDelivery;
+import io.dragoman.api.session.advanced.Subscription;
+import io.dragoman.api.session.advanced.Watcher;
+import io.dragoman.testing.host.Fake;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,10 +51,11 @@ public final class FakeKernel {
         this.refusedRequest = refusedRequest;
     }
 
-    public void open(SessionListener opening, Runnable whenEnded) {
+    public void open(SessionListener opening, Runnable whenAnswered, Runnable whenEnded) {
         listener = opening;
         closeConnection = whenEnded;
         later(() -> {
+            whenAnswered.run();
             if (refusal() == null) {
                 opening.opened(Fake.of(Session.class, this::request), false);
             } else {
@@ -129,9 +133,9 @@ public final class FakeKernel {
         for (Object argument : arguments) {
             if (argument instanceof Completion completion) {
                 later(() -> completion.done(refusal));
-            } else if (argument instanceof Session.Listing<?> listing) {
+            } else if (argument instanceof Listing<?> listing) {
                 later(() -> listing.found(List.of()));
-            } else if (argument instanceof Session.Lookup<?> lookup) {
+            } else if (argument instanceof Lookup<?> lookup) {
                 later(() -> lookup.found(null));
             } else if (argument instanceof Watcher watcher && method.equals("watch")) {
                 later(() -> watcher.created(WAITING.address()));
@@ -159,9 +163,9 @@ public final class FakeKernel {
         return ++requests == refusedRequest ? REFUSAL : null;
     }
 
-    private Delivery delivery(Message message, List<Subscription> matching) {
+    private SessionDelivery delivery(Message message, List<Subscription> matching) {
         int number = ++deliveries;
-        return Fake.of(Delivery.class, (method, arguments) -> switch (method) {
+        return Fake.of(SessionDelivery.class, (method, arguments) -> switch (method) {
             case "message" -> message;
             case "messageNumber" -> (long) number;
             case "firstTime" -> true;

@@ -37,7 +37,8 @@ final class ProtocolTarget implements Target {
         }
         boolean framed = input[WEB_SOCKET] == 1 && !protocol.subprotocols().isEmpty();
         FakeKernel kernel = new FakeKernel(input[REFUSED_REQUEST]);
-        FakeHost host = new FakeHost(protocol, framed ? protocol.subprotocols().get(0) : null, kernel);
+        FuzzedConnection host =
+                new FuzzedConnection(protocol, framed ? protocol.subprotocols().get(0) : null, kernel);
         host.read(input, CHOICES, input[READ_SIZE]);
         switch (input[ENDING] & 3) {
             case 1 -> host.run(kernel::end);
@@ -71,7 +72,7 @@ final class ProtocolTarget implements Target {
     /** No message may cost its receiver the connection. */
     private static void deliver(List<Message> messages, int receiver) {
         FakeKernel kernel = new FakeKernel(0);
-        FakeHost host = new FakeHost(Script.ALL.get(receiver).protocol(), null, kernel);
+        FuzzedConnection host = new FuzzedConnection(Script.ALL.get(receiver).protocol(), null, kernel);
         host.read(RECEIVERS.get(receiver), 0, -1);
         int before = kernel.deliveries();
         messages.forEach(kernel::publish);

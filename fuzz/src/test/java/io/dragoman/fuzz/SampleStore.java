@@ -9,16 +9,16 @@ import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Original;
 import io.dragoman.api.message.Property;
-import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Receiver;
-import io.dragoman.api.session.Serial;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.SessionOptions;
-import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.advanced.Branch;
+import io.dragoman.api.session.advanced.Serial;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.api.store.Store;
 import io.dragoman.kernel.Kernel;
 import io.dragoman.kernel.KernelSettings;
@@ -29,6 +29,7 @@ import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.kernel.store.MemoryStore;
+import io.dragoman.testing.host.Fake;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -58,27 +59,30 @@ public final class SampleStore {
         List<Object> values = Arrays.asList(null, true, 1, 2L, 1.5, new UUID(1, 2), Instant.EPOCH, Bytes.utf8("b"));
         Bytes original = Bytes.utf8("head and body");
         session.send(message(QUEUE).body(Body.map(Map.of("k", values))).build(), Completion.IGNORED);
-        session.send(
-                message(QUEUE)
-                        .original(new Original("f", original))
-                        .body(Body.text(original.slice(9, 4)))
-                        .id(Identifier.fromText("i"))
-                        .replyTo(TOPIC)
-                        .group("g")
-                        .expiresAt(Long.MAX_VALUE / 2)
-                        .properties(List.of(
-                                Property.untyped(Property.DEDUP_ID, "d"),
-                                Property.untyped(Property.NOTIFY_FAILURE, "queue://f")))
-                        .build(),
-                new Serial("p", 1),
-                Completion.IGNORED);
+        session.exactlyOnce()
+                .send(
+                        message(QUEUE)
+                                .original(new Original("f", original))
+                                .body(Body.text(original.slice(9, 4)))
+                                .id(Identifier.fromText("i"))
+                                .replyTo(TOPIC)
+                                .group("g")
+                                .expiresAt(Long.MAX_VALUE / 2)
+                                .properties(List.of(
+                                        Property.untyped(Property.DEDUP_ID, "d"),
+                                        Property.untyped(Property.NOTIFY_FAILURE, "queue://f")))
+                                .build(),
+                        new Serial("p", 1),
+                        Completion.IGNORED);
     }
 
     private static void subscribe(Session session) {
         AddressPattern topics = AddressPattern.parse("topic://t.>");
         for (String group : Arrays.asList(null, "g")) {
-            Subscription subscription = new Subscription(topics, group, Assurance.EXACTLY_ONCE, false, 1);
-            session.subscribe(subscription, Subscription.Replay.ALWAYS, Completion.IGNORED);
+            Subscription subscription = Subscription.of(topics, Assurance.EXACTLY_ONCE)
+                    .withGroup(group)
+                    .withTag(1);
+            session.lasting().subscribe(subscription, Subscription.Replay.ALWAYS, Completion.IGNORED);
         }
         session.consume(
                 ConsumerOptions.of(topics)
@@ -86,12 +90,12 @@ public final class SampleStore {
                         .withName(new SubscriptionName("c", "d"), true, false),
                 Fake.of(Receiver.class, (method, arguments) -> null),
                 Completion.IGNORED);
-        session.sendOnce(1, message(TOPIC).retain(true).build(), Completion.IGNORED);
+        session.exactlyOnce().sendOnce(1, message(TOPIC).retain(true).build(), Completion.IGNORED);
     }
 
     private static void transact(Session session) {
-        session.create(TOPIC, Completion.IGNORED);
-        Branch branch = session.branch(Bytes.utf8("x"));
+        session.destinations().create(TOPIC, Completion.IGNORED);
+        Branch branch = session.distributed().branch(Bytes.utf8("x"));
         branch.open(1, Completion.IGNORED);
         branch.send(message(QUEUE).build(), Completion.IGNORED);
         branch.prepare(Completion.IGNORED);
@@ -118,8 +122,10 @@ public final class SampleStore {
             }
             return null;
         });
-        SessionOptions options =
-                new SessionOptions("n", "c", SessionOptions.Claim.TAKE_OVER, true, SessionOptions.FOREVER, 9, null);
+        SessionOptions options = SessionOptions.of("n", "c", SessionOptions.Claim.TAKE_OVER)
+                .withResume(true)
+                .withExpiry(SessionOptions.FOREVER)
+                .withWindow(9);
         try (Kernel kernel =
                 Kernel.open(Volumes.of(store), SETTINGS, scheduler, stored::completeExceptionally, Progress.IGNORED)) {
             Shuttle shuttle = kernel.shuttle(thread);

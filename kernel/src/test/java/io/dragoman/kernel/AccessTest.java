@@ -17,13 +17,13 @@ import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
-import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.ConsumerOptions;
-import io.dragoman.api.session.PartingMessage;
-import io.dragoman.api.session.Serial;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.Transaction;
+import io.dragoman.api.session.advanced.Branch;
+import io.dragoman.api.session.advanced.PartingMessage;
+import io.dragoman.api.session.advanced.Serial;
 import io.dragoman.kernel.access.AccessPolicy;
 import io.dragoman.kernel.access.Rule;
 import java.time.Duration;
@@ -282,7 +282,9 @@ class AccessTest {
 
     private static SessionOptions withWill(String address) {
         PartingMessage will = new PartingMessage(message(address, "will").build(), Duration.ZERO, null);
-        return new SessionOptions("test", "will", SessionOptions.Claim.TAKE_OVER, false, Duration.ZERO, 1, will);
+        return SessionOptions.of("test", "will", SessionOptions.Claim.TAKE_OVER)
+                .withWindow(1)
+                .withPartingMessage(will);
     }
 
     private static Rule rule(String role, String pattern) {

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Bytes;
-import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Delivery;
@@ -15,6 +14,7 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.Transaction;
+import io.dragoman.api.session.advanced.Branch;
 import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,16 +3,17 @@ package io.dragoman.kernel;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Message;
-import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Delivery;
-import io.dragoman.api.session.Serial;
-import io.dragoman.api.session.Session;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.Transaction;
-import io.dragoman.api.session.Watcher;
+import io.dragoman.api.session.advanced.Branch;
+import io.dragoman.api.session.advanced.Serial;
+import io.dragoman.api.session.advanced.SessionDelivery;
+import io.dragoman.api.session.advanced.Subscription;
+import io.dragoman.api.session.advanced.Watcher;
+import io.dragoman.kernel.link.WholeSession;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,7 @@ final class ChaosClient implements Watcher {
     }
 
     void act() {
-        Session session = connection.session;
+        WholeSession session = connection.session;
         kind = dice.below(44);
         switch (kind) {
             case 0 -> session.send(dice.message(), new Serial(dice.name(), dice.below(40)), answer());
@@ -59,7 +60,9 @@ final class ChaosClient implements Watcher {
             case 6 -> session.deleteDurable(new SubscriptionName(null, dice.name()), answer());
             case 7, 8 ->
                 session.subscribe(
-                        new Subscription(dice.pattern(), group(), dice.assurance(), dice.oneIn(5), 0),
+                        Subscription.of(dice.pattern(), dice.assurance())
+                                .withGroup(group())
+                                .withNoLocal(dice.oneIn(5)),
                         dice.of(List.of(Subscription.Replay.values())),
                         answer());
             case 9 -> session.unsubscribe(dice.pattern(), group(), answer());
@@ -84,7 +87,7 @@ final class ChaosClient implements Watcher {
     @Override
     public void deleted(Address address) {}
 
-    private void consume(Session session) {
+    private void consume(WholeSession session) {
         Inbox inbox = new Inbox(kernel);
         inbox.onDelivery = got -> unsettled.add(got.delivery());
         inbox.consumer = session.consume(dice.consumerOptions(), inbox, answer());
@@ -103,7 +106,7 @@ final class ChaosClient implements Watcher {
         }
     }
 
-    private void transact(Session session) {
+    private void transact(WholeSession session) {
         transaction = transaction == null ? session.begin() : transaction;
         switch (dice.below(6)) {
             case 0 -> {
@@ -139,7 +142,7 @@ final class ChaosClient implements Watcher {
         }
     }
 
-    private void actRarely(Session session) {
+    private void actRarely(WholeSession session) {
         switch (dice.below(9)) {
             case 0 -> session.unwatch(this);
             case 1 -> session.forgetProducer(dice.name());
@@ -153,7 +156,7 @@ final class ChaosClient implements Watcher {
         }
     }
 
-    private void flood(Session session) {
+    private void flood(WholeSession session) {
         Message message = dice.message().toBuilder().body(Body.text("flood")).build();
         for (int left = dice.oneIn(4) ? LONG_BACKLOG : 20; left > 0; left--) {
             session.send(message, Completion.IGNORED);
@@ -163,7 +166,7 @@ final class ChaosClient implements Watcher {
     private void settleSome() {
         for (int left = 1 + dice.below(4); left > 0 && !unsettled.isEmpty(); left--) {
             if (dice.oneIn(8)) {
-                dice.of(unsettled).markReceived(answer());
+                ((SessionDelivery) dice.of(unsettled)).markReceived(answer());
             } else {
                 takeUnsettled().settle(dice.settlement());
             }

@@ -6,8 +6,8 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.session.Completion;
-import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.kernel.link.WholeSession;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,7 +105,7 @@ final class ChaosRun {
     private void endAllWork() {
         clients.forEach(client -> client.connection.close());
         kernel.advance(Duration.ofSeconds(30));
-        Session session = sweeper.session;
+        WholeSession session = sweeper.session;
         for (String name : Dice.NAMES) {
             session.branch(Bytes.utf8(name)).rollback(Completion.IGNORED);
             session.deleteDurable(new SubscriptionName(null, name), Completion.IGNORED);

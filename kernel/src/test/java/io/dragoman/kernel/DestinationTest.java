@@ -15,7 +15,7 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
-import io.dragoman.api.session.Watcher;
+import io.dragoman.api.session.advanced.Watcher;
 import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -9,10 +9,10 @@ import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.ConsumerOptions;
-import io.dragoman.api.session.PartingMessage;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.advanced.PartingMessage;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
@@ -121,7 +121,11 @@ final class Dice {
         SessionOptions.Claim claim = of(List.of(SessionOptions.Claim.values()));
         boolean claims = claim != SessionOptions.Claim.NONE;
         Duration expiry = claims && !oneIn(3) ? millis().multipliedBy(5) : Duration.ZERO;
-        return new SessionOptions("test", name(), claim, claims && !oneIn(4), expiry, 1 + below(20), parting);
+        return SessionOptions.of("test", name(), claim)
+                .withResume(claims && !oneIn(4))
+                .withExpiry(expiry)
+                .withWindow(1 + below(20))
+                .withPartingMessage(parting);
     }
 
     ConsumerOptions consumerOptions() {

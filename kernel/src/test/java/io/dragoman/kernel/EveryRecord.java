@@ -15,15 +15,15 @@ import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Original;
 import io.dragoman.api.message.Property;
-import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.ConsumerOptions;
-import io.dragoman.api.session.PartingMessage;
-import io.dragoman.api.session.Serial;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.advanced.Branch;
+import io.dragoman.api.session.advanced.PartingMessage;
+import io.dragoman.api.session.advanced.Serial;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.List;
@@ -180,14 +180,17 @@ final class EveryRecord {
         client.send(message("topic://commands", "in flight").assurance(Assurance.EXACTLY_ONCE));
         device.ask(device.inbox.take().delivery()::markReceived);
         kernel.connect(MEMBER, TestKernel.kept("member", 100))
-                .subscribe(new Subscription(
-                        AddressPattern.parse("topic://work"), "team", Assurance.AT_LEAST_ONCE, false, 0))
+                .subscribe(Subscription.of(AddressPattern.parse("topic://work"), Assurance.AT_LEAST_ONCE)
+                        .withGroup("team"))
                 .close();
         client.send("topic://work", "shared");
         PartingMessage will =
                 new PartingMessage(message("queue://wills", "goodbye").build(), Duration.ofMinutes(10), null);
-        kernel.connect(new SessionOptions(
-                "test", "mortal", SessionOptions.Claim.TAKE_OVER, true, Duration.ofHours(1), 1, will));
+        kernel.connect(SessionOptions.of("test", "mortal", SessionOptions.Claim.TAKE_OVER)
+                .withResume(true)
+                .withExpiry(Duration.ofHours(1))
+                .withWindow(1)
+                .withPartingMessage(will));
     }
 
     private static void checkSessions(TestKernel kernel) {

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.Subscription;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -57,7 +57,9 @@ class ExactlyOnceTest {
 
     @Test
     void aGroupsDeliveryInDoubtIsDeadLetteredFromDiskWhenItsLastMemberExpires() {
-        kernel.resume("d").subscribe(new Subscription(AddressPattern.parse("topic://t"), "g", EXACTLY_ONCE, false, 0));
+        kernel.resume("d")
+                .subscribe(Subscription.of(AddressPattern.parse("topic://t"), EXACTLY_ONCE)
+                        .withGroup("g"));
         send("topic://t", "in doubt");
         kernel.cutPowerAndRestart().readerPaused = true;
         kernel.advance(Duration.ofHours(1));
@@ -117,7 +119,8 @@ class ExactlyOnceTest {
 
     @Test
     void whenTheSessionEndsAQueueTakesBackWhatWasNotReceivedAndAGroupDeadLettersIt() {
-        Subscription group = new Subscription(AddressPattern.parse("topic://t"), "g", EXACTLY_ONCE, false, 0);
+        Subscription group =
+                Subscription.of(AddressPattern.parse("topic://t"), EXACTLY_ONCE).withGroup("g");
         TestClient client =
                 kernel.connect().subscribe("queue://q", EXACTLY_ONCE).subscribe(group);
         send("queue://q", "received", "not received");

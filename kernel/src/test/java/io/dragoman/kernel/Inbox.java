@@ -6,6 +6,7 @@ import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Receiver;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.advanced.SessionDelivery;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -27,7 +28,7 @@ final class Inbox implements Receiver {
 
     @Override
     public void deliver(Delivery delivery) {
-        waiting.add(new Got(delivery, delivery.message()));
+        waiting.add(new Got((SessionDelivery) delivery, delivery.message()));
         onDelivery.accept(waiting.getLast());
     }
 
@@ -81,7 +82,7 @@ final class Inbox implements Receiver {
         kernel.runUntilIdle();
     }
 
-    record Got(Delivery delivery, Message message) {
+    record Got(SessionDelivery delivery, Message message) {
         String text() {
             return message.body().content().text();
         }

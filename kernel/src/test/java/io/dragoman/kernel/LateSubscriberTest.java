@@ -9,8 +9,8 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.ConsumerOptions;
-import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
@@ -173,8 +173,8 @@ class LateSubscriberTest {
     @Test
     void aGroupOfSessionsHasTheSameGrace() {
         kernel.startWith(policy("topic://t").with(Setting.SUBSCRIPTION_GRACE, Duration.ofSeconds(30)));
-        Subscription member =
-                new Subscription(AddressPattern.parse("topic://t"), "g", Assurance.AT_LEAST_ONCE, false, 0);
+        Subscription member = Subscription.of(AddressPattern.parse("topic://t"), Assurance.AT_LEAST_ONCE)
+                .withGroup("g");
         kernel.connect().subscribe(member).close();
         kernel.connect().send("topic://t", "meanwhile");
 
@@ -188,8 +188,8 @@ class LateSubscriberTest {
     @Test
     void aGroupOnATopicThatHoldsMessagesIsRecovered() {
         kernel.startWith(policy("topic://t").with(Setting.HOLD_UNTIL_SUBSCRIBED, true));
-        Subscription grouped =
-                new Subscription(AddressPattern.parse("topic://t"), "g", Assurance.AT_LEAST_ONCE, false, 0);
+        Subscription grouped = Subscription.of(AddressPattern.parse("topic://t"), Assurance.AT_LEAST_ONCE)
+                .withGroup("g");
         kernel.resume("member").subscribe(grouped).close();
         kernel.connect().sendWith("topic://t", "job", Property.DELIVERY, "any");
 

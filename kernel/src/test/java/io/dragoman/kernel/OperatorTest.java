@@ -11,8 +11,8 @@ import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.session.SessionRegister;
 import java.util.ArrayList;
@@ -163,7 +163,8 @@ class OperatorTest {
                 kernel.connect().consume(options("topic://t").withName(new SubscriptionName(null, "d"), true, true), 0);
         TestClient own = kernel.resume("own").subscribe("topic://t", Assurance.AT_LEAST_ONCE);
         TestClient member = kernel.resume("member")
-                .subscribe(new Subscription(AddressPattern.parse("topic://t"), "g", Assurance.AT_LEAST_ONCE, false, 0));
+                .subscribe(Subscription.of(AddressPattern.parse("topic://t"), Assurance.AT_LEAST_ONCE)
+                        .withGroup("g"));
         kernel.connect().send("topic://t", "x");
         List<Inspector.SubscriptionStatus> all = kernel.await(kernel.inspector().subscriptions(0, any -> true, 10));
         assertThat(all).extracting(Inspector.SubscriptionStatus::name).containsExactly("d", "own", "g");

@@ -10,11 +10,11 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Completion;
-import io.dragoman.api.session.PartingMessage;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.PartingMessage;
+import io.dragoman.api.session.advanced.Subscription;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,8 +48,11 @@ class SessionTest {
     @Test
     void overlappingSubscriptionsGiveOneDeliveryAtTheStrongestAssurance() {
         TestClient client = kernel.resume("d")
-                .subscribe(new Subscription(AddressPattern.parse("topic://a.*"), null, AT_MOST_ONCE, false, 7))
-                .subscribe(new Subscription(AddressPattern.parse("topic://>"), null, AT_LEAST_ONCE, true, 8));
+                .subscribe(Subscription.of(AddressPattern.parse("topic://a.*"), AT_MOST_ONCE)
+                        .withTag(7))
+                .subscribe(Subscription.of(AddressPattern.parse("topic://>"), AT_LEAST_ONCE)
+                        .withNoLocal(true)
+                        .withTag(8));
         sender.send("topic://a.b", "other's");
         client.send("topic://a.b", "own");
 
@@ -202,7 +205,9 @@ class SessionTest {
                 .properties(List.of(Property.untyped(Property.DELAY, "soon")))
                 .build();
         PartingMessage parting = new PartingMessage(bad, Duration.ZERO, null);
-        var options = new SessionOptions("test", "d", SessionOptions.Claim.TAKE_OVER, false, Duration.ZERO, 1, parting);
+        var options = SessionOptions.of("test", "d", SessionOptions.Claim.TAKE_OVER)
+                .withWindow(1)
+                .withPartingMessage(parting);
 
         assertThat(kernel.connect(options).ending.reason()).isEqualTo(Refusal.Reason.INVALID);
     }
@@ -213,8 +218,11 @@ class SessionTest {
         kernel.cutPowerAndRestart().resume("d").close();
         PartingMessage large =
                 new PartingMessage(message("queue://q", "x".repeat(60_000)).build(), Duration.ZERO, null);
-        var options =
-                new SessionOptions("test", "d", SessionOptions.Claim.TAKE_OVER, true, Duration.ofHours(1), 1, large);
+        var options = SessionOptions.of("test", "d", SessionOptions.Claim.TAKE_OVER)
+                .withResume(true)
+                .withExpiry(Duration.ofHours(1))
+                .withWindow(1)
+                .withPartingMessage(large);
 
         assertThat(kernel.connect(options).ending.reason()).isEqualTo(Refusal.Reason.LIMIT);
         assertThat(kernel.resume("d").resumed).isTrue();
@@ -224,7 +232,9 @@ class SessionTest {
     void aSessionWithNoClaimDoesNotHideADurableOneOfItsNameAfterACrash() {
         kernel.resume("d").close();
         PartingMessage parting = new PartingMessage(message("queue://q", "x").build(), Duration.ZERO, null);
-        kernel.connect(new SessionOptions("test", "d", SessionOptions.Claim.NONE, false, Duration.ZERO, 1, parting));
+        kernel.connect(SessionOptions.of("test", "d", SessionOptions.Claim.NONE)
+                .withWindow(1)
+                .withPartingMessage(parting));
 
         assertThat(kernel.cutPowerAndRestart().resume("d").resumed).isTrue();
     }
@@ -249,7 +259,8 @@ class SessionTest {
 
     @Test
     void aGroupSplitsTheStreamGivesAGoneMembersShareToTheRestAndSurvivesARestart() {
-        Subscription member = new Subscription(AddressPattern.parse("topic://a.>"), "g", AT_LEAST_ONCE, false, 0);
+        Subscription member = Subscription.of(AddressPattern.parse("topic://a.>"), AT_LEAST_ONCE)
+                .withGroup("g");
         TestClient first = kernel.resume("1").subscribe(member);
         TestClient second = kernel.resume("2").subscribe(member);
         sender.send("topic://a.b", "0", "1", "2");
@@ -263,7 +274,8 @@ class SessionTest {
 
     @Test
     void aGroupGoesWithItsLastMember() {
-        Subscription member = new Subscription(AddressPattern.parse("topic://a"), "g", AT_LEAST_ONCE, false, 0);
+        Subscription member = Subscription.of(AddressPattern.parse("topic://a"), AT_LEAST_ONCE)
+                .withGroup("g");
         TestClient client = kernel.resume("1").subscribe(member);
         sender.send("topic://a", "unsettled");
         client.ask(done -> client.session.unsubscribe(member.pattern(), "g", done));
@@ -278,6 +290,10 @@ class SessionTest {
     private static SessionOptions parting(String clientId, Duration delay, Duration expiry) {
         PartingMessage message =
                 new PartingMessage(message("queue://gone", clientId).build(), delay, Duration.ofMinutes(1));
-        return new SessionOptions("test", clientId, SessionOptions.Claim.TAKE_OVER, true, expiry, 10, message);
+        return SessionOptions.of("test", clientId, SessionOptions.Claim.TAKE_OVER)
+                .withResume(true)
+                .withExpiry(expiry)
+                .withWindow(10)
+                .withPartingMessage(message);
     }
 }

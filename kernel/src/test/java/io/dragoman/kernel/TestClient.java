@@ -10,14 +10,15 @@ import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.ConsumerOptions;
-import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.SessionOptions;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.SessionDelivery;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.Shuttle;
+import io.dragoman.kernel.link.WholeSession;
 import io.dragoman.kernel.link.Wire;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +30,7 @@ final class TestClient implements SessionListener, Wire {
     final Inbox inbox;
 
     final List<Address> deletions = new ArrayList<>();
-    Session session;
+    WholeSession session;
     boolean resumed;
     Refusal ending;
     boolean socketFull;
@@ -87,7 +88,7 @@ final class TestClient implements SessionListener, Wire {
     }
 
     TestClient subscribe(String pattern, Assurance assurance) {
-        return subscribe(new Subscription(AddressPattern.parse(pattern), null, assurance, false, 0));
+        return subscribe(Subscription.of(AddressPattern.parse(pattern), assurance));
     }
 
     TestClient subscribe(Subscription subscription) {
@@ -114,12 +115,12 @@ final class TestClient implements SessionListener, Wire {
 
     @Override
     public void opened(Session opened, boolean wasResumed) {
-        session = opened;
+        session = (WholeSession) opened;
         resumed = wasResumed;
     }
 
     @Override
-    public void deliver(Delivery delivery) {
+    public void deliver(SessionDelivery delivery) {
         inbox.deliver(delivery);
     }
 

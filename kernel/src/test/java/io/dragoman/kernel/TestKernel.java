@@ -186,8 +186,10 @@ final class TestKernel {
     }
 
     static SessionOptions kept(String clientId, int window) {
-        return new SessionOptions(
-                "test", clientId, SessionOptions.Claim.TAKE_OVER, true, Duration.ofHours(1), window, null);
+        return SessionOptions.of("test", clientId, SessionOptions.Claim.TAKE_OVER)
+                .withResume(true)
+                .withExpiry(Duration.ofHours(1))
+                .withWindow(window);
     }
 
     void enforce(AccessPolicy policy) {

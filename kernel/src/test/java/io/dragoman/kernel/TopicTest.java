@@ -11,8 +11,8 @@ import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
-import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.advanced.Subscription;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -151,8 +151,7 @@ class TopicTest {
     @Test
     void replayCanBeLeftToANewSubscriptionOrTurnedOff() {
         client.send(message("topic://a", "x").retain(true));
-        Subscription subscription =
-                new Subscription(AddressPattern.parse("topic://a"), null, Assurance.AT_MOST_ONCE, false, 0);
+        Subscription subscription = Subscription.of(AddressPattern.parse("topic://a"), Assurance.AT_MOST_ONCE);
         List<Integer> delivered = new ArrayList<>();
         for (String replay : List.of("IF_NEW", "IF_NEW", "NEVER", "ALWAYS")) {
             client.ask(done -> client.session.subscribe(subscription, Subscription.Replay.valueOf(replay), done));

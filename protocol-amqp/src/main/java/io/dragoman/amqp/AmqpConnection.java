@@ -216,7 +216,7 @@ final class AmqpConnection implements SessionListener {
         boolean sole = Symbols.contains(open.getDesiredCapabilities(), Symbols.SOLE_CONNECTION);
         SessionOptions.Claim claim = sole ? SessionOptions.Claim.EXCLUSIVE : SessionOptions.Claim.NONE;
         phase = Phase.WAITING;
-        host.openSession(SessionOptions.of(SessionOptions.APPLICATIONS, containerId, claim), this);
+        host.negotiation().openSession(SessionOptions.of(SessionOptions.APPLICATIONS, containerId, claim), this);
     }
 
     private void onBegin(int channel, Begin begin) {

@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** AMQP 1.0, as the host finds it. */
 public final class AmqpProtocol implements Protocol {
-    private static final String MAGIC = "AMQP";
-
     @Override
     public String name() {
         return "amqp";
@@ -25,13 +23,7 @@ public final class AmqpProtocol implements Protocol {
     /** Claims every version of AMQP, so that a client of another one is told which is spoken here. */
     @Override
     public Recognition recognize(ByteBuf firstBytes) {
-        int known = Math.min(firstBytes.readableBytes(), MAGIC.length());
-        for (int i = 0; i < known; i++) {
-            if (firstBytes.getByte(firstBytes.readerIndex() + i) != MAGIC.charAt(i)) {
-                return Recognition.NOT_MINE;
-            }
-        }
-        return known == MAGIC.length() ? Recognition.MINE : Recognition.NEED_MORE;
+        return Recognition.ofPrefix(firstBytes, "AMQP");
     }
 
     @Override

@@ -98,7 +98,7 @@ final class ConsumerLink extends Link implements Receiver {
             // No source asks for the durable subscription of the link's name, as it stands.
             SubscriptionName name = Sources.nameToFind(request, containerId);
             durableName = name;
-            broker.findDurable(name, options -> {
+            broker.durables().findDurable(name, options -> {
                 if (options == null) {
                     fail(new Fault(AmqpError.NOT_FOUND, "there is no durable subscription " + name));
                 } else {
@@ -141,7 +141,7 @@ final class ConsumerLink extends Link implements Receiver {
     @Override
     void finish(boolean closed, Completion completion) {
         if (closed && durableName != null) {
-            broker.deleteDurable(durableName, completion);
+            broker.durables().deleteDurable(durableName, completion);
         } else {
             broker.sync(completion);
         }

@@ -2,7 +2,6 @@ package io.dragoman.amqp;
 
 import io.dragoman.api.protocol.InputDecoder;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelHandlerContext;
 
 /**
  * Cuts a connection's input into protocol headers and frames, on the connection's thread. Each frame's body is copied
@@ -17,28 +16,23 @@ final class FrameDecoder extends InputDecoder {
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf in) {
+    protected void decode(ByteBuf in) {
         try {
-            boolean more = true;
-            while (more) {
-                more = switch (connection.phase()) {
-                    case FIRST_HEADER, SECOND_HEADER -> readHeader(in);
-                    case SASL, OPENING, OPEN -> readFrame(in);
-                    case WAITING, CLOSING, CLOSED -> false;
-                };
+            switch (connection.phase()) {
+                case FIRST_HEADER, SECOND_HEADER -> readHeader(in);
+                case SASL, OPENING, OPEN -> readFrame(in);
+                case WAITING -> {}
+                case CLOSING, CLOSED -> in.skipBytes(in.readableBytes());
             }
         } catch (Fault fault) {
             connection.abort(fault);
         }
-        if (connection.isClosing()) {
-            in.skipBytes(in.readableBytes());
-        }
     }
 
     @Override
-    protected void decodeLast(ChannelHandlerContext context, ByteBuf in) {
+    protected void decodeLast(ByteBuf in) {
         connection.unfinished().discardAll();
-        if (in.isReadable() && !connection.isClosing() && connection.phase() != Phase.WAITING) {
+        if (in.isReadable() && !connection.isClosing()) {
             connection.abort(Fault.framing("the stream ended " + in.readableBytes() + " bytes into a frame"));
         }
     }
@@ -48,17 +42,16 @@ final class FrameDecoder extends InputDecoder {
         return connection.unfinished().footprint();
     }
 
-    private boolean readHeader(ByteBuf in) {
+    private void readHeader(ByteBuf in) {
         if (in.readableBytes() < Long.BYTES) {
-            return false;
+            return;
         }
         connection.onHeader(in.readLong());
-        return true;
     }
 
-    private boolean readFrame(ByteBuf in) {
+    private void readFrame(ByteBuf in) {
         if (in.readableBytes() < FrameWriter.HEADER_BYTES) {
-            return false;
+            return;
         }
         long header = in.getLong(in.readerIndex());
         long size = header >>> 32;
@@ -66,12 +59,11 @@ final class FrameDecoder extends InputDecoder {
         int type = (int) ((header >>> 16) & 0xFF);
         check(size, bodyOffset, type);
         if (in.readableBytes() < size) {
-            return false;
+            return;
         }
         byte[] body = new byte[(int) size - bodyOffset];
         in.skipBytes(bodyOffset).readBytes(body);
         connection.onFrame((int) (header & 0xFFFF), body);
-        return true;
     }
 
     private void check(long size, int bodyOffset, int type) {

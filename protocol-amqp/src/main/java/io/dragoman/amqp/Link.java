@@ -146,7 +146,7 @@ abstract class Link {
         stopped = true;
         release();
         if (temporary != null) {
-            broker.delete(temporary, Completion.IGNORED);
+            broker.destinations().delete(temporary, Completion.IGNORED);
         }
     }
 

@@ -46,7 +46,7 @@ final class Login {
             connection.enter(Phase.SASL);
         } else if (header == AMQP_HEADER) {
             connection.enter(Phase.WAITING);
-            host.login(null, null, this::answerWithoutSasl);
+            host.negotiation().login(null, null, this::answerWithoutSasl);
         } else {
             boolean wantsNoLayer = (header & 0xFF00_0000L) == 0;
             refuseHeader(header, wantsNoLayer ? AMQP_HEADER : SASL_HEADER);
@@ -70,7 +70,8 @@ final class Login {
         ValueReader fields = frame.list();
         String mechanism = challenged ? PLAIN : fields.text();
         Bytes response = fields.binary();
-        if (ANONYMOUS.equals(mechanism) || (EXTERNAL.equals(mechanism) && host.hasCertificate())) {
+        if (ANONYMOUS.equals(mechanism)
+                || (EXTERNAL.equals(mechanism) && host.negotiation().hasCertificate())) {
             check(null, null);
         } else if (!PLAIN.equals(mechanism)) {
             throw new Fault(AmqpError.NOT_IMPLEMENTED, "the SASL mechanism " + mechanism + " is not offered");
@@ -91,10 +92,10 @@ final class Login {
     }
 
     private List<String> mechanisms() {
-        if (host.hasCertificate()) {
+        if (host.negotiation().hasCertificate()) {
             return List.of(EXTERNAL, PLAIN, ANONYMOUS);
         }
-        return host.admitsAnonymous() ? List.of(PLAIN, ANONYMOUS) : List.of(PLAIN);
+        return host.negotiation().admitsAnonymous() ? List.of(PLAIN, ANONYMOUS) : List.of(PLAIN);
     }
 
     /** The response is whom to act for, the user and the password, with a zero byte between each. */
@@ -114,7 +115,7 @@ final class Login {
 
     private void check(@Nullable String user, @Nullable Bytes password) {
         connection.enter(Phase.WAITING);
-        host.login(user, password, refusal -> {
+        host.negotiation().login(user, password, refusal -> {
             if (refusal == null) {
                 writeOutcome(SaslCode.OK);
                 connection.enter(Phase.SECOND_HEADER);

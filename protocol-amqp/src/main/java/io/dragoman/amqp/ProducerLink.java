@@ -41,7 +41,7 @@ final class ProducerLink extends IncomingLink {
             broker.sync(this::answer);
         } else {
             target.setCapabilities(Addresses.capability(address.kind(), address.isTemporary()));
-            broker.declare(address, this::answer);
+            broker.destinations().declare(address, this::answer);
         }
     }
 
@@ -57,7 +57,7 @@ final class ProducerLink extends IncomingLink {
     void onMessage(Bytes payload, Arrival arrival) {
         AmqpConnection connection = session.connection();
         Connection host = connection.host();
-        Message message = MessageDecoder.decode(payload, address, host.now(), host.limits(), host::mayExpand);
+        Message message = MessageDecoder.decode(payload, address, host.now(), host.limits(), host.input()::mayExpand);
         Bytes transactionId = arrival.transactionId();
         if (transactionId == null) {
             broker.send(message, arrival);

@@ -2,7 +2,7 @@ package io.dragoman.amqp;
 
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.protocol.Connection;
-import io.dragoman.api.protocol.Pile;
+import io.dragoman.api.protocol.advanced.Pile;
 import io.netty.buffer.ByteBufUtil;
 import java.util.HashMap;
 import java.util.Map;

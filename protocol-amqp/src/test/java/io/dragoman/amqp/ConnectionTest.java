@@ -64,7 +64,7 @@ class ConnectionTest {
             frame(new Close()));
 
     private final Conversation client = new Conversation();
-    private final ScriptedHost host = client.host;
+    private final Dialogue host = client.host;
 
     @Test
     void aWholeConversationMayBeCutAtAnyByte() {
@@ -105,7 +105,7 @@ class ConnectionTest {
         for (int i = random.nextInt(3); i >= 0; i--) {
             damaged[4 + random.nextInt(damaged.length - 4)] = (byte) random.nextInt(random.nextBoolean() ? 256 : 0x50);
         }
-        ScriptedHost victim = new ScriptedHost();
+        Dialogue victim = new Dialogue();
         victim.input(damaged);
         victim.answerAll();
         victim.channel.finish();
@@ -156,7 +156,7 @@ class ConnectionTest {
         host.answerAll();
 
         assertThat(client.read()).last().returns(SaslCode.AUTH, outcome -> ((SaslOutcome) outcome).getCode());
-        assertThat(host.requests).isEmpty();
+        assertThat(host.sessionOptions).isNull();
         assertThat(host.aborts).containsExactly("amqp:unauthorized-access: wrong password");
     }
 

@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.session.Settlement;
+import io.dragoman.testing.host.FakeDelivery;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.qpid.proton.amqp.messaging.Accepted;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 class ConsumerLinkTest {
     private final Conversation client = Conversation.attached(Role.RECEIVER, 512, 100);
-    private final ScriptedHost host = client.host;
+    private final Dialogue host = client.host;
 
     @Test
     void creditCountsFromWhatTheClientHadSeen() {
@@ -39,7 +40,7 @@ class ConsumerLinkTest {
     void deliveriesBeyondALoweredCreditAreHeldInOrder() {
         client.send(credit(window(0, 100), 0, 5)).send(credit(window(0, 100), 0, 0));
         host.deliver("first");
-        ScriptedDelivery second = host.deliver("second");
+        FakeDelivery second = host.deliver("second");
         assertThat(client.read()).isEmpty();
 
         client.send(credit(window(0, 100), 0, 1)).readOnly(Transfer.class);
@@ -47,7 +48,7 @@ class ConsumerLinkTest {
         assertThat(host.allowed).isOne();
 
         client.send(detach());
-        assertThat(second.settlements).containsExactly(Settlement.RELEASE);
+        assertThat(second.settlement).isEqualTo(Settlement.RELEASE);
     }
 
     @Test
@@ -88,12 +89,12 @@ class ConsumerLinkTest {
         attach.setSndSettleMode(SenderSettleMode.SETTLED);
         Conversation presettled = Conversation.begun(512, 2).send(attach).send(credit(window(0, 2), 0, 2));
         presettled.host.answerAll();
-        ScriptedDelivery whole = presettled.host.deliver("short");
-        ScriptedDelivery cut = presettled.host.deliver("long".repeat(200));
+        FakeDelivery whole = presettled.host.deliver("short");
+        FakeDelivery cut = presettled.host.deliver("long".repeat(200));
         presettled.send(detach());
 
-        assertThat(whole.settlements).containsExactly(Settlement.ACCEPT);
-        assertThat(cut.settlements).containsExactly(Settlement.RELEASE);
+        assertThat(whole.settlement).isEqualTo(Settlement.ACCEPT);
+        assertThat(cut.settlement).isEqualTo(Settlement.RELEASE);
     }
 
     @Test
@@ -122,7 +123,7 @@ class ConsumerLinkTest {
     void aDrainWaitsForMessagesThatTheWindowHoldsBack() {
         client.send(drain(credit(window(0, 1), 0, 5)));
         host.deliver("a");
-        host.answerOne();
+        host.answer(0, null);
         host.deliver("b");
         host.answerAll();
         assertThat(client.readNames()).containsExactly("Transfer");
@@ -148,19 +149,15 @@ class ConsumerLinkTest {
     @Test
     void aRangeSettlesEachDeliveryInItOnceHoweverWideItIs() {
         client.send(credit(window(0, 100), 0, 4));
-        List<ScriptedDelivery> deliveries =
+        List<FakeDelivery> deliveries =
                 Stream.of("a", "b", "c", "d").map(host::deliver).toList();
         client.send(disposition(1, 1, Released.getInstance()));
         client.send(disposition(0xFFFF_0000L, 2, Accepted.getInstance()));
         client.send(disposition(0, Integer.MAX_VALUE, null));
 
         assertThat(deliveries)
-                .extracting(delivery -> delivery.settlements)
-                .containsExactly(
-                        List.of(Settlement.ACCEPT),
-                        List.of(Settlement.RELEASE),
-                        List.of(Settlement.ACCEPT),
-                        List.of(Settlement.RELEASE));
+                .extracting(delivery -> delivery.settlement)
+                .containsExactly(Settlement.ACCEPT, Settlement.RELEASE, Settlement.ACCEPT, Settlement.RELEASE);
     }
 
     @Test

@@ -24,12 +24,12 @@ import org.apache.qpid.proton.amqp.transport.Open;
 import org.apache.qpid.proton.amqp.transport.Role;
 import org.apache.qpid.proton.amqp.transport.Transfer;
 
-/** A client's side of a connection to a {@link ScriptedHost}, with one session and one link. */
+/** A client's side of a connection to a {@link Dialogue}, with one session and one link. */
 final class Conversation {
     static final byte[] AMQP_HEADER = Encoded.hex("414d5150 00010000");
     static final byte[] SASL_HEADER = Encoded.hex("414d5150 03010000");
 
-    final ScriptedHost host = new ScriptedHost();
+    final Dialogue host = new Dialogue();
 
     /** The payloads of all transfers that were read. */
     final ByteArrayOutputStream payloads = new ByteArrayOutputStream();
@@ -60,7 +60,7 @@ final class Conversation {
     /** The performatives written since the last call, and a string for each protocol header or heartbeat. */
     List<Object> read() {
         List<Object> frames = new ArrayList<>();
-        ByteBuffer in = host.flush();
+        ByteBuffer in = ByteBuffer.wrap(host.flush());
         while (in.hasRemaining()) {
             int start = in.position();
             if (in.get(start) == 'A') {

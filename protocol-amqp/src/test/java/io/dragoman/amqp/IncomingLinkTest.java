@@ -3,6 +3,7 @@ package io.dragoman.amqp;
 import static io.dragoman.amqp.Conversation.transfer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.session.Completion;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -29,15 +30,15 @@ class IncomingLinkTest {
     private static final AmqpValue BODY = new AmqpValue("x");
 
     private final Conversation client = Conversation.attached(Role.SENDER, 512, 100);
-    private final ScriptedHost host = client.host;
+    private final Dialogue host = client.host;
 
     @Test
     void aBatchOfSendsIsAcceptedInOneFrameButNotBeforeItIsStored() {
         IntStream.range(0, 5).forEach(id -> client.send(transfer(id), BODY));
         assertThat(client.readNames()).containsExactly("Flow");
 
-        host.answerOne();
-        host.answerOne();
+        host.answer(0, null);
+        host.answer(0, null);
         assertAccepted(client.readOnly(Disposition.class), 0, 1);
         host.answerAll();
         assertAccepted(client.readOnly(Disposition.class), 2, 4);
@@ -62,10 +63,10 @@ class IncomingLinkTest {
     void creditReturnsOnlyAsSendsComplete() {
         IntStream.range(0, Limits.SENDER_CREDIT).forEach(id -> client.send(presettled(id), BODY));
         client.readOnly(Flow.class);
-        IntStream.range(1, Limits.SENDER_CREDIT / 2).forEach(ignored -> host.answerOne());
+        IntStream.range(1, Limits.SENDER_CREDIT / 2).forEach(ignored -> host.answer(0, null));
         assertThat(client.read()).isEmpty();
 
-        host.answerOne();
+        host.answer(0, null);
         Flow flow = client.readOnly(Flow.class);
         assertThat(flow.getDeliveryCount().intValue()).isEqualTo(Limits.SENDER_CREDIT);
         assertThat(flow.getLinkCredit().intValue()).isEqualTo(Limits.SENDER_CREDIT / 2);
@@ -83,10 +84,10 @@ class IncomingLinkTest {
     void aRangeNeverCoversAMessageThatIsHeldBack() {
         IntStream.range(0, 4).forEach(id -> client.send(transfer(id), BODY));
         client.readOnly(Flow.class);
-        host.answerOne();
-        Runnable held = host.holdBack();
+        host.answer(0, null);
+        Completion held = host.holdBack(0);
         host.answerAll();
-        held.run();
+        held.done(null);
 
         assertThat(client.read())
                 .satisfiesExactly(
@@ -102,12 +103,12 @@ class IncomingLinkTest {
         detach.setHandle(UnsignedInteger.ZERO);
         Map<String, Object> frames = Map.of("Detach", detach, "End", new End(), "Close", new Close());
         client.send(transfer(0), BODY).readOnly(Flow.class);
-        Runnable held = host.holdBack();
+        Completion held = host.holdBack(0);
         Arrays.stream(goodbyes.split(" ")).forEach(name -> client.send(frames.get(name)));
         host.answerAll();
         assertThat(client.read()).isEmpty();
 
-        held.run();
+        held.done(null);
         host.answerAll();
         assertThat(client.readNames()).containsExactly(("Disposition " + goodbyes).split(" "));
     }
@@ -151,7 +152,7 @@ class IncomingLinkTest {
 
     @Test
     void aMessageEndsTheLinkAsSoonAsItIsTooLarge() {
-        client.send(more(0), new byte[ScriptedHost.MAX_MESSAGE_BYTES]);
+        client.send(more(0), new byte[Dialogue.MAX_MESSAGE_BYTES]);
         assertThat(client.read()).isEmpty();
 
         client.send(more(0), new byte[1]);

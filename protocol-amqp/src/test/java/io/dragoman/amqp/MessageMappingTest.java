@@ -12,6 +12,7 @@ import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Original;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.protocol.ProtocolLimits;
+import io.dragoman.testing.host.FakeDelivery;
 import java.nio.ByteBuffer;
 import java.util.Date;
 import java.util.HexFormat;
@@ -54,8 +55,9 @@ class MessageMappingTest {
                 new Footer(Map.of(Symbol.valueOf("x-sum"), 2)));
         Message message = decode(header, new DeliveryAnnotations(Map.of(Symbol.valueOf("x-hop"), 1)), kept);
 
-        byte[] delivered =
-                Encoded.bytesOf(MessageEncoder.encode(message, new ScriptedDelivery(message, 2), NOW + 1200));
+        FakeDelivery third = new FakeDelivery(message, 42);
+        third.failures = 2;
+        byte[] delivered = Encoded.bytesOf(MessageEncoder.encode(message, third, NOW + 1200));
         ByteBuffer rest = ByteBuffer.wrap(delivered);
         header.setTtl(Encoded.uint(3800));
         header.setFirstAcquirer(false);
@@ -240,6 +242,6 @@ class MessageMappingTest {
     }
 
     private static org.apache.qpid.proton.message.Message deliver(Message message) {
-        return Encoded.message(Encoded.bytesOf(MessageEncoder.encode(message, new ScriptedDelivery(message, 0), NOW)));
+        return Encoded.message(Encoded.bytesOf(MessageEncoder.encode(message, new FakeDelivery(message, 42), NOW)));
     }
 }

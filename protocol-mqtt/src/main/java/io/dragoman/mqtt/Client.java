@@ -50,10 +50,6 @@ final class Client {
         return maxPacketBytes;
     }
 
-    boolean isListenedTo() {
-        return stage == Stage.CONNECTED || stage == Stage.NEW;
-    }
-
     boolean isConnected() {
         return stage == Stage.CONNECTED;
     }

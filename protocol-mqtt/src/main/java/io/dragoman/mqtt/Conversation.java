@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Connection;
-import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
+import io.dragoman.api.session.advanced.SessionDelivery;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.mqtt.MqttConnectMessage;
@@ -82,7 +82,7 @@ final class Conversation extends ChannelInboundHandlerAdapter implements Session
     }
 
     @Override
-    public void deliver(Delivery delivery) {
+    public void deliver(SessionDelivery delivery) {
         requireNonNull(outbound).deliver(delivery);
     }
 
@@ -133,9 +133,9 @@ final class Conversation extends ChannelInboundHandlerAdapter implements Session
         Connection connection = client.connection();
         String user = packet.payload().userName();
         byte[] password = packet.payload().passwordInBytes();
-        connection.login(user, password == null ? null : Bytes.wrap(password), refusal -> {
+        connection.negotiation().login(user, password == null ? null : Bytes.wrap(password), refusal -> {
             if (refusal == null) {
-                connection.openSession(agreed.session(), this);
+                connection.negotiation().openSession(agreed.session(), this);
                 return;
             }
             // A client that gave no name cannot be told that its name or password was wrong.
@@ -151,10 +151,10 @@ final class Conversation extends ChannelInboundHandlerAdapter implements Session
             throw Violation.protocolError("DISCONNECT sets a session expiry, but CONNECT had none");
         }
         if (expirySeconds != PropertyBlock.ABSENT && outlivesConnection) {
-            leaving.changeExpiry(Terms.expiry(expirySeconds));
+            leaving.lasting().changeExpiry(Terms.expiry(expirySeconds));
         }
         if (farewell.reasonCode() == ReasonCode.SUCCESS) {
-            leaving.cancelPartingMessage();
+            leaving.lasting().cancelPartingMessage();
         }
         client.close();
     }

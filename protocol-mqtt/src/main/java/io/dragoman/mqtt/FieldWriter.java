@@ -1,6 +1,7 @@
 package io.dragoman.mqtt;
 
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.protocol.Uncarriable;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
 

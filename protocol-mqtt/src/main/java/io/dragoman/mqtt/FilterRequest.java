@@ -2,7 +2,7 @@ package io.dragoman.mqtt;
 
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.Subscription;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttSubscribeMessage;
 import io.netty.handler.codec.mqtt.MqttSubscriptionOption;
@@ -74,9 +74,11 @@ final class FilterRequest {
         MqttSubscriptionOption options = asked.option();
         int qos = options.qos().value();
         long tag = SubscriptionTag.of(identifier, options.isRetainAsPublished());
-        Subscription subscription =
-                new Subscription(filter.pattern(), filter.group(), Qos.assurance(qos), options.isNoLocal(), tag);
-        session.subscribe(subscription, replay(options), refusal -> {
+        Subscription subscription = Subscription.of(filter.pattern(), Qos.assurance(qos))
+                .withGroup(filter.group())
+                .withNoLocal(options.isNoLocal())
+                .withTag(tag);
+        session.lasting().subscribe(subscription, replay(options), refusal -> {
             if (refusal == null) {
                 answered(index, qos, null);
             } else {
@@ -90,7 +92,7 @@ final class FilterRequest {
         if (filter == null) {
             return;
         }
-        session.unsubscribe(filter.pattern(), filter.group(), refusal -> {
+        session.lasting().unsubscribe(filter.pattern(), filter.group(), refusal -> {
             if (refusal == null) {
                 answered(index, ReasonCode.SUCCESS, null);
             } else if (refusal.reason() == Refusal.Reason.NOT_FOUND) {

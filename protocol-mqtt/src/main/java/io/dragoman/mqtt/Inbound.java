@@ -49,14 +49,14 @@ final class Inbound {
             }
             default -> {
                 openExchange(packetId);
-                session.sendOnce(packetId, message, owe(PacketType.PUBREC, packetId));
+                session.exactlyOnce().sendOnce(packetId, message, owe(PacketType.PUBREC, packetId));
             }
         }
     }
 
     /** The client's PUBREL. Once it has the PUBCOMP it may reuse the identifier, so that waits for the disk. */
     void release(int packetId) {
-        session.forget(packetId, refusal -> {
+        session.exactlyOnce().forget(packetId, refusal -> {
             boolean wasOpen = closeExchange(packetId);
             if (refusal != null && isFailure(refusal)) {
                 client.abort(ReasonCode.ofDisconnect(refusal), "a PUBREL was refused: " + refusal.description());

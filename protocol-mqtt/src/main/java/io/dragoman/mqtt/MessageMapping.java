@@ -16,6 +16,7 @@ import io.dragoman.api.message.Loss;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.protocol.Uncarriable;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,6 +4,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
+import io.dragoman.api.protocol.Uncarriable;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.mqtt.MqttDecoder;
 import java.util.List;

@@ -1,8 +1,9 @@
 package io.dragoman.mqtt;
 
 import io.dragoman.api.message.Assurance;
-import io.dragoman.api.session.Delivery;
+import io.dragoman.api.protocol.Uncarriable;
 import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.advanced.SessionDelivery;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * would be taken for a new message.
  */
 final class Outbound {
-    private record Exchange(Delivery delivery, PacketType awaited) {}
+    private record Exchange(SessionDelivery delivery, PacketType awaited) {}
 
     private final Client client;
     private final PublishWriter writer;
@@ -29,7 +30,7 @@ final class Outbound {
         this.sessionResumed = sessionResumed;
     }
 
-    void deliver(Delivery delivery) {
+    void deliver(SessionDelivery delivery) {
         if (delivery.received()) {
             await(delivery, PacketType.PUBCOMP);
             client.writeAcknowledgement(PacketType.PUBREL, delivery.ticket());
@@ -38,7 +39,7 @@ final class Outbound {
         try {
             writer.write(delivery);
         } catch (Uncarriable uncarriable) {
-            delivery.settle(Settlement.undeliverable(uncarriable.reason()));
+            delivery.settle(uncarriable.settlement());
             return;
         }
         Assurance assurance = delivery.assurance();
@@ -60,7 +61,7 @@ final class Outbound {
         if (type != exchange.awaited() && !repeatedPubrec) {
             throw Violation.protocolError(type + " for packet " + packetId + ", which awaits " + exchange.awaited());
         }
-        Delivery delivery = exchange.delivery();
+        SessionDelivery delivery = exchange.delivery();
         if (type != PacketType.PUBCOMP && ReasonCode.isFailure(reasonCode)) {
             delivery.settle(Settlement.undeliverable(
                     String.format("the MQTT client refused it with reason code 0x%02X", reasonCode)));
@@ -74,7 +75,7 @@ final class Outbound {
         }
     }
 
-    private void received(Delivery delivery) {
+    private void received(SessionDelivery delivery) {
         await(delivery, PacketType.PUBCOMP);
         delivery.markReceived(refusal -> {
             if (refusal == null) {
@@ -96,7 +97,7 @@ final class Outbound {
         }
     }
 
-    private void await(Delivery delivery, PacketType answer) {
+    private void await(SessionDelivery delivery, PacketType answer) {
         if (open == null) {
             open = new HashMap<>();
         }

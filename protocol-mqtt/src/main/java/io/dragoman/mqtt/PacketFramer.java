@@ -4,7 +4,6 @@ import io.dragoman.api.protocol.InputDecoder;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.mqtt.MqttVersion;
 
 /**
@@ -27,30 +26,24 @@ final class PacketFramer extends InputDecoder {
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf in) {
+    protected void decode(ByteBuf in) {
         try {
-            boolean whole = true;
-            while (whole && in.isReadable() && client.isListenedTo()) {
-                whole = readPacket(context, in);
-            }
+            readPacket(in);
         } catch (Violation violation) {
             client.abort(violation);
-        }
-        if (client.isGone()) {
-            in.skipBytes(in.readableBytes());
         }
     }
 
     @Override
-    protected void decodeLast(ChannelHandlerContext context, ByteBuf in) {
-        if (in.isReadable() && client.isListenedTo()) {
+    protected void decodeLast(ByteBuf in) {
+        if (in.isReadable()) {
             PacketType type = PacketType.of(in.getUnsignedByte(in.readerIndex()));
             client.abort(Violation.malformed("the connection ended in the middle of a " + type));
         }
     }
 
-    /** Handles the next packet, or returns false and consumes nothing if it is incomplete. */
-    private boolean readPacket(ChannelHandlerContext context, ByteBuf in) {
+    /** Handles the next packet, or consumes nothing if it is incomplete. */
+    private void readPacket(ByteBuf in) {
         int start = in.readerIndex();
         int firstByte = in.getUnsignedByte(start);
         PacketType type = PacketType.of(firstByte);
@@ -64,7 +57,7 @@ final class PacketFramer extends InputDecoder {
                 throw Violation.malformed("the length of a " + type + " takes more than four bytes");
             }
             if (headerBytes == in.readableBytes()) {
-                return false;
+                return;
             }
             digit = in.getUnsignedByte(start + headerBytes);
             bodyBytes |= (digit & 0x7F) << (7 * (headerBytes - 1));
@@ -74,13 +67,13 @@ final class PacketFramer extends InputDecoder {
         if (type == PacketType.CONNECT) {
             MqttVersion version = ControlChecks.version(in, start + headerBytes, bodyBytes);
             if (version == null) {
-                return false;
+                return;
             }
             client.speaks(version);
         }
         checkLength(type, headerBytes, bodyBytes);
         if (in.readableBytes() < headerBytes + bodyBytes) {
-            return false;
+            return;
         }
 
         in.skipBytes(headerBytes + bodyBytes);
@@ -91,10 +84,9 @@ final class PacketFramer extends InputDecoder {
             default -> {
                 byte[] packet = ByteBufUtil.getBytes(in, start, headerBytes + bodyBytes);
                 ControlChecks.check(type, packet, headerBytes, client.version());
-                context.fireChannelRead(Unpooled.wrappedBuffer(packet));
+                client.connection().pipeline().context(this).fireChannelRead(Unpooled.wrappedBuffer(packet));
             }
         }
-        return true;
     }
 
     private void acknowledgement(PacketType type, ByteBuf in, int bodyIndex, int bodyBytes) {

@@ -3,8 +3,9 @@ package io.dragoman.mqtt;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
-import io.dragoman.api.session.Delivery;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.protocol.Uncarriable;
+import io.dragoman.api.session.advanced.SessionDelivery;
+import io.dragoman.api.session.advanced.Subscription;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ final class PublishWriter {
     }
 
     /** Writes the whole packet, or nothing if the message is {@link Uncarriable}. */
-    void write(Delivery delivery) {
+    void write(SessionDelivery delivery) {
         Message message = delivery.message();
         int qos = Qos.of(delivery.assurance());
         Bytes payload = message.body().content();

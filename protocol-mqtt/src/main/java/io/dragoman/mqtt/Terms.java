@@ -15,8 +15,8 @@ import static io.netty.handler.codec.mqtt.MqttProperties.WILL_DELAY_INTERVAL;
 
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
-import io.dragoman.api.session.PartingMessage;
 import io.dragoman.api.session.SessionOptions;
+import io.dragoman.api.session.advanced.PartingMessage;
 import io.netty.handler.codec.mqtt.MqttConnectMessage;
 import io.netty.handler.codec.mqtt.MqttConnectPayload;
 import io.netty.handler.codec.mqtt.MqttConnectVariableHeader;
@@ -73,16 +73,14 @@ record Terms(SessionOptions session, int keepAliveSeconds, int topicAliases, Byt
         }
 
         long receiveMaximum = PropertyBlock.number(asked, RECEIVE_MAXIMUM);
-        SessionOptions session = new SessionOptions(
-                NAMESPACE,
-                clientId,
-                SessionOptions.Claim.TAKE_OVER,
-                !header.isCleanSession(),
-                sessionExpiry(header, client),
-                receiveMaximum == PropertyBlock.ABSENT
-                        ? Limits.IN_FLIGHT
-                        : (int) Math.min(receiveMaximum, Limits.IN_FLIGHT),
-                will(connect, client));
+        SessionOptions session = SessionOptions.of(NAMESPACE, clientId, SessionOptions.Claim.TAKE_OVER)
+                .withResume(!header.isCleanSession())
+                .withExpiry(sessionExpiry(header, client))
+                .withWindow(
+                        receiveMaximum == PropertyBlock.ABSENT
+                                ? Limits.IN_FLIGHT
+                                : (int) Math.min(receiveMaximum, Limits.IN_FLIGHT))
+                .withPartingMessage(will(connect, client));
         long topicAliases = Math.max(0, PropertyBlock.number(asked, TOPIC_ALIAS_MAXIMUM));
         return new Terms(session, keepAliveSeconds, (int) Math.min(topicAliases, Limits.TOPIC_ALIASES), told.written());
     }

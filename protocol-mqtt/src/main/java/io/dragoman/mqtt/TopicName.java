@@ -2,6 +2,7 @@ package io.dragoman.mqtt;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.protocol.Uncarriable;
 
 /**
  * The spelling of addresses as topic names. Dots and slashes change places, which is its own inverse and so loses

@@ -8,6 +8,7 @@ import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Session;
+import io.dragoman.testing.host.FakeDelivery;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -78,12 +79,13 @@ final class CodecBenchmark {
     }
 
     private static ChannelPipeline direct(ByteBuf output) {
-        FakeHost host = new FakeHost(output).receive(FakeHost.CONNECT_3).answer(null);
+        Dialogue host = new Dialogue().receive(Dialogue.CONNECT_3).answerAll();
+        host.output = output;
         int[] sent = {0};
         Class<?>[] types = {Session.class};
         Object echo = Proxy.newProxyInstance(Session.class.getClassLoader(), types, (proxy, method, arguments) -> {
             ((Completion) arguments[1]).done(null);
-            host.deliver(new FakeDelivery((Message) arguments[0], sent[0]++ % BATCH + 1));
+            host.listener.deliver(new FakeDelivery((Message) arguments[0], sent[0]++ % BATCH + 1));
             return null;
         });
         host.listener.opened((Session) echo, false);

@@ -1,7 +1,7 @@
 package io.dragoman.mqtt;
 
-import static io.dragoman.mqtt.FakeHost.CONNECT_3;
-import static io.dragoman.mqtt.FakeHost.CONNECT_5;
+import static io.dragoman.mqtt.Dialogue.CONNECT_3;
+import static io.dragoman.mqtt.Dialogue.CONNECT_5;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Address;
@@ -13,7 +13,8 @@ import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Refusal.Reason;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.Subscription;
+import io.dragoman.testing.host.FakeDelivery;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +25,7 @@ class ExchangeTest {
     private static final Refusal FULL = new Refusal(Reason.LIMIT, "full");
     private static final Refusal GONE = new Refusal(Reason.NOT_FOUND, "gone");
 
-    private final FakeHost host = FakeHost.connected(CONNECT_5);
+    private final Dialogue host = Dialogue.connected(CONNECT_5);
 
     @Test
     void nothingIsAcknowledgedBeforeItIsStored() {
@@ -32,12 +33,12 @@ class ExchangeTest {
         host.answer(null).expect("40 (0001)");
         host.answer(null).expect("50 (0002)");
         host.answer(null).expect("70 (0002)");
-        assertThat(host.requests).endsWith("sendOnce 2 topic://t ", "forget 2");
+        assertThat(host.details).endsWith("sendOnce 2 topic://t ", "forget 2");
     }
 
     @Test
     void answersToPublishesWaitBehindOneThatIsHeldBackButNothingElseDoes() {
-        Completion held = host.receive("32 ('full' 0001 ())").holdBack();
+        Completion held = host.receive("32 ('full' 0001 ())").holdBack(0);
         host.receive("32 ('t' 0002 ()) 34 ('t' 0003 ()) 62 (0009) c0 ()");
         host.answer(FULL).answerAll().expect("d0 () 70 (0009)");
 
@@ -47,7 +48,7 @@ class ExchangeTest {
 
     @Test
     void theAnswersBehindOneThatIsHeldBackAreBounded() {
-        FakeHost older = FakeHost.connected(CONNECT_3);
+        Dialogue older = Dialogue.connected(CONNECT_3);
         older.receive("32 ('t' 0001)".repeat(Limits.PACKET_IDS));
         assertThat(older.aborts).isEmpty();
 
@@ -70,14 +71,14 @@ class ExchangeTest {
     @ParameterizedTest
     @ValueSource(strings = {"30 ('t')", "32 ('t' 0001)", "34 ('t' 0001)"})
     void mqtt3LosesItsConnectionOnARefusal(String publish) {
-        FakeHost old =
-                FakeHost.connected(CONNECT_3).receive(publish).answer(FULL).expect("");
+        Dialogue old =
+                Dialogue.connected(CONNECT_3).receive(publish).answer(FULL).expect("");
         assertThat(old.aborts).containsExactly("a PUBLISH was refused: full");
     }
 
     @Test
     void aReplyDestinationThatHasGoneIsLikeATopicWithNoSubscribers() {
-        FakeHost.connected(CONNECT_3)
+        Dialogue.connected(CONNECT_3)
                 .receive("30 ('t') 32 ('t' 0001)")
                 .answer(GONE)
                 .answer(GONE)
@@ -89,7 +90,7 @@ class ExchangeTest {
     @ParameterizedTest
     @ValueSource(strings = {"17 00", "27 00000010"})
     void aReasonIsLeftOutIfItIsNotWantedOrDoesNotFit(String wish) {
-        FakeHost terse = FakeHost.connected("10 ('MQTT' 05 02 003c (" + wish + ") 'c')");
+        Dialogue terse = Dialogue.connected("10 ('MQTT' 05 02 003c (" + wish + ") 'c')");
         terse.receive("32 ('t' 0001 ())").answer(new Refusal(Reason.NOT_ALLOWED, "not for you"));
         terse.expect("40 (0001 87 ())");
     }
@@ -144,7 +145,7 @@ class ExchangeTest {
 
     @Test
     void aResumedDeliveryGoesOnWhereItStopped() {
-        FakeHost back = new FakeHost();
+        Dialogue back = new Dialogue();
         back.resumed = true;
         back.receive(CONNECT_3 + "50 (0002)").answerAll().expect("20 (0100)");
         FakeDelivery released = delivery("t", 2, 1);
@@ -177,6 +178,7 @@ class ExchangeTest {
         FakeDelivery delivery = new FakeDelivery(retained, 0);
         delivery.subscriptions = List.of(tagged(268_435_455, false), tagged(0, false), tagged(1, false));
         host.deliver(delivery);
+        delivery = new FakeDelivery(retained, 0);
         delivery.subscriptions = List.of(tagged(0, true), tagged(0, false));
         host.deliver(delivery);
         host.expect("30 ('t' (0b ffffff7f 0b 01)) 31 ('t' ())");
@@ -184,7 +186,7 @@ class ExchangeTest {
 
     @Test
     void aliasesGoToTheFirstTopicsUpToTheClientsMaximum() {
-        FakeHost client = FakeHost.connected("10 ('MQTT' 05 02 003c (22 0002) 'c')");
+        Dialogue client = Dialogue.connected("10 ('MQTT' 05 02 003c (22 0002) 'c')");
         List.of("a", "b", "c", "a", "c", "b").forEach(topic -> client.deliver(delivery(topic, 0, 0)));
         client.expect("30 ('a' (23 0001) <x>) 30 ('b' (23 0002) <x>) 30 ('c' () <x>)"
                 + "30 ('' (23 0001) <x>) 30 ('c' () <x>) 30 ('' (23 0002) <x>)");
@@ -192,7 +194,7 @@ class ExchangeTest {
 
     @Test
     void aPacketMayFillTheClientsMaximumAndNoAliasIsLostOnOneThatPassesIt() {
-        FakeHost small = FakeHost.connected("10 ('MQTT' 05 02 003c (22 0002 27 00000014) 'c')");
+        Dialogue small = Dialogue.connected("10 ('MQTT' 05 02 003c (22 0002 27 00000014) 'c')");
         assertThat(small.deliver(delivery("a".repeat(15), 0, 0)).settlement.reason())
                 .contains("21 bytes", "at most 20");
         small.deliver(delivery("b".repeat(14), 0, 0));
@@ -214,7 +216,7 @@ class ExchangeTest {
         assertThat(host.answer(denied).written()).matches("90..0001..1f.*028f87");
         host.receive("a2 (0002 () 'a' 'b')").answer(null).answer(GONE).expect("b0 (0002 () 00 11)");
 
-        FakeHost old = FakeHost.connected(CONNECT_3).receive("82 (0001 " + filters + ") a2 (0002 'b')");
+        Dialogue old = Dialogue.connected(CONNECT_3).receive("82 (0001 " + filters + ") a2 (0002 'b')");
         old.answer(null).answer(null).answer(denied).answer(GONE).expect("90 (0001 02 80 80) b0 (0002)");
     }
 
@@ -226,6 +228,7 @@ class ExchangeTest {
 
     private static Subscription tagged(int identifier, boolean retainAsPublished) {
         long tag = SubscriptionTag.of(identifier, retainAsPublished);
-        return new Subscription(AddressPattern.parse("topic://t"), null, Assurance.AT_MOST_ONCE, false, tag);
+        return Subscription.of(AddressPattern.parse("topic://t"), Assurance.AT_MOST_ONCE)
+                .withTag(tag);
     }
 }

@@ -1,7 +1,7 @@
 package io.dragoman.mqtt;
 
-import static io.dragoman.mqtt.FakeHost.CONNECT_3;
-import static io.dragoman.mqtt.FakeHost.CONNECT_5;
+import static io.dragoman.mqtt.Dialogue.CONNECT_3;
+import static io.dragoman.mqtt.Dialogue.CONNECT_5;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.protocol.Protocol.Recognition;
@@ -45,20 +45,20 @@ class FramingTest {
     void aStreamMeansTheSameWhereverItIsCut() {
         for (String session : List.of(SESSION_3, SESSION_5)) {
             byte[] stream = Notation.bytes(session);
-            FakeHost whole = new FakeHost().receive(stream).answerAll();
+            Dialogue whole = new Dialogue().receive(stream).answerAll();
             assertThat(whole.aborts).isEmpty();
             assertThat(whole.sent).hasSize(3);
             assertThat(whole.requests).last().isEqualTo("cancelPartingMessage");
 
-            FakeHost dripped = new FakeHost();
+            Dialogue dripped = new Dialogue();
             for (int cut = 0; cut < stream.length; cut++) {
-                FakeHost host =
-                        new FakeHost().receive(Arrays.copyOf(stream, cut)).answerAll();
+                Dialogue host =
+                        new Dialogue().receive(Arrays.copyOf(stream, cut)).answerAll();
                 host.receive(Arrays.copyOfRange(stream, cut, stream.length)).answerAll();
-                assertThat(host.requests).as("cut at %d", cut).isEqualTo(whole.requests);
+                assertThat(host.details).as("cut at %d", cut).isEqualTo(whole.details);
                 dripped.receive(new byte[] {stream[cut]}).answerAll();
             }
-            assertThat(dripped.requests).isEqualTo(whole.requests);
+            assertThat(dripped.details).isEqualTo(whole.details);
         }
     }
 
@@ -70,7 +70,7 @@ class FramingTest {
         for (int damage = random.nextInt(3); damage >= 0; damage--) {
             stream[random.nextInt(stream.length)] = (byte) random.nextInt(random.nextBoolean() ? 256 : 48);
         }
-        FakeHost host = new FakeHost().receive(stream).answerAll();
+        Dialogue host = new Dialogue().receive(stream).answerAll();
         if (!host.closed) {
             host.receive("c0").channel.finish();
         }
@@ -80,7 +80,7 @@ class FramingTest {
 
     @Test
     void nothingIsActedOnUntilTheSessionIsOpen() {
-        FakeHost host = new FakeHost().receive(CONNECT_3 + "30 ('a' <x>) c0 ()");
+        Dialogue host = new Dialogue().receive(CONNECT_3 + "30 ('a' <x>) c0 ()");
         host.answer(null).expect("");
         assertThat(host.sent).isEmpty();
         host.answer(null).expect("20 (0000) d0 ()");
@@ -89,7 +89,7 @@ class FramingTest {
 
     @Test
     void nothingIsActedOnAfterADisconnect() {
-        FakeHost host = FakeHost.connected(CONNECT_3).receive("e0 () 30 ('a' <x>) ff");
+        Dialogue host = Dialogue.connected(CONNECT_3).receive("e0 () 30 ('a' <x>) ff");
         host.channel.finish();
         assertThat(host.sent).isEmpty();
         assertThat(host.aborts).isEmpty();
@@ -97,18 +97,18 @@ class FramingTest {
 
     @Test
     void aLengthPastTheLimitIsRefusedFromTheHeaderAlone() {
-        assertThat(FakeHost.connected(CONNECT_5).receive("30 fcff3f").aborts).isEmpty();
+        assertThat(Dialogue.connected(CONNECT_5).receive("30 fcff3f").aborts).isEmpty();
 
-        FakeHost host = FakeHost.connected(CONNECT_5).receive("30 fdff3f");
+        Dialogue host = Dialogue.connected(CONNECT_5).receive("30 fdff3f");
         assertThat(host.aborts).singleElement().asString().contains("1048577 bytes", "max_message_size");
         assertThat(host.written()).matches("e0..95.*");
     }
 
     @Test
     void otherPacketsHaveALimitOfTheirOwn() {
-        assertThat(FakeHost.connected(CONNECT_5).receive("82 fcff1f").aborts).isEmpty();
-        assertThat(FakeHost.connected(CONNECT_5).receive("82 fdff1f").written()).matches("e0..95.*");
-        assertThat(new FakeHost().receive("10 fdff1f 'MQTT' 05").written()).matches("20..0095.*");
+        assertThat(Dialogue.connected(CONNECT_5).receive("82 fcff1f").aborts).isEmpty();
+        assertThat(Dialogue.connected(CONNECT_5).receive("82 fdff1f").written()).matches("e0..95.*");
+        assertThat(new Dialogue().receive("10 fdff1f 'MQTT' 05").written()).matches("20..0095.*");
     }
 
     @Test
@@ -116,9 +116,9 @@ class FramingTest {
         String most = "26 '' ''".repeat(ProtocolLimits.DEFAULT.headers());
         String longest = ("26 '' '" + "v".repeat((32 << 10) - 5) + "'").repeat(16);
         for (String properties : List.of(most, longest)) {
-            assertThat(FakeHost.connected(CONNECT_5).receive("30 ('a' (" + properties + "))").sent)
+            assertThat(Dialogue.connected(CONNECT_5).receive("30 ('a' (" + properties + "))").sent)
                     .hasSize(1);
-            FakeHost host = FakeHost.connected(CONNECT_5).receive("30 ('a' (" + properties + "26 '' ''))");
+            Dialogue host = Dialogue.connected(CONNECT_5).receive("30 ('a' (" + properties + "26 '' ''))");
             assertThat(host.written()).matches("e0..95.*");
         }
     }
@@ -126,13 +126,13 @@ class FramingTest {
     @ParameterizedTest
     @ValueSource(strings = {"10 7f 41", "10 ff7f 0005", "10 7f 0004 4d51 00", "10 00", "10 06 0004"})
     void garbageThatStartsLikeAConnectEndsAtItsFirstWrongByte(String garbage) {
-        FakeHost host = new FakeHost().receive(garbage).expect("");
+        Dialogue host = new Dialogue().receive(garbage).expect("");
         assertThat(host.aborts).containsExactly("CONNECT does not name the protocol MQTT");
     }
 
     @Test
     void aStreamThatEndsInsideAPacketIsAborted() {
-        FakeHost host = FakeHost.connected(CONNECT_3).receive("30 09 'a'");
+        Dialogue host = Dialogue.connected(CONNECT_3).receive("30 09 'a'");
         host.channel.finish();
         assertThat(host.aborts).containsExactly("the connection ended in the middle of a PUBLISH");
     }
@@ -140,20 +140,20 @@ class FramingTest {
     @Test
     void mqtt31KeepsItsOwnLatitude() {
         String longId = "a-client-id-longer-than-23-characters";
-        FakeHost host = new FakeHost();
+        Dialogue host = new Dialogue();
         host.resumed = true;
         host.receive("10 ('MQIsdp' 03 e9 003c '" + longId + "' 'user')")
                 .answerAll()
                 .expect("20 (0000)");
         host.receive("8a (0001 'a' 01) 6a (0002)").answerAll().expect("90 (0001 01) 70 (0002)");
-        assertThat(host.options.clientId()).isEqualTo(longId);
+        assertThat(host.sessionOptions.clientId()).isEqualTo(longId);
         assertThat(host.requests).first().isEqualTo("login user null");
     }
 
     @Test
     void aLengthInMoreBytesThanNeededIsMalformedOnlyInMqtt5() {
-        FakeHost.connected(CONNECT_3).receive("82 8600 0001 'a' 00").answerAll().expect("90 (0001 00)");
-        assertThat(FakeHost.connected(CONNECT_5).receive("c0 8000").written()).matches("e0..81.*");
+        Dialogue.connected(CONNECT_3).receive("82 8600 0001 'a' 00").answerAll().expect("90 (0001 00)");
+        assertThat(Dialogue.connected(CONNECT_5).receive("c0 8000").written()).matches("e0..81.*");
     }
 
     /** The reason for {@link ControlChecks}. If Netty comes to refuse one of these, a check of ours may be able to go. */
@@ -182,6 +182,6 @@ class FramingTest {
                 .allMatch(decoded -> ((MqttMessage) decoded).decoderResult().isSuccess());
         netty.inboundMessages().forEach(ReferenceCountUtil::release);
 
-        assertThat(new FakeHost().receive(stream).answerAll().aborts).hasSize(1);
+        assertThat(new Dialogue().receive(stream).answerAll().aborts).hasSize(1);
     }
 }

@@ -1,7 +1,7 @@
 package io.dragoman.mqtt;
 
-import static io.dragoman.mqtt.FakeHost.CONNECT_3;
-import static io.dragoman.mqtt.FakeHost.CONNECT_5;
+import static io.dragoman.mqtt.Dialogue.CONNECT_3;
+import static io.dragoman.mqtt.Dialogue.CONNECT_5;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Address;
@@ -11,6 +11,7 @@ import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Settlement;
+import io.dragoman.testing.host.FakeDelivery;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class MappingTest {
     private static final Address TOPIC = Address.topic("t");
 
-    private final FakeHost host = FakeHost.connected(CONNECT_5);
+    private final Dialogue host = Dialogue.connected(CONNECT_5);
 
     @net.jqwik.api.Property(seed = "1883", tries = 3000)
     void aPublishComesOutAsItWentIn(@ForAll("publishes") String publish) {
@@ -70,7 +71,7 @@ class MappingTest {
 
     @Test
     void mqtt3CarriesThePayloadAlone() {
-        FakeHost old = FakeHost.connected(CONNECT_3);
+        Dialogue old = Dialogue.connected(CONNECT_3);
         Message message = old.receive("30 ('t' <text>)").sent.get(0);
         assertThat(message.body().kind()).isEqualTo(Body.Kind.BYTES);
         assertThat(message.original()).isNull();

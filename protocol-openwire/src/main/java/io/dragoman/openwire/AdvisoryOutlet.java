@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Completion;
-import io.dragoman.api.session.Watcher;
+import io.dragoman.api.session.advanced.Watcher;
 import java.util.List;
 import java.util.Map;
 import org.apache.activemq.command.ActiveMQDestination;
@@ -62,7 +62,7 @@ final class AdvisoryOutlet implements Outlet, Watcher {
             completion.done(refusal);
         });
         for (ActiveMQDestination topic : topics) {
-            client.session().watch(requireNonNull(SUBJECTS.get(topic.getPhysicalName())), this, all);
+            client.session().destinations().watch(requireNonNull(SUBJECTS.get(topic.getPhysicalName())), this, all);
         }
     }
 
@@ -92,7 +92,7 @@ final class AdvisoryOutlet implements Outlet, Watcher {
     @Override
     public void close(long lastConsumed) {
         closed = true;
-        client.session().unwatch(this);
+        client.session().destinations().unwatch(this);
     }
 
     private void announce(Address address, byte operation) {

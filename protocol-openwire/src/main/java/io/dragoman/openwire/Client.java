@@ -159,16 +159,17 @@ final class Client {
         Completion all = new Tally(addresses.size(), reply);
         for (Address address : addresses) {
             if (!info.isAddOperation()) {
-                session.delete(address, forgiving(Refusal.Reason.NOT_FOUND, all));
+                session.destinations().delete(address, forgiving(Refusal.Reason.NOT_FOUND, all));
             } else {
-                session.create(address, address.isTemporary() ? all : forgiving(Refusal.Reason.IN_USE, all));
+                session.destinations()
+                        .create(address, address.isTemporary() ? all : forgiving(Refusal.Reason.IN_USE, all));
             }
         }
     }
 
     private void unsubscribe(RemoveSubscriptionInfo info, Reply reply) {
         String name = Fault.required(info.getSubscriptionName(), "subscription name");
-        session.deleteDurable(new SubscriptionName(id, name), reply);
+        session.durables().deleteDurable(new SubscriptionName(id, name), reply);
     }
 
     private void remove(RemoveInfo removal, Reply reply) {

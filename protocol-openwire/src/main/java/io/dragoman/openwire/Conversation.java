@@ -66,14 +66,6 @@ final class Conversation implements SessionListener {
         this.out = new CommandWriter(host, terms);
     }
 
-    boolean isListening() {
-        return phase != Phase.LOGGING_IN && phase != Phase.CLOSED;
-    }
-
-    boolean isClosed() {
-        return phase == Phase.CLOSED;
-    }
-
     int maxFrameBytes() {
         return phase == Phase.GREETING || phase == Phase.GREETED
                 ? Limits.MAX_HANDSHAKE_FRAME_BYTES
@@ -183,22 +175,23 @@ final class Conversation implements SessionListener {
         String password = info.getPassword();
         phase = Phase.LOGGING_IN;
         login = info;
-        host.login(
-                user == null || user.isEmpty() ? null : user,
-                password == null ? null : Bytes.utf8(password),
-                refusal -> {
-                    if (refusal == null) {
-                        host.openSession(options, this);
-                    } else if (refusal.reason() == Refusal.Reason.LIMIT) {
-                        phase = Phase.CLOSED;
-                        host.abort(refusal.description());
-                    } else {
-                        // This is the one answer after which a client that fails over stops trying.
-                        new Reply(out, info).fail(new Fault(SecurityException::new, refusal.description()));
-                        phase = Phase.CLOSED;
-                        host.abort(refusal.description());
-                    }
-                });
+        host.negotiation()
+                .login(
+                        user == null || user.isEmpty() ? null : user,
+                        password == null ? null : Bytes.utf8(password),
+                        refusal -> {
+                            if (refusal == null) {
+                                host.negotiation().openSession(options, this);
+                            } else if (refusal.reason() == Refusal.Reason.LIMIT) {
+                                phase = Phase.CLOSED;
+                                host.abort(refusal.description());
+                            } else {
+                                // This is the one answer after which a client that fails over stops trying.
+                                new Reply(out, info).fail(new Fault(SecurityException::new, refusal.description()));
+                                phase = Phase.CLOSED;
+                                host.abort(refusal.description());
+                            }
+                        });
     }
 
     private void serve(Client open, Command command) {
@@ -218,7 +211,7 @@ final class Conversation implements SessionListener {
     private void seeOff(Reply reply) {
         client = null;
         phase = Phase.LEFT;
-        host.endSession();
+        host.negotiation().endSession();
         reply.succeed();
     }
 

@@ -4,7 +4,6 @@ import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.InputDecoder;
 import io.dragoman.api.protocol.ProtocolViolation;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelHandlerContext;
 
 /** Cuts a connection's input into frames, on the connection's thread. A frame is read in place, and none of it is kept. */
 final class FrameDecoder extends InputDecoder {
@@ -16,22 +15,19 @@ final class FrameDecoder extends InputDecoder {
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf in) {
+    protected void decode(ByteBuf in) {
         try {
-            while (conversation.isListening() && hasFrame(in)) {
+            if (hasFrame(in)) {
                 conversation.onFrame(in.readSlice(in.readInt()));
             }
         } catch (ProtocolViolation violation) {
             conversation.abort(String.valueOf(violation.getMessage()));
         }
-        if (conversation.isClosed()) {
-            in.skipBytes(in.readableBytes());
-        }
     }
 
     @Override
-    protected void decodeLast(ChannelHandlerContext context, ByteBuf in) {
-        if (in.isReadable() && conversation.isListening()) {
+    protected void decodeLast(ByteBuf in) {
+        if (in.isReadable()) {
             conversation.abort("the stream ended " + in.readableBytes() + " bytes into a frame");
         }
     }

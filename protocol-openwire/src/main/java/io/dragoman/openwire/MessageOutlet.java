@@ -2,6 +2,7 @@ package io.dragoman.openwire;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.ProtocolViolation;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Consumer;
@@ -11,12 +12,8 @@ import io.dragoman.api.session.Receiver;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.Transaction;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
-import io.netty.util.concurrent.ScheduledFuture;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.apache.activemq.command.ActiveMQMessage;
 import org.apache.activemq.command.ConsumerInfo;
 import org.apache.activemq.command.MessageAck;
@@ -188,7 +185,7 @@ final class MessageOutlet implements Outlet, Receiver {
 
     private void endPull() {
         if (pull != null && pull.timer != null) {
-            pull.timer.cancel(false);
+            pull.timer.cancel();
         }
         pull = null;
     }
@@ -207,21 +204,14 @@ final class MessageOutlet implements Outlet, Receiver {
     /** A request for one message that has not been answered yet. */
     private final class Pull {
         private final long timeoutMillis;
-        private @Nullable Future<?> timer;
+        private Connection.@Nullable Timer timer;
 
         Pull(long timeoutMillis) {
             this.timeoutMillis = timeoutMillis;
         }
 
         void giveUpLater() {
-            Channel channel = client.host().pipeline().channel();
-            ScheduledFuture<?> scheduled =
-                    channel.eventLoop().schedule(this::giveUp, timeoutMillis, TimeUnit.MILLISECONDS);
-            // A long wait must not keep a lost connection in memory.
-            ChannelFutureListener cancel = closed -> scheduled.cancel(false);
-            channel.closeFuture().addListener(cancel);
-            scheduled.addListener(over -> channel.closeFuture().removeListener(cancel));
-            timer = scheduled;
+            timer = client.host().schedule(Duration.ofMillis(timeoutMillis), this::giveUp);
         }
 
         /** A message may be on its way, so "nothing" is only said once the credit has been withdrawn. */

@@ -10,8 +10,9 @@ import java.util.UUID;
 
 /** OpenWire, as the host finds it. */
 public final class OpenWireProtocol implements Protocol {
-    /** How the first frame starts: a size below 64 KB, the type of a wire format, and its magic. */
-    private static final String GREETING = "\0\0??\1ActiveMQ";
+    // The first frame starts with its size, the type of a wire format, and its magic.
+    private static final String SIZE_BELOW_64_KB = "\0\0";
+    private static final String WIRE_FORMAT = "\1ActiveMQ";
 
     private final String brokerId = "ID:dragoman-" + UUID.randomUUID();
 
@@ -22,14 +23,11 @@ public final class OpenWireProtocol implements Protocol {
 
     @Override
     public Recognition recognize(ByteBuf firstBytes) {
-        int known = Math.min(firstBytes.readableBytes(), GREETING.length());
-        for (int i = 0; i < known; i++) {
-            char expected = GREETING.charAt(i);
-            if (expected != '?' && firstBytes.getByte(firstBytes.readerIndex() + i) != expected) {
-                return Recognition.NOT_MINE;
-            }
-        }
-        return known == GREETING.length() ? Recognition.MINE : Recognition.NEED_MORE;
+        Recognition size = Recognition.ofPrefix(firstBytes, SIZE_BELOW_64_KB);
+        int sizeBytes = Math.min(firstBytes.readableBytes(), Integer.BYTES);
+        return size == Recognition.MINE
+                ? Recognition.ofPrefix(firstBytes.slice().skipBytes(sizeBytes), WIRE_FORMAT)
+                : size;
     }
 
     @Override

@@ -6,9 +6,9 @@ import io.dragoman.api.message.Message;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.api.session.Serial;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.Transaction;
+import io.dragoman.api.session.advanced.Serial;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,7 @@ final class Producers {
             if (target.isTemporary()) {
                 declared.done(null);
             } else {
-                session.declare(target, declared);
+                session.destinations().declare(target, declared);
             }
         }
         declared.done(null);
@@ -129,7 +129,8 @@ final class Producers {
             return;
         }
         for (Address part : Destinations.addresses(replyTo)) {
-            if (!session.may(Right.SEND, part) && !session.may(Right.RECEIVE, part)) {
+            if (!session.destinations().may(Right.SEND, part)
+                    && !session.destinations().may(Right.RECEIVE, part)) {
                 throw Fault.of(new Refusal(Refusal.Reason.NOT_ALLOWED, "the rules allow no reply at " + part));
             }
         }
@@ -144,7 +145,8 @@ final class Producers {
         }
         // The host counts what is unanswered only between reads, and one read may inflate a thousandfold.
         long room = (long) limit + Limits.INFLATION_SLACK_BYTES - unansweredInflatedBytes;
-        Allowance allowance = new Allowance(host.limits(), (int) Math.max(0, Math.min(room, limit)), host::mayExpand);
+        Allowance allowance =
+                new Allowance(host.limits(), (int) Math.max(0, Math.min(room, limit)), host.input()::mayExpand);
         return MessageDecoder.decode(sent, address, host.now(), allowance);
     }
 
@@ -178,14 +180,15 @@ final class Producers {
             serialNames = Math.max(serialNames, targets.size());
             Completion each = new Tally(targets.size(), completion);
             for (int part = 0; part < targets.size(); part++) {
-                session.send(addressed(message, targets.get(part)), new Serial(serialName(part), number), each);
+                session.exactlyOnce()
+                        .send(addressed(message, targets.get(part)), new Serial(serialName(part), number), each);
             }
         }
 
         /** Waits for the sends, which the request to forget could otherwise overtake. */
         void forgetIfFinished() {
             while (additions == 0 && unansweredSends == 0 && serialNames > 0) {
-                session.forgetProducer(serialName(--serialNames));
+                session.exactlyOnce().forgetProducer(serialName(--serialNames));
             }
         }
 

@@ -3,11 +3,11 @@ package io.dragoman.openwire;
 import static java.util.Objects.requireNonNullElse;
 
 import io.dragoman.api.protocol.ProtocolViolation;
-import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.Transaction;
+import io.dragoman.api.session.advanced.Branch;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -73,7 +73,7 @@ final class Transactions {
 
     void handle(TransactionInfo info, Reply reply) {
         if (info.getType() == TransactionInfo.RECOVER) {
-            session.listPrepared(ids -> reply.answer(new DataArrayResponse(BranchIds.decodeAll(ids))));
+            session.distributed().listPrepared(ids -> reply.answer(new DataArrayResponse(BranchIds.decodeAll(ids))));
         } else if (Fault.required(info.getTransactionId(), "transaction id") instanceof XATransactionId xid) {
             handleBranch(info, xid, reply);
         } else {
@@ -159,7 +159,7 @@ final class Transactions {
     }
 
     private Branch branch(XATransactionId id) {
-        return session.branch(BranchIds.encode(id));
+        return session.distributed().branch(BranchIds.encode(id));
     }
 
     private static Fault xaFault(Refusal refusal) {

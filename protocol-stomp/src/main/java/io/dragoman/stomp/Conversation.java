@@ -65,14 +65,9 @@ final class Conversation implements SessionListener {
         return version;
     }
 
-    /** Whether the next frame can be handled now. */
-    boolean isListening() {
-        return phase == Phase.CONNECTED || phase == Phase.NEW;
-    }
-
     /** Whether no frame will ever be handled again. */
     boolean isEnding() {
-        return !isListening() && phase != Phase.CONNECTING;
+        return phase == Phase.LEAVING || phase == Phase.FAILING || phase == Phase.CLOSED;
     }
 
     /** Checks that this command is in order, and returns how many bytes its body may have. */
@@ -171,7 +166,8 @@ final class Conversation implements SessionListener {
             throw frame.mistaken(Header.ACCEPT_VERSION, "a list with one of " + Version.ALL);
         }
         version = agreed;
-        HeartBeats heartBeats = HeartBeats.negotiate(frame, version, connection.subprotocol() != null);
+        HeartBeats heartBeats =
+                HeartBeats.negotiate(frame, version, connection.framing().subprotocol() != null);
         String clientId = frame.has(Header.CLIENT_ID) ? given(frame.name(Header.CLIENT_ID)) : null;
         String sessionId = UUID.randomUUID().toString();
         greeting = new Greeting(sessionId, clientId, heartBeats);
@@ -180,13 +176,8 @@ final class Conversation implements SessionListener {
                 : SessionOptions.of(SessionOptions.APPLICATIONS, clientId, SessionOptions.Claim.EXCLUSIVE);
         String passcode = given(frame.text(Header.PASSCODE));
         phase = Phase.CONNECTING;
-        connection.login(given(frame.text(Header.LOGIN)), passcode == null ? null : Bytes.utf8(passcode), refusal -> {
-            if (refusal == null) {
-                connection.openSession(options, this);
-            } else {
-                abort(refusal.description(), null);
-            }
-        });
+        connection.connect(
+                given(frame.text(Header.LOGIN)), passcode == null ? null : Bytes.utf8(passcode), options, this);
     }
 
     /** Many clients send an empty header for a value that they do not have. */

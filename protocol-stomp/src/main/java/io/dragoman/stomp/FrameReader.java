@@ -34,16 +34,15 @@ final class FrameReader extends InputDecoder {
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf input) {
+    protected void decode(ByteBuf input) {
         try {
-            boolean more = true;
-            while (more && conversation.isListening()) {
-                more = (inBody || readHead(input)) && readBody(input);
+            if (conversation.isEnding()) {
+                input.skipBytes(input.readableBytes());
+            } else if (inBody || readHead(input)) {
+                readBody(input);
             }
         } catch (Fault fault) {
             conversation.fail(String.valueOf(fault.getMessage()), frame.text(Header.RECEIPT));
-        }
-        if (conversation.isEnding()) {
             input.skipBytes(input.readableBytes());
         }
     }
@@ -55,7 +54,7 @@ final class FrameReader extends InputDecoder {
     }
 
     @Override
-    protected void decodeLast(ChannelHandlerContext context, ByteBuf input) {
+    protected void decodeLast(ByteBuf input) {
         if (head.hasBegun()) {
             String cause = inBody && contentLength != UNTIL_NUL
                     ? "the input ended within a body of content-length " + contentLength
@@ -91,10 +90,10 @@ final class FrameReader extends InputDecoder {
         return true;
     }
 
-    private boolean readBody(ByteBuf input) {
+    private void readBody(ByteBuf input) {
         int length = contentLength == UNTIL_NUL ? lengthUntilNul(input) : contentLength;
         if (length < 0 || length >= input.readableBytes()) {
-            return false;
+            return;
         }
         if (input.getByte(input.readerIndex() + length) != 0) {
             throw new Fault("the content-length of " + length + " is wrong: no NUL follows that many bytes");
@@ -109,7 +108,6 @@ final class FrameReader extends InputDecoder {
         conversation.handle(frame, body);
         inBody = false;
         head.reset();
-        return true;
     }
 
     /** Negative while the end has not arrived. */

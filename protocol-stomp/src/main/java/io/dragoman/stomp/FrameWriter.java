@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.protocol.Connection;
+import io.dragoman.api.protocol.Uncarriable;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
 
@@ -115,7 +116,7 @@ final class FrameWriter {
             output.writeBytes(body.array(), body.offset(), body.length());
         }
         output.writeByte(0);
-        connection.endFrame(text);
+        connection.framing().endFrame(text);
         if (head.length > KEPT_BYTES) {
             head = new byte[USUAL_BYTES];
         }
@@ -123,7 +124,7 @@ final class FrameWriter {
 
     void heartBeat() {
         connection.output(1).writeByte('\n');
-        connection.endFrame(true);
+        connection.framing().endFrame(true);
     }
 
     private void startLine(Header header) {

@@ -8,6 +8,7 @@ import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Loss;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
+import io.dragoman.api.protocol.Uncarriable;
 import io.dragoman.api.session.Delivery;
 import java.util.EnumSet;
 import java.util.List;

@@ -6,10 +6,14 @@ import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** STOMP, as the host finds it. */
 public final class StompProtocol implements Protocol {
     private static final int MAX_LEADING_LINE_ENDS = 64;
+    private static final String[] FIRST_LINES = Stream.of(Command.values())
+            .flatMap(command -> Stream.of(command.name() + "\n", command.name() + "\r"))
+            .toArray(String[]::new);
 
     @Override
     public String name() {
@@ -29,13 +33,7 @@ public final class StompProtocol implements Protocol {
         while (start < latestStart && FrameReader.isLineEnd(firstBytes.getByte(start))) {
             start++;
         }
-        for (Command command : Command.values()) {
-            Recognition recognition = recognize(firstBytes, start, command.name());
-            if (recognition != Recognition.NOT_MINE) {
-                return recognition;
-            }
-        }
-        return Recognition.NOT_MINE;
+        return Recognition.ofPrefix(firstBytes.slice(start, firstBytes.writerIndex() - start), FIRST_LINES);
     }
 
     @Override
@@ -51,18 +49,5 @@ public final class StompProtocol implements Protocol {
     @Override
     public void serve(Connection connection) {
         connection.pipeline().addLast(new FrameReader(new Conversation(connection)));
-    }
-
-    private static Recognition recognize(ByteBuf bytes, int start, String command) {
-        int available = bytes.writerIndex() - start;
-        for (int i = 0; i < Math.min(available, command.length()); i++) {
-            if (bytes.getByte(start + i) != command.charAt(i)) {
-                return Recognition.NOT_MINE;
-            }
-        }
-        if (available <= command.length()) {
-            return Recognition.NEED_MORE;
-        }
-        return FrameReader.isLineEnd(bytes.getByte(start + command.length())) ? Recognition.MINE : Recognition.NOT_MINE;
     }
 }

@@ -2,9 +2,11 @@ package io.dragoman.stomp;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.protocol.Uncarriable;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Consumer;
 import io.dragoman.api.session.Delivery;
+import io.dragoman.api.session.Prefetch;
 import io.dragoman.api.session.Receiver;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
@@ -28,11 +30,13 @@ final class Subscriber implements Receiver {
     private final Acknowledgements acknowledgements;
 
     /** For cumulative acknowledgement alone. An ABORT puts messages back among later ones, hence a heap. */
-    private final Queue<Unacknowledged> uncovered = new PriorityQueue<>(1, AS_DELIVERED);
+    private final @Nullable Queue<Unacknowledged> uncovered;
 
     private @Nullable Consumer consumer;
-    private long allowed;
-    private int earned;
+
+    /** Null for a browser, and once closed. */
+    private @Nullable Prefetch prefetch;
+
     private boolean hasDelivered;
 
     Subscriber(Terms terms, Conversation conversation, MessageWriter messages, Acknowledgements acknowledgements) {
@@ -40,6 +44,7 @@ final class Subscriber implements Receiver {
         this.conversation = conversation;
         this.messages = messages;
         this.acknowledgements = acknowledgements;
+        uncovered = terms.ackMode() == AckMode.CUMULATIVE ? new PriorityQueue<>(1, AS_DELIVERED) : null;
     }
 
     @Nullable
@@ -63,8 +68,7 @@ final class Subscriber implements Receiver {
             opened.allow(Long.MAX_VALUE);
             opened.drain(this::browsed);
         } else {
-            allowed = terms.prefetch();
-            opened.allow(allowed);
+            prefetch = new Prefetch(opened, terms.prefetch());
         }
     }
 
@@ -72,6 +76,7 @@ final class Subscriber implements Receiver {
     void close(Completion completion) {
         requireNonNull(consumer).close(Settlement.RELEASE, completion);
         consumer = null;
+        prefetch = null;
     }
 
     @Override
@@ -81,7 +86,7 @@ final class Subscriber implements Receiver {
         try {
             messages.write(delivery, awaited);
         } catch (Uncarriable why) {
-            finish(delivery, awaited, Settlement.undeliverable(String.valueOf(why.getMessage())));
+            finish(delivery, awaited, why.settlement());
             return;
         }
         if (awaited == null || terms.options().browse()) {
@@ -99,40 +104,37 @@ final class Subscriber implements Receiver {
 
     /** The oldest message that an ACK for this one still covers, which in the end is that one itself. */
     Unacknowledged takeNextCoveredBy(Unacknowledged named) {
-        return terms.ackMode() == AckMode.CUMULATIVE ? uncovered.remove() : named;
+        return uncovered == null ? named : uncovered.remove();
     }
 
     /** Lets a later ACK cover this message. */
     void putBack(Unacknowledged message) {
-        if (terms.ackMode() == AckMode.CUMULATIVE) {
+        if (uncovered != null) {
             uncovered.add(message);
         }
     }
 
     /** Notes room for one more message, and says whether it is the first since the last grant. */
     boolean earnCredit() {
-        return ++earned == 1;
+        return prefetch != null && prefetch.noteRoom();
     }
 
     void grantCredit() {
-        if (consumer != null && earned > 0) {
-            allowed += earned;
-            earned = 0;
-            consumer.allow(allowed);
+        if (prefetch != null) {
+            prefetch.grant();
         }
     }
 
     /** Settles a delivery that the client will have no say in. */
     private void finish(Delivery delivery, @Nullable Unacknowledged awaited, Settlement settlement) {
-        delivery.settle(settlement);
+        if (prefetch == null) {
+            delivery.settle(settlement);
+        } else {
+            prefetch.settle(delivery, settlement);
+        }
         if (awaited != null) {
             acknowledgements.forget(awaited);
-        }
-        if (!terms.options().browse()) {
-            earned++;
-            if (awaited != null || earned > terms.prefetch() / 8) {
-                grantCredit();
-            }
+            grantCredit();
         }
     }
 

@@ -63,7 +63,7 @@ final class Subscribers {
         if (durable == null) {
             session.sync(confirmation);
         } else {
-            session.deleteDurable(durable, confirmation);
+            session.durables().deleteDurable(durable, confirmation);
         }
     }
 

@@ -25,22 +25,22 @@ class ConversationTest {
             """)
     void heartBeatsAreNegotiated(
             String version, String subprotocol, String offer, String answer, Long sendMillis, Long silenceMillis) {
-        FakeHost host = new FakeHost();
+        Dialogue host = new Dialogue();
         host.subprotocol = subprotocol;
 
         host.receive("CONNECT\naccept-version:" + version + "\nheart-beat:" + offer + "\n\n\0");
 
         assertThat(host.answerAll().written()).contains("\nheart-beat:" + answer + "\n");
-        assertThat(host.heartBeatInterval).isEqualTo(sendMillis == null ? null : Duration.ofMillis(sendMillis));
-        assertThat(host.silenceLimit).isEqualTo(silenceMillis == null ? null : Duration.ofMillis(silenceMillis));
+        assertThat(host.outputLimit).isEqualTo(sendMillis == null ? null : Duration.ofMillis(sendMillis));
+        assertThat(host.inputLimit).isEqualTo(silenceMillis == null ? null : Duration.ofMillis(silenceMillis));
     }
 
     @Test
     void aHeartBeatAndTheLastWordsAreTextFrames() {
-        FakeHost host = new FakeHost().receive("STOMP\naccept-version:1.2\nheart-beat:500,500\n\n\0");
+        Dialogue host = new Dialogue().receive("STOMP\naccept-version:1.2\nheart-beat:500,500\n\n\0");
         host.answerAll().written();
 
-        host.heartBeat.run();
+        host.heartbeat.run();
         host.lastWords.run();
 
         assertThat(host.written()).startsWith("\nERROR\nmessage:no frame or heart-beat arrived for 1000 ms\n");
@@ -49,7 +49,7 @@ class ConversationTest {
 
     @Test
     void aRefusedLoginIsAnErrorAndWhatWasSentAheadIsDropped() {
-        FakeHost host = new FakeHost().receive("CONNECT\nlogin: ann\npasscode: pw\n\n\0" + SEND);
+        Dialogue host = new Dialogue().receive("CONNECT\nlogin: ann\npasscode: pw\n\n\0" + SEND);
 
         host.answer(0, new Refusal(Refusal.Reason.NOT_AUTHENTICATED, "wrong password"));
 
@@ -60,7 +60,7 @@ class ConversationTest {
 
     @Test
     void aMalformedLoginIsNotQuoted() {
-        FakeHost host = new FakeHost().receive("CONNECT\nlogin:ann\npasscode=sesame\n\n\0");
+        Dialogue host = new Dialogue().receive("CONNECT\nlogin:ann\npasscode=sesame\n\n\0");
 
         assertThat(host.aborts).singleElement().asString().contains("name:value");
         assertThat(host.aborts + host.written()).doesNotContain("sesame");
@@ -68,7 +68,7 @@ class ConversationTest {
 
     @Test
     void aSendsReceiptWaitsForEarlierSendsAndOtherReceiptsDoNot() {
-        FakeHost host = FakeHost.connected("1.2").receive(SEND + SEND + send("sent"));
+        Dialogue host = Dialogue.connected("1.2").receive(SEND + SEND + send("sent"));
         host.receive("SUBSCRIBE\nid:s\ndestination:/queue/q\nreceipt:subscribed\n\n\0");
 
         host.answer(1, null).answer(1, null).answer(1, null);
@@ -79,7 +79,7 @@ class ConversationTest {
 
     @Test
     void aGoodbyeClosesTheConsumersAndWaitsForASendThatIsHeldBack() {
-        FakeHost host = FakeHost.subscribed("1.2", "").receive(SEND + "DISCONNECT\nreceipt:bye\n\n\0" + SEND);
+        Dialogue host = Dialogue.subscribed("1.2", "").receive(SEND + "DISCONNECT\nreceipt:bye\n\n\0" + SEND);
         assertThat(host.requests).endsWith("send", "close", "sync");
 
         host.answer(1, null).answer(1, null);
@@ -93,7 +93,7 @@ class ConversationTest {
 
     @Test
     void framesBeforeABadOneStillGetTheirReceipts() {
-        FakeHost host = FakeHost.connected("1.2").receive(send("1") + "SEND\nreceipt:2\n\n\0" + send("3"));
+        Dialogue host = Dialogue.connected("1.2").receive(send("1") + "SEND\nreceipt:2\n\n\0" + send("3"));
 
         assertThat(host.answerAll().written())
                 .startsWith(receipt("1") + "ERROR\nmessage:SEND needs the header destination\nreceipt-id:2\n");
@@ -102,7 +102,7 @@ class ConversationTest {
 
     @Test
     void onlyASendThatAskedHearsThatItsDestinationHasGone() {
-        FakeHost host = FakeHost.connected("1.2").receive(SEND + send("1"));
+        Dialogue host = Dialogue.connected("1.2").receive(SEND + send("1"));
 
         assertThat(host.answer(0, GONE).written()).isEmpty();
         assertThat(host.answer(0, GONE).written()).startsWith("ERROR\nmessage:it has gone\nreceipt-id:1\n");
@@ -110,14 +110,14 @@ class ConversationTest {
 
     @Test
     void aCompositeSendIsNeverDroppedInSilence() {
-        FakeHost host = FakeHost.connected("1.2").receive("SEND\ndestination:/queue/q,/queue/$temp.gone\n\n\0");
+        Dialogue host = Dialogue.connected("1.2").receive("SEND\ndestination:/queue/q,/queue/$temp.gone\n\n\0");
 
         assertThat(host.answer(2, GONE).aborts).containsExactly("it has gone");
     }
 
     @Test
     void receiptsCannotPileUpBehindASendThatIsHeldBack() {
-        FakeHost host = FakeHost.connected("1.2");
+        Dialogue host = Dialogue.connected("1.2");
         String large = send("r".repeat(100_000));
         for (int i = 0; i < 200; i++) {
             host.receive(large).answerAll().written();
@@ -134,7 +134,7 @@ class ConversationTest {
 
     @Test
     void aRunOfAcknowledgementsGrantsCreditOnce() {
-        FakeHost host = FakeHost.subscribed("1.2", "ack:client-individual\nactivemq.prefetchSize:2\n")
+        Dialogue host = Dialogue.subscribed("1.2", "ack:client-individual\nactivemq.prefetchSize:2\n")
                 .deliver(MappingTest.message().build())
                 .deliver(MappingTest.message().build());
 

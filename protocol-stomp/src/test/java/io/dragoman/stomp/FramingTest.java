@@ -31,7 +31,7 @@ class FramingTest {
     @Test
     void framesMayBeCutAtAnyByte() {
         for (int cut = 0; cut <= TALK.length; cut++) {
-            FakeHost host = new FakeHost().receive(Arrays.copyOf(TALK, cut)).answerAll();
+            Dialogue host = new Dialogue().receive(Arrays.copyOf(TALK, cut)).answerAll();
             host.receive(Arrays.copyOfRange(TALK, cut, TALK.length)).answerAll();
 
             assertUnderstood(host);
@@ -40,7 +40,7 @@ class FramingTest {
 
     @Test
     void framesMayArriveByteByByte() {
-        FakeHost host = new FakeHost();
+        Dialogue host = new Dialogue();
         for (byte next : TALK) {
             host.receive(new byte[] {next}).answerAll();
         }
@@ -65,7 +65,7 @@ class FramingTest {
 
     @Test
     void version10HasNoEscapesAndTrimsValues() {
-        FakeHost host = FakeHost.connected("1.0").receive("SEND\ndestination: /queue/q \npath:C:\\new\\tmp\n\n\0");
+        Dialogue host = Dialogue.connected("1.0").receive("SEND\ndestination: /queue/q \npath:C:\\new\\tmp\n\n\0");
 
         assertThat(host.sent.get(0).address()).hasToString("queue://q");
         assertThat(host.sent.get(0).properties()).containsExactly(untyped("path", "C:\\new\\tmp"));
@@ -73,7 +73,7 @@ class FramingTest {
 
     @Test
     void inVersion11ACarriageReturnIsDataUnlessTheCommandEndsInOne() {
-        FakeHost host = FakeHost.connected("1.1")
+        Dialogue host = Dialogue.connected("1.1")
                 .receive("SEND\ndestination:q\nk: a\r\n\n\0")
                 .receive("SEND\r\ndestination:q\r\nk: a\r\n\r\n\0")
                 .receive("SEND\ndestination:q\nk:\\r\n\n\0")
@@ -85,7 +85,7 @@ class FramingTest {
 
     @Test
     void ofARepeatedHeaderTheFirstCounts() {
-        FakeHost host = FakeHost.connected("1.2")
+        Dialogue host = Dialogue.connected("1.2")
                 .receive("SEND\ndestination:a\ndestination:b\ncontent-length:1\ncontent-length:2\nk:1\nk:2\n\nx\0");
 
         Message message = host.sent.get(0);
@@ -98,7 +98,7 @@ class FramingTest {
     void aFrameAtEveryLimitIsTaken() {
         String headers = "SEND\ndestination:q\n" + "k:v\n".repeat(ProtocolLimits.DEFAULT.headers() - 2) + "last:";
         String head = headers + "v".repeat(ProtocolLimits.DEFAULT.headerBytes() - headers.length() - 2) + "\n\n";
-        String body = "x".repeat(FakeHost.MAX_MESSAGE_BYTES);
+        String body = "x".repeat(Dialogue.MAX_MESSAGE_BYTES);
 
         assertThat(causeOfFailure(head + body + "\0")).isNull();
         assertThat(causeOfFailure(head + body + "x")).contains("max_message_size");
@@ -108,7 +108,7 @@ class FramingTest {
 
     @Test
     void aHangUpWithinAFrameIsReported() {
-        FakeHost host = FakeHost.connected("1.2")
+        Dialogue host = Dialogue.connected("1.2")
                 .receive("SEND\ndestination:q\nreceipt:7\ncontent-length:9\n\nshort\0")
                 .hangUp();
 
@@ -124,7 +124,7 @@ class FramingTest {
     @Property(seed = "61613", tries = 2000)
     void damagedInputIsEitherUnderstoodOrAnsweredWithAnError(
             @ForAll("versions") String version, @ForAll("damagedFrames") byte[] input) {
-        FakeHost host = FakeHost.subscribed(version, "ack:client\n");
+        Dialogue host = Dialogue.subscribed(version, "ack:client\n");
         host.deliver(MappingTest.message().build())
                 .deliver(MappingTest.message().build());
 
@@ -164,7 +164,7 @@ class FramingTest {
         });
     }
 
-    private static void assertUnderstood(FakeHost host) {
+    private static void assertUnderstood(Dialogue host) {
         assertThat(host.aborts).isEmpty();
         assertThat(host.requests).startsWith("login a:b\\c null");
         assertThat(host.sent)
@@ -178,7 +178,7 @@ class FramingTest {
     }
 
     private static String causeOfFailure(String input) {
-        List<String> aborts = FakeHost.connected("1.2").receive(input).answerAll().aborts;
+        List<String> aborts = Dialogue.connected("1.2").receive(input).answerAll().aborts;
         return aborts.isEmpty() ? null : aborts.get(0);
     }
 

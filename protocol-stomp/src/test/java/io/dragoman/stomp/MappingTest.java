@@ -62,7 +62,7 @@ class MappingTest {
 
     @Test
     void overWebSocketOnlyBytesAreBinary() {
-        FakeHost host = FakeHost.subscribed("1.2", "receipt:1\n")
+        Dialogue host = Dialogue.subscribed("1.2", "receipt:1\n")
                 .deliver(message().body(Body.EMPTY).build())
                 .deliver(message().body(Body.list(List.of(1))).build());
 
@@ -79,7 +79,7 @@ class MappingTest {
 
     @Test
     void aTimestampIsTheSendersOrNowAndOneThatIsNoTimeStaysAProperty() {
-        assertThat(read("").createdAt()).isEqualTo(FakeHost.NOW);
+        assertThat(read("").createdAt()).isEqualTo(Dialogue.NOW);
         assertThat(read("timestamp:1700000000000\n").createdAt()).isEqualTo(1_700_000_000_000L);
         assertThat(written("1.2", read("timestamp:noon\n"))).contains("\ntimestamp:noon\n");
     }
@@ -91,7 +91,7 @@ class MappingTest {
 
     @Test
     void aDelayCountsFromNowAndCannotOverflow() {
-        assertThat(read("AMQ_SCHEDULED_DELAY:250\n").notBefore()).isEqualTo(FakeHost.NOW + 250);
+        assertThat(read("AMQ_SCHEDULED_DELAY:250\n").notBefore()).isEqualTo(Dialogue.NOW + 250);
         assertThat(read("AMQ_SCHEDULED_DELAY:" + Long.MAX_VALUE + "\n").notBefore())
                 .isEqualTo(Long.MAX_VALUE);
     }
@@ -134,7 +134,7 @@ class MappingTest {
         for (String version : List.of("1.0", "1.1", "1.2")) {
             String frame = written(version, message).replaceFirst("MESSAGE", "SEND");
 
-            Message again = FakeHost.connected(version).receive(frame).sent.get(0);
+            Message again = Dialogue.connected(version).receive(frame).sent.get(0);
 
             assertThat(again.body().content().text()).isEqualTo("x");
             assertThat(again.properties()).hasSize(1);
@@ -146,7 +146,7 @@ class MappingTest {
 
     @Test
     void aMessageThatNoFrameCanHoldIsGivenUpAndFreesItsCredit() {
-        FakeHost host = FakeHost.subscribed("1.2", "ack:client\nactivemq.prefetchSize:1\n")
+        Dialogue host = Dialogue.subscribed("1.2", "ack:client\nactivemq.prefetchSize:1\n")
                 .deliver(message().subject("a\0b").build());
 
         assertThat(host.written()).isEmpty();
@@ -166,14 +166,14 @@ class MappingTest {
     void aNameWithACommaIsShownInASpellingThatCanBeSentTo() {
         assertThat(written("1.0", message().replyTo(Address.topic("a,b")).build()))
                 .contains("\nreply-to:topic://a,b\n");
-        assertThat(FakeHost.connected("1.0").receive("SEND\ndestination:topic://a,b\n\n\0").sent)
+        assertThat(Dialogue.connected("1.0").receive("SEND\ndestination:topic://a,b\n\n\0").sent)
                 .map(Message::address)
                 .containsExactly(Address.topic("a,b"));
     }
 
     @Test
     void theHeadersOfASubscriptionBecomeItsOptions() {
-        FakeHost host = FakeHost.connected("1.2").receive("""
+        Dialogue host = Dialogue.connected("1.2").receive("""
                 SUBSCRIBE
                 id:s
                 destination:/topic/a.*, b.>,/queue/c
@@ -201,13 +201,13 @@ class MappingTest {
     }
 
     private static Message read(String headers) {
-        return FakeHost.connected("1.2")
+        return Dialogue.connected("1.2")
                 .receive("SEND\ndestination:/queue/q\n" + headers + "\nx\0")
                 .sent
                 .get(0);
     }
 
     private static String written(String version, Message message) {
-        return FakeHost.subscribed(version, "").deliver(message).written();
+        return Dialogue.subscribed(version, "").deliver(message).written();
     }
 }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class NettyCodecTest {
     @Test
     void itReadsWhatThePluginWritesInVersion12() {
-        FakeHost host = FakeHost.subscribed("1.2", "")
+        Dialogue host = Dialogue.subscribed("1.2", "")
                 .deliver(MappingTest.message()
                         .body(Body.bytes(Bytes.utf8("a\0b")))
                         .properties(List.of(untyped("k:", "1\n\r\\")))
@@ -37,7 +37,7 @@ class NettyCodecTest {
 
     @Test
     void thePluginReadsWhatItWrites() {
-        FakeHost host = FakeHost.connected("1.2").receive(encode(StompCommand.SEND, "1:\n\r\\"));
+        Dialogue host = Dialogue.connected("1.2").receive(encode(StompCommand.SEND, "1:\n\r\\"));
 
         assertThat(host.sent.get(0).properties()).containsExactly(untyped("k", "1:\n\r\\"));
     }

@@ -77,7 +77,7 @@ final class Chat {
             return;
         }
         Address topic = Address.topic(ACCOUNT_TOPICS + to.local().replace('.', '/'));
-        if (!session.may(Right.SEND, topic)) {
+        if (!session.destinations().may(Right.SEND, topic)) {
             throw FORBIDDEN.because("that takes the right to send to " + topic);
         }
     }

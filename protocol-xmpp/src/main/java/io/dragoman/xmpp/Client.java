@@ -58,7 +58,7 @@ final class Client {
         intake = new Intake(stream, session);
         mailbox = new Mailbox(stream, output);
         subscriptions = new Subscriptions(this);
-        boolean proven = connection.user() != null;
+        boolean proven = connection.negotiation().user() != null;
         resource = new Resource(jid, proven, mailbox, task -> stream.execute(() -> task.accept(subscriptions)));
         chat = new Chat(session, server.directory(), resource, subscriptions);
         pubsub = new PubSub(this);

@@ -10,6 +10,7 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.InputDecoder;
+import io.dragoman.api.protocol.advanced.InputControl;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
@@ -56,18 +57,18 @@ final class Conversation extends InputDecoder implements SessionListener {
         this.server = server;
         this.connection = connection;
         stream = new XmlStream(connection, server.domain());
-        reader = new StanzaReader(stream.isFramed(), connection.limits().nesting(), connection::mayExpand);
+        reader = new StanzaReader(stream.isFramed(), connection.limits().nesting(), connection.input()::mayExpand);
         login = new Login(connection, stream, server.domain(), this::restart);
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf input) {
+    protected void decode(ByteBuf input) {
         if (client != null) {
             client.noteInput();
         }
         try {
             while (!stream.hasEnded() && phase != Phase.LEAVING) {
-                Element element = phase == Phase.WAITING || login.isWaiting() ? null : reader.read(input);
+                Element element = connection.input().state() == InputControl.State.WAITING ? null : reader.read(input);
                 if (element == null) {
                     return;
                 }
@@ -88,7 +89,7 @@ final class Conversation extends InputDecoder implements SessionListener {
     }
 
     @Override
-    protected void decodeLast(ChannelHandlerContext context, ByteBuf input) {
+    protected void decodeLast(ByteBuf input) {
         reader.restart();
         stream.end();
     }
@@ -163,7 +164,7 @@ final class Conversation extends InputDecoder implements SessionListener {
 
     private Element features() {
         Element features = new Element("stream", "features", Namespaces.STREAMS);
-        if (connection.needsTls()) {
+        if (connection.negotiation().needsTls()) {
             return features.add(new Element("starttls", Namespaces.TLS).add(new Element("required", Namespaces.TLS)));
         }
         if (login.account() == null) {
@@ -173,7 +174,7 @@ final class Conversation extends InputDecoder implements SessionListener {
     }
 
     private void startTls(ByteBuf input) {
-        if (!connection.needsTls() || stream.isFramed()) {
+        if (!connection.negotiation().needsTls() || stream.isFramed()) {
             stream.write(new Element("failure", Namespaces.TLS));
             stream.writeEnd(null);
             connection.abort("it asked for STARTTLS, which was not offered");
@@ -181,7 +182,7 @@ final class Conversation extends InputDecoder implements SessionListener {
         }
         input.skipBytes(input.readableBytes()); // It came in plain text, so anyone could have sent it.
         stream.write(new Element("proceed", Namespaces.TLS));
-        connection.startTls();
+        connection.negotiation().startTls();
         restart();
     }
 
@@ -218,6 +219,8 @@ final class Conversation extends InputDecoder implements SessionListener {
         }
         phase = Phase.WAITING;
         bindingId = id;
-        connection.openSession(SessionOptions.of("xmpp", jid.toString(), SessionOptions.Claim.TAKE_OVER), this);
+        connection
+                .negotiation()
+                .openSession(SessionOptions.of("xmpp", jid.toString(), SessionOptions.Claim.TAKE_OVER), this);
     }
 }

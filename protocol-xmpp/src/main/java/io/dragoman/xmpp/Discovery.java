@@ -119,7 +119,7 @@ final class Discovery {
             reply.result(answer);
             return;
         }
-        session.list(node.pattern(), null, 1, found -> {
+        session.destinations().list(node.pattern(), null, 1, found -> {
             if (found.isEmpty()) {
                 reply.refuse(ITEM_NOT_FOUND.because(node.address() + " does not exist"));
             } else {
@@ -178,10 +178,11 @@ final class Discovery {
                 return;
             }
             String from = after != null && after.kind() == kind ? after.name() : null;
-            session.list(new AddressPattern(kind, List.of(), true), from, size - found.size(), addresses -> {
-                found.addAll(addresses);
-                fill(rest);
-            });
+            session.destinations()
+                    .list(new AddressPattern(kind, List.of(), true), from, size - found.size(), addresses -> {
+                        found.addAll(addresses);
+                        fill(rest);
+                    });
         }
 
         private void send() {

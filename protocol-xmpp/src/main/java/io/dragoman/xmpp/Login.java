@@ -23,7 +23,6 @@ final class Login {
     private @Nullable Jid account;
     private boolean anonymous;
     private boolean challenged;
-    private boolean waiting;
     private int failures;
 
     Login(Connection connection, XmlStream stream, Jid domain, Runnable onSuccess) {
@@ -35,11 +34,11 @@ final class Login {
 
     Element mechanisms() {
         Element mechanisms = new Element("mechanisms", Namespaces.SASL);
-        if (connection.hasCertificate()) {
+        if (connection.negotiation().hasCertificate()) {
             mechanisms.addChild("mechanism").addText(EXTERNAL);
         }
         mechanisms.addChild("mechanism").addText(PLAIN);
-        if (connection.admitsAnonymous()) {
+        if (connection.negotiation().admitsAnonymous()) {
             mechanisms.addChild("mechanism").addText(ANONYMOUS);
         }
         return mechanisms;
@@ -54,10 +53,6 @@ final class Login {
     /** Whether the account was made up for this connection. */
     boolean isAnonymous() {
         return anonymous;
-    }
-
-    boolean isWaiting() {
-        return waiting;
     }
 
     void handle(Element element) {
@@ -75,9 +70,10 @@ final class Login {
     }
 
     private void start(String mechanism, String response) {
-        if (connection.needsTls()) {
+        if (connection.negotiation().needsTls()) {
             fail("encryption-required", "STARTTLS must come first");
-        } else if (mechanism.equals(ANONYMOUS) || (mechanism.equals(EXTERNAL) && connection.hasCertificate())) {
+        } else if (mechanism.equals(ANONYMOUS)
+                || (mechanism.equals(EXTERNAL) && connection.negotiation().hasCertificate())) {
             check(new Jid(UUID.randomUUID().toString(), domain.domain(), ""), null);
         } else if (!mechanism.equals(PLAIN)) {
             fail("invalid-mechanism", "that mechanism was not offered");
@@ -115,9 +111,7 @@ final class Login {
 
     // The name is checked as normalised: otherwise two users whose names differ in case would share one address.
     private void check(Jid claimed, @Nullable Bytes password) {
-        waiting = true;
-        connection.login(password == null ? null : claimed.local(), password, refusal -> {
-            waiting = false;
+        connection.negotiation().login(password == null ? null : claimed.local(), password, refusal -> {
             if (refusal != null) {
                 boolean wrong = refusal.reason() == Refusal.Reason.NOT_AUTHENTICATED
                         || refusal.reason() == Refusal.Reason.NOT_ALLOWED;
@@ -125,7 +119,7 @@ final class Login {
                 return;
             }
             // A certificate or a token may name someone other than the client did.
-            String user = connection.user();
+            String user = connection.negotiation().user();
             Jid proven = user == null ? claimed : domain.withLocal(user);
             if (proven == null || (user != null && !proven.local().equals(user))) {
                 fail("not-authorized", "\"" + user + "\" cannot be the local part of an address as it is written");

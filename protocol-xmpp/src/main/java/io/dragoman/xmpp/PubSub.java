@@ -82,7 +82,9 @@ final class PubSub {
             case "get items" -> retrieve(request, reply);
             case "set create" -> create(request, reply);
             case "owner set delete" ->
-                client.session().delete(Node.namedBy(request).address(), reply.unlessRefused(() -> reply.result(null)));
+                client.session()
+                        .destinations()
+                        .delete(Node.namedBy(request).address(), reply.unlessRefused(() -> reply.result(null)));
             default -> throw unsupported(request);
         }
     }
@@ -156,7 +158,9 @@ final class PubSub {
         Node node =
                 request.get("node", "").isEmpty() ? Node.parse("instant." + UUID.randomUUID()) : Node.namedBy(request);
         Element created = new Element("create", Namespaces.PUBSUB).set("node", node.text());
-        client.session().create(node.address(), reply.unlessRefused(() -> reply.result(answer(created))));
+        client.session()
+                .destinations()
+                .create(node.address(), reply.unlessRefused(() -> reply.result(answer(created))));
     }
 
     private void retrieve(Element request, Reply reply) {

@@ -125,14 +125,14 @@ final class Seats {
 
     /** For what occupants pass to each other without the kernel. */
     private void requireRight(Right right, Jid room) {
-        if (!client.session().may(right, RoomNames.topicOf(room))) {
+        if (!client.session().destinations().may(right, RoomNames.topicOf(room))) {
             throw FORBIDDEN.because("the rules do not allow that in " + room.bare());
         }
     }
 
     /** One who may only listen cannot speak through a status either. */
     private Bytes statusIn(Stanza presence) {
-        if (!client.session().may(Right.SEND, RoomNames.topicOf(presence.to()))) {
+        if (!client.session().destinations().may(Right.SEND, RoomNames.topicOf(presence.to()))) {
             return Bytes.EMPTY;
         }
         Bytes status = new XmlWriter()

@@ -36,7 +36,7 @@ final class StoredSubscriptions {
      * queue, and reading that would create it anew, so such a one is deleted here instead.
      */
     static void load(Session session, Jid account, Consumer<Node> found, Runnable whenLoaded) {
-        session.listDurable(account.toString(), stored -> {
+        session.durables().listDurable(account.toString(), stored -> {
             List<Node> queues = new ArrayList<>();
             for (ConsumerOptions options : stored) {
                 Node node = nodeOf(requireNonNull(options.name()));
@@ -47,9 +47,9 @@ final class StoredSubscriptions {
                 }
             }
             for (Node queue : queues) {
-                session.list(queue.pattern(), null, 1, existing -> {
+                session.destinations().list(queue.pattern(), null, 1, existing -> {
                     if (existing.isEmpty()) {
-                        session.deleteDurable(nameOf(account, queue), Completion.IGNORED);
+                        session.durables().deleteDurable(nameOf(account, queue), Completion.IGNORED);
                     } else {
                         found.accept(queue);
                     }

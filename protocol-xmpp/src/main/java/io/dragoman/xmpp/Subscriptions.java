@@ -148,7 +148,7 @@ final class Subscriptions {
             known.remove(Key.of(subscription), subscription);
         }
         if (deleted && name != null && subscription.node().isQueue()) {
-            client.session().deleteDurable(name, Completion.IGNORED);
+            client.session().durables().deleteDurable(name, Completion.IGNORED);
         }
     }
 
@@ -182,7 +182,7 @@ final class Subscriptions {
         bookmark.close();
         subscription.attach(refusal -> {
             if (refusal != null) {
-                client.session().deleteDurable(name, Completion.IGNORED);
+                client.session().durables().deleteDurable(name, Completion.IGNORED);
             }
             completion.done(refusals.isEmpty() ? refusal : refusals.get(0));
         });
@@ -215,7 +215,7 @@ final class Subscriptions {
 
     // It is in use until the account's other resources have let go of it, each on its own thread.
     private void deleteStored(Key key, SubscriptionName name, int attempts, Completion answer) {
-        client.session().deleteDurable(name, refusal -> {
+        client.session().durables().deleteDurable(name, refusal -> {
             Refusal.Reason reason = refusal == null ? null : refusal.reason();
             if (reason != Refusal.Reason.IN_USE || attempts == 1) {
                 answer.done(reason == Refusal.Reason.NOT_FOUND ? null : refusal);

@@ -30,7 +30,7 @@ final class XmlStream {
         this.connection = connection;
         this.domain = domain;
         thread = connection.pipeline().channel().eventLoop();
-        framed = connection.subprotocol() != null;
+        framed = connection.framing().subprotocol() != null;
     }
 
     boolean isFramed() {
@@ -107,7 +107,7 @@ final class XmlStream {
     }
 
     void endElement() {
-        connection.endFrame(true);
+        connection.framing().endFrame(true);
     }
 
     /** Starts the opening tag of a message, for a caller that writes the rest. */

@@ -4,45 +4,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
-import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.session.Completion;
-import io.dragoman.api.session.Session;
-import io.netty.channel.embedded.EmbeddedChannel;
+import io.dragoman.testing.host.FakeHost;
 import java.lang.ref.WeakReference;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
-import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class IntakeTest {
     private static final List<Message> MESSAGE =
             List.of(Message.to(Address.queue("a")).build());
 
-    @AutoClose
-    private final EmbeddedChannel channel = new EmbeddedChannel();
-
-    private final List<Completion> atTheBroker = new ArrayList<>();
+    private final FakeHost host = new FakeHost(new XmppProtocol(), 1 << 16);
 
     @Test
     void aSendThatIsHeldBackKeepsNoneAliveThatOvertakeIt() {
-        Connection connection = fake(
-                Connection.class,
-                (host, method, arguments) -> method.getName().equals("pipeline") ? channel.pipeline() : null);
-        Session session = fake(Session.class, (broker, send, arguments) -> atTheBroker.add((Completion) arguments[1]));
-        Intake intake = new Intake(new XmlStream(connection, Jid.parse("localhost")), session);
+        Intake intake = new Intake(new XmlStream(host, Jid.parse("localhost")), host.session());
         intake.send(MESSAGE, Completion.IGNORED);
         intake.send(MESSAGE, Completion.IGNORED);
-        WeakReference<Completion> overtaker = new WeakReference<>(atTheBroker.get(1));
+        WeakReference<Completion> overtaker = new WeakReference<>(overtake());
 
-        atTheBroker.remove(1).done(null);
         System.gc();
 
         assertThat(overtaker.get()).isNull();
     }
 
-    private static <T> T fake(Class<T> type, InvocationHandler answer) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, answer));
+    private Completion overtake() {
+        Completion second = host.holdBack(1);
+        second.done(null);
+        return second;
     }
 }

@@ -4,19 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Bytes;
-import io.dragoman.api.protocol.Connection;
-import io.dragoman.api.protocol.ProtocolLimits;
-import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.embedded.EmbeddedChannel;
-import java.lang.reflect.Proxy;
-import java.util.ArrayList;
+import io.dragoman.testing.host.FakeHost;
 import java.util.Base64;
-import java.util.List;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,34 +19,22 @@ class LoginTest {
             + Base64.getEncoder().encodeToString("\0Alice\0pässword".getBytes(UTF_8)) + "</auth>";
     private static final String BIND = "<iq type='set' id='1'><bind xmlns='urn:ietf:params:xml:ns:xmpp-bind'/></iq>";
 
-    private final EmbeddedChannel channel = new EmbeddedChannel();
-    private final ByteBuf output = Unpooled.buffer();
-    private final List<String> calls = new ArrayList<>();
-    private Completion login;
-
-    @BeforeEach
-    void connect() {
-        new XmppProtocol().serve((Connection) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Connection.class},
-                (host, method, arguments) -> answer(method.getName(), arguments)));
-    }
+    private final FakeHost host = new FakeHost(new XmppProtocol(), 1 << 16);
 
     @AfterEach
     void release() {
-        channel.finishAndReleaseAll();
-        output.release();
+        host.channel.finishAndReleaseAll();
     }
 
     @Test
     void whatIsSentAheadWaitsForTheLogin() {
         send(HEADER + AUTH + HEADER + BIND);
-        assertThat(calls).containsExactly("login alice pässword");
+        assertThat(host.requests).containsExactly("login alice " + Bytes.utf8("pässword"));
+        assertThat(host.sessionOptions).isNull();
 
-        login.done(null);
-        send("");
+        host.answer(0, null);
 
-        assertThat(calls).containsExactly("login alice pässword", "openSession");
+        assertThat(host.sessionOptions).isNotNull();
     }
 
     @ParameterizedTest
@@ -63,12 +42,12 @@ class LoginTest {
     void aRefusedLoginOpensNoSession(Refusal.Reason reason, String condition) {
         send(HEADER + AUTH + BIND);
 
-        login.done(new Refusal(reason, "not <today>"));
-        send("");
+        host.answer(0, new Refusal(reason, "not <today>"));
 
-        assertThat(output.toString(UTF_8))
+        assertThat(host.output.toString(UTF_8))
                 .contains("<" + condition + "/><text>not &lt;today&gt;</text></failure><stream:error><not-authorized ");
-        assertThat(calls).containsExactly("login alice pässword", "abort");
+        assertThat(host.sessionOptions).isNull();
+        assertThat(host.aborts).hasSize(1);
     }
 
     @Test
@@ -76,29 +55,10 @@ class LoginTest {
         String swapped = Base64.getEncoder().encodeToString("\0open@sesame\0alice".getBytes(UTF_8));
         send(HEADER + AUTH.replaceFirst(">.*<", ">" + swapped + "<"));
 
-        assertThat(output.toString(UTF_8)).contains("<not-authorized/>").doesNotContain("sesame");
+        assertThat(host.output.toString(UTF_8)).contains("<not-authorized/>").doesNotContain("sesame");
     }
 
     private void send(String xml) {
-        channel.writeInbound(Unpooled.copiedBuffer(xml, UTF_8));
-    }
-
-    private Object answer(String method, Object[] arguments) {
-        switch (method) {
-            case "login" -> {
-                calls.add("login " + arguments[0] + " " + ((Bytes) arguments[1]).text());
-                login = (Completion) arguments[2];
-            }
-            case "openSession", "abort" -> calls.add(method);
-            default -> {}
-        }
-        return switch (method) {
-            case "pipeline" -> channel.pipeline();
-            case "output" -> output;
-            case "limits" -> ProtocolLimits.DEFAULT;
-            case "needsTls", "hasCertificate", "admitsAnonymous" -> false;
-            case "mayExpand" -> true;
-            default -> null;
-        };
+        host.input(xml.getBytes(UTF_8));
     }
 }

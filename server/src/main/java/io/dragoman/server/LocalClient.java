@@ -156,13 +156,13 @@ final class LocalClient implements Client, LocalLink.Owner {
     @Override
     public void unsubscribe(SubscriptionName name) throws InterruptedException {
         requireNonNull(name);
-        askAndWait((session, answer) -> session.deleteDurable(name, answer));
+        askAndWait((session, answer) -> session.durables().deleteDurable(name, answer));
     }
 
     @Override
     public void delete(Address destination) throws InterruptedException {
         requireNonNull(destination);
-        askAndWait((session, answer) -> session.delete(destination, answer));
+        askAndWait((session, answer) -> session.destinations().delete(destination, answer));
     }
 
     @Override

@@ -106,7 +106,7 @@ final class LocalLink implements Wire, SessionListener {
     @Override
     public void deleted(Address address) {
         Session open = requireNonNull(session);
-        if (Stream.of(Right.values()).anyMatch(right -> open.may(right, address))) {
+        if (Stream.of(Right.values()).anyMatch(right -> open.destinations().may(right, address))) {
             owner.deleted(address);
         }
     }

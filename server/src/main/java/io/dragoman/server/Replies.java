@@ -73,12 +73,12 @@ final class Replies implements Receiver {
         Address made = Address.queue(Address.TEMPORARY + "." + UUID.randomUUID());
         Completion unlessRefused = refusal -> {
             if (refusal != null && made.equals(queue)) {
-                session.delete(made, Completion.IGNORED);
+                session.destinations().delete(made, Completion.IGNORED);
                 ended(refusal);
             }
         };
         queue = made;
-        session.create(made, unlessRefused);
+        session.destinations().create(made, unlessRefused);
         session.consume(ConsumerOptions.of(AddressPattern.exactly(made)), this, unlessRefused)
                 .allow(Long.MAX_VALUE);
         return made;

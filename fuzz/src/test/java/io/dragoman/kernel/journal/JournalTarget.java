@@ -1,7 +1,6 @@
 package io.dragoman.kernel.journal;
 
 import io.dragoman.api.store.Store;
-import io.dragoman.fuzz.Fake;
 import io.dragoman.fuzz.SampleStore;
 import io.dragoman.fuzz.Target;
 import io.dragoman.fuzz.Wire;
@@ -11,6 +10,7 @@ import io.dragoman.kernel.store.MemoryStore;
 import io.dragoman.kernel.upkeep.Contents;
 import io.dragoman.kernel.upkeep.Dump;
 import io.dragoman.kernel.upkeep.Salvage;
+import io.dragoman.testing.host.Fake;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -9,7 +9,6 @@ import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.core.read.ListAppender;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.session.SessionListener;
-import io.dragoman.fuzz.Fake;
 import io.dragoman.fuzz.FakeKernel;
 import io.dragoman.fuzz.Script;
 import io.dragoman.fuzz.Target;
@@ -17,6 +16,7 @@ import io.dragoman.fuzz.Wire;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.server.config.Limits;
 import io.dragoman.server.config.Origins;
+import io.dragoman.testing.host.Fake;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.nio.ByteBuffer;
@@ -130,7 +130,7 @@ public final class FirstBytesTarget implements Target {
         Stream.of(arguments)
                 .filter(SessionListener.class::isInstance)
                 .limit(1)
-                .forEach(listener -> kernel.open((SessionListener) listener, () -> {}));
+                .forEach(listener -> kernel.open((SessionListener) listener, () -> {}, () -> {}));
         return Fake.of(SessionHandle.class, (method, none) -> {
             if (method.equals("close")) {
                 kernel.close();

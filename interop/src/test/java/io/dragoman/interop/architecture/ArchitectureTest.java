@@ -83,7 +83,7 @@ class ArchitectureTest {
     void theApiUsesNettyAndPf4jOnlyInItsExtensionPoints() {
         ArchRule plain = classes()
                 .that()
-                .resideOutsideOfPackage("io.dragoman.api.protocol")
+                .resideOutsideOfPackage("io.dragoman.api.protocol..")
                 .and()
                 .doNotHaveSimpleName("StoreProvider")
                 .should()
@@ -99,7 +99,7 @@ class ArchitectureTest {
                 usesOnly(in(KERNEL).or(in(API)).or(LOGGING).or(JDK_JAVAX).or(resideInAnyPackage("net.jpountz.lz4"))),
                 KERNEL,
                 SERVER);
-        holds(neverUses(resideInAnyPackage("io.dragoman.api.protocol")), KERNEL, SERVER);
+        holds(neverUses(resideInAnyPackage("io.dragoman.api.protocol..")), KERNEL, SERVER);
     }
 
     @Test

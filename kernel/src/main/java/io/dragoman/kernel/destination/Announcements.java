@@ -2,7 +2,7 @@ package io.dragoman.kernel.destination;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
-import io.dragoman.api.session.Watcher;
+import io.dragoman.api.session.advanced.Watcher;
 import io.dragoman.kernel.routing.PatternTree;
 import java.util.LinkedHashSet;
 import java.util.Set;

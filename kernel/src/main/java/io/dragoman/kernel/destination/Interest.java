@@ -3,7 +3,7 @@ package io.dragoman.kernel.destination;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.selector.Selector;
 import org.jspecify.annotations.Nullable;

@@ -8,11 +8,12 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.advanced.Listing;
+import io.dragoman.api.session.advanced.Lookup;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.limit.Refused;
@@ -260,7 +261,7 @@ final class Client {
         sessions.admission().reserve(address, gatekeeper.identity());
     }
 
-    void findDurable(SubscriptionName name, Session.Lookup<ConsumerOptions> lookup) {
+    void findDurable(SubscriptionName name, Lookup<ConsumerOptions> lookup) {
         ConsumerOptions options = destinations().subscriptions().findDurable(user(), name);
         outbox.notice(() -> lookup.found(options));
     }
@@ -270,7 +271,7 @@ final class Client {
         return Due.AFTER_SYNC;
     }
 
-    <T> Due answer(Session.Listing<T> listing, List<T> found) {
+    <T> Due answer(Listing<T> listing, List<T> found) {
         outbox.notice(() -> listing.found(found));
         return Due.NOW;
     }

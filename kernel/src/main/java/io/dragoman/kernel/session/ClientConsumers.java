@@ -8,7 +8,7 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Watcher;
+import io.dragoman.api.session.advanced.Watcher;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.destination.Interests;

@@ -2,7 +2,7 @@ package io.dragoman.kernel.session;
 
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.api.session.Serial;
+import io.dragoman.api.session.advanced.Serial;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.destination.Plan;

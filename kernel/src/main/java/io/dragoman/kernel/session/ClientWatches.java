@@ -3,7 +3,7 @@ package io.dragoman.kernel.session;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.api.session.Watcher;
+import io.dragoman.api.session.advanced.Watcher;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.destination.Interests;
 import io.dragoman.kernel.feed.Facilities;

@@ -3,15 +3,15 @@ package io.dragoman.kernel.session;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Completion;
-import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.SessionDelivery;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.backlog.Entry;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A delivery as its plugin holds it. The kernel's thread makes it, and from then on it is the connection's alone. */
-final class DeliveryProxy implements Delivery, Answer {
+final class DeliveryProxy implements SessionDelivery, Answer {
     private final SessionProxy session;
     private final long messageNumber;
     private final int failures;

@@ -6,13 +6,14 @@ import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.api.session.Serial;
-import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
-import io.dragoman.api.session.Watcher;
+import io.dragoman.api.session.advanced.Listing;
+import io.dragoman.api.session.advanced.Lookup;
+import io.dragoman.api.session.advanced.Serial;
+import io.dragoman.api.session.advanced.Subscription;
+import io.dragoman.api.session.advanced.Watcher;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.selector.Selector;
 import java.time.Duration;
@@ -98,7 +99,7 @@ sealed interface Request {
         }
     }
 
-    record FindDurable(SubscriptionName name, Session.Lookup<ConsumerOptions> lookup) implements Request {
+    record FindDurable(SubscriptionName name, Lookup<ConsumerOptions> lookup) implements Request {
         @Override
         public void run(Client client) {
             client.findDurable(name, lookup);
@@ -190,7 +191,7 @@ sealed interface Request {
     }
 
     record ListDestinations(
-            AddressPattern pattern, @Nullable String after, int limit, Session.Listing<Address> answer, Reply reply)
+            AddressPattern pattern, @Nullable String after, int limit, Listing<Address> answer, Reply reply)
             implements Question {
         @Override
         public Due carryOut(Client client) {
@@ -206,7 +207,7 @@ sealed interface Request {
         }
     }
 
-    record ListDurable(String clientId, Session.Listing<ConsumerOptions> answer, Reply reply) implements Question {
+    record ListDurable(String clientId, Listing<ConsumerOptions> answer, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
             return client.answer(answer, client.destinations().subscriptions().listDurable(client.user(), clientId));
@@ -309,7 +310,7 @@ sealed interface Request {
         }
     }
 
-    record ListPrepared(Session.Listing<Bytes> answer, Reply reply) implements Question {
+    record ListPrepared(Listing<Bytes> answer, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
             client.outbox().awaitSync();

@@ -5,21 +5,23 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
-import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Consumer;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Receiver;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.api.session.Serial;
-import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
-import io.dragoman.api.session.Subscription;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.Transaction;
-import io.dragoman.api.session.Watcher;
+import io.dragoman.api.session.advanced.Branch;
+import io.dragoman.api.session.advanced.Listing;
+import io.dragoman.api.session.advanced.Lookup;
+import io.dragoman.api.session.advanced.Serial;
+import io.dragoman.api.session.advanced.Subscription;
+import io.dragoman.api.session.advanced.Watcher;
 import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.link.SessionHandle;
+import io.dragoman.kernel.link.WholeSession;
 import io.dragoman.kernel.link.Wire;
 import io.dragoman.kernel.selector.Selector;
 import java.time.Duration;
@@ -27,7 +29,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A session as its plugin holds it: it turns calls into {@link Request}s. Confined to the connection's thread. */
-final class SessionProxy implements Session, SessionHandle {
+final class SessionProxy implements WholeSession, SessionHandle {
     private static final int MAX_UNANSWERED_BYTES = 2 << 20;
     private static final int REQUEST_BYTES = 128;
     private static final int LISTING_BYTES = 256 << 10;

@@ -2,7 +2,7 @@ package io.dragoman.kernel.session;
 
 import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Message;
-import io.dragoman.api.session.PartingMessage;
+import io.dragoman.api.session.advanced.PartingMessage;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
 import io.dragoman.kernel.codec.IdentityCodec;

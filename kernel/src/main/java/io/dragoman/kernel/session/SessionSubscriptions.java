@@ -6,7 +6,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
@@ -133,12 +133,12 @@ final class SessionSubscriptions {
 
     /** Reads the rest of a stored subscription, after the session's number. */
     void restore(Catalog.Item item, ByteReader in) {
-        Subscription subscription = new Subscription(
-                NameCodec.readPattern(in),
-                in.getOptionalText(),
-                NameCodec.readAssurance(in),
-                in.getBoolean(),
-                in.getNumber());
+        AddressPattern pattern = NameCodec.readPattern(in);
+        String group = in.getOptionalText();
+        Subscription subscription = Subscription.of(pattern, NameCodec.readAssurance(in))
+                .withGroup(group)
+                .withNoLocal(in.getBoolean())
+                .withTag(in.getNumber());
         Key key = new Key(subscription.pattern(), subscription.group());
         Feed feed = key.group == null ? join(key) : destinations.groups().restoreMember(key.group, key.pattern);
         Interest interest = register(key, subscription, new Standing(feed, item));

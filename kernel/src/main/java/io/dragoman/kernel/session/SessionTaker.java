@@ -2,7 +2,7 @@ package io.dragoman.kernel.session;
 
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Refusal;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.feed.Taker;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Settlement;
-import io.dragoman.api.session.Subscription;
+import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.backlog.Selection;
 import io.dragoman.kernel.feed.Facilities;

@@ -3,9 +3,9 @@ package io.dragoman.kernel.session;
 import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Address;
-import io.dragoman.api.session.PartingMessage;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
+import io.dragoman.api.session.advanced.PartingMessage;
 import io.dragoman.kernel.access.AccessPolicy;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.destination.ClientName;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
-import io.dragoman.api.session.Branch;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.advanced.Branch;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction or a branch as its plugin holds it. Confined to the connection's thread. */

@@ -181,7 +181,7 @@ final class Work implements Posting {
 
     void restore(Feed feed, Entry entry) {
         Claim claim = new Claim(feed, entry, null, Assurance.AT_LEAST_ONCE, 0);
-        verdicts.add(new Verdict(claim, new Settlement(OUTCOMES.get(entry.ticket()), false, ""), null));
+        verdicts.add(new Verdict(claim, Settlement.of(OUTCOMES.get(entry.ticket())), null));
         take(VERDICT_BYTES);
     }
 

@@ -1,14 +1,11 @@
 package io.dragoman.api.access;
 
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Who a client has proved to be.
- *
- * @param user empty for a client without a name
- * @param expiresAt when its connections are ended, in epoch milliseconds; 0 for never
- */
-public record Identity(String user, Set<String> roles, Proof proof, long expiresAt) {
+/** Who a client has proved to be. It is immutable. */
+public final class Identity {
     /** Everyone without a name. */
     public static final Identity ANONYMOUS = new Identity("", Set.of("anonymous"), Proof.NONE, 0);
 
@@ -17,22 +14,69 @@ public record Identity(String user, Set<String> roles, Proof proof, long expires
 
     /** What vouches for a name. The roles follow the configuration, unless a plugin gave them. */
     public enum Proof {
+        /** Nothing: the client has no name. */
         NONE,
+        /** The password of a configured user. */
         PASSWORD,
+        /** A certificate. */
         CERTIFICATE,
+        /** An {@link Authenticator}. */
         PLUGIN
     }
 
+    private final String user;
+    private final Set<String> roles;
+    private final Proof proof;
+    private final long expiresAt;
+
     /** Throws {@link IllegalArgumentException} for a name that is missing or too long. */
-    public Identity {
-        roles = Set.copyOf(roles);
+    public Identity(String user, Set<String> roles, Proof proof, long expiresAt) {
         if (user.isEmpty() != (proof == Proof.NONE) || user.length() > MAX_USER_LENGTH) {
             throw new IllegalArgumentException("a user's name has from 1 to " + MAX_USER_LENGTH + " characters");
         }
+        this.user = user;
+        this.roles = Set.copyOf(roles);
+        this.proof = proof;
+        this.expiresAt = expiresAt;
     }
 
+    /** Its name; empty for a client without one. */
+    public String user() {
+        return user;
+    }
+
+    /** The roles that access rules know it by. */
+    public Set<String> roles() {
+        return roles;
+    }
+
+    /** What vouches for its name. */
+    public Proof proof() {
+        return proof;
+    }
+
+    /** When its connections are ended, in epoch milliseconds; 0 for never. */
+    public long expiresAt() {
+        return expiresAt;
+    }
+
+    /** Whether it has no name. */
     public boolean isAnonymous() {
         return proof == Proof.NONE;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Identity that
+                && user.equals(that.user)
+                && roles.equals(that.roles)
+                && proof == that.proof
+                && expiresAt == that.expiresAt;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(user, roles, proof.name(), expiresAt);
     }
 
     @Override

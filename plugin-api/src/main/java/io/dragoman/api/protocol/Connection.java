@@ -1,7 +1,9 @@
 package io.dragoman.api.protocol;
 
 import io.dragoman.api.message.Bytes;
-import io.dragoman.api.session.Completion;
+import io.dragoman.api.protocol.advanced.InputControl;
+import io.dragoman.api.protocol.advanced.Negotiation;
+import io.dragoman.api.protocol.advanced.OutputFraming;
 import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.SessionOptions;
 import io.netty.buffer.ByteBuf;
@@ -10,44 +12,33 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's byte stream. The host implements it. Use it on its own thread alone, which is the one that runs the
- * pipeline's handlers and every callback.
- *
- * <p>Waiting: a client may send on, and even hang up, before {@link #login} or {@link #openSession} is answered. A
- * decoder just leaves those bytes unread. Meanwhile the host holds back further input and the news of a close, and after
- * the answer it passes a read down the pipeline, an empty one if need be, so that the decoder goes on.
+ * One client's byte stream, already decrypted and unwrapped. The host implements it. Use it on its own thread alone,
+ * which is the one that runs the pipeline's handlers and every callback.
  *
  * <p>Errors: an exception from a handler or callback costs this connection alone. Throw {@link ProtocolViolation} for a
  * client's fault.
  */
 public interface Connection {
-    /** Where the plugin adds its handlers, last. Bytes written through it join {@link #output}, in order. */
+    /** Where the plugin adds its handlers, last: usually one {@link InputDecoder}. Writes join {@link #output}, in order. */
     ChannelPipeline pipeline();
 
-    /** The client's address, for the log. */
-    String peer();
-
-    /** The largest message that the broker accepts, in bytes. */
-    int maxMessageSize();
-
-    /** The other limits that a decoder enforces. */
-    ProtocolLimits limits();
-
     /**
-     * Says how much memory the plugin now keeps for this connection's traffic: above all, a message that has partly
-     * arrived. An {@link InputDecoder} does this by itself. While all connections together hold much, the host reads
-     * large messages one at a time, and ends the connections that stall.
+     * Logs the client in and opens its session, which ends the handshake and its time limit. The listener hears the
+     * answer, and never at once. After a refusal the host closes the connection.
+     *
+     * @param user null, like the password, for a client that gave none
      */
-    void noteHeld(long bytes);
-
-    /**
-     * Asks for heap before input is turned into something larger than itself, as by inflating it or making many objects
-     * of it. If the answer is no, refuse the message. The host takes it back once the broker has the message.
-     */
-    boolean mayExpand(long bytes);
-
-    /** The broker's time, in epoch milliseconds. */
-    long now();
+    default void connect(
+            @Nullable String user, @Nullable Bytes password, SessionOptions options, SessionListener listener) {
+        negotiation().login(user, password, refusal -> {
+            if (refusal == null) {
+                negotiation().openSession(options, listener);
+            } else {
+                listener.ended(refusal);
+                abort(refusal.description());
+            }
+        });
+    }
 
     /**
      * The buffer to append outgoing bytes to, with room for at least this many; it grows if more are written. It is
@@ -57,53 +48,20 @@ public interface Connection {
      */
     ByteBuf output(int expectedBytes);
 
-    /** The WebSocket subprotocol that was agreed, or the protocol's best if none was offered; null if no WebSocket. */
-    @Nullable
-    String subprotocol();
+    /** Ends the session, sends what has been written and closes. Later input and output are dropped. */
+    void close();
 
-    /**
-     * Over WebSocket, makes one message of what has been written since the last call; otherwise it does nothing. What a
-     * plugin leaves unmarked is sent as binary messages, cut anywhere.
-     *
-     * @param text asks for a text message. What is not valid UTF-8 is sent as a binary one all the same
-     */
-    void endFrame(boolean text);
+    /** Closes, and logs one line with the peer and the cause. The cause may hold the client's text. */
+    void abort(String cause);
 
-    /** Whether the listener has TLS and this connection is still in plain text. Until that changes, no login succeeds. */
-    boolean needsTls();
+    /** The largest message that the broker accepts, in bytes. */
+    int maxMessageSize();
 
-    /**
-     * Sends what has been written as it is, and then expects the client's TLS handshake. Call it only if {@link
-     * #needsTls}. The plugin must drop any input that it has been given and not yet handled: anyone could have sent it.
-     */
-    void startTls();
+    /** The other limits that a decoder enforces. */
+    ProtocolLimits limits();
 
-    /** Checks who the client is; without a user, whether anonymous clients are let in. It never completes at once. */
-    void login(@Nullable String user, @Nullable Bytes password, Completion completion);
-
-    /** Whether a {@link #login} without a user or password can succeed as nobody in particular. */
-    default boolean admitsAnonymous() {
-        return true;
-    }
-
-    /** Whether the client has shown a certificate that names it. Any {@link #login} then succeeds, under that name. */
-    default boolean hasCertificate() {
-        return false;
-    }
-
-    /** Who has logged in, which need not be who the client said; null if nobody, or if the client is anonymous. */
-    default @Nullable String user() {
-        return null;
-    }
-
-    /** Opens the connection's one session, after a successful login. That ends the handshake and its time limit. */
-    void openSession(SessionOptions options, SessionListener listener);
-
-    /**
-     * Ends the open session as {@link #close} would, but keeps the connection and its limits on silence. The client may
-     * then log in and open another, and take as long as it likes. Without a session it does nothing.
-     */
-    void endSession();
+    /** The broker's time, in epoch milliseconds. */
+    long now();
 
     /**
      * Aborts the connection once nothing has arrived for this long, not counting time when the host was not reading. A
@@ -116,9 +74,23 @@ public interface Connection {
     /** Runs the heartbeat, which writes something, whenever nothing has been written for this long. */
     void sendOutputEvery(Duration limit, Runnable heartbeat);
 
-    /** Ends the session, sends what has been written and closes. Later input and output are dropped. */
-    void close();
+    /** Runs a task once, on the connection's thread, unless the connection closes first. */
+    Timer schedule(Duration delay, Runnable task);
 
-    /** Closes, and logs one line with the peer and the cause. The cause may hold the client's text. */
-    void abort(String cause);
+    // A simple protocol needs nothing below. Each is a view of this connection, and costs nothing to ask for.
+
+    /** {@link #connect} in steps, for a protocol with STARTTLS, SASL or a second login. */
+    Negotiation negotiation();
+
+    /** Where a WebSocket's messages end. */
+    OutputFraming framing();
+
+    /** What a decoder that is no {@link InputDecoder}, or that inflates its input, must ask and tell. */
+    InputControl input();
+
+    /** A task that has been {@link #schedule scheduled}. The host implements it. */
+    interface Timer {
+        /** Keeps the task from running, if it has not yet. */
+        void cancel();
+    }
 }

@@ -1,5 +1,7 @@
 package io.dragoman.api.protocol;
 
+import io.dragoman.api.protocol.advanced.InputControl;
+import io.dragoman.api.protocol.advanced.Pile;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
@@ -7,8 +9,9 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first handler of a protocol: it keeps what has arrived of an incomplete frame. Unlike Netty's own decoders it
- * keeps little more memory than those bytes need, and {@link Connection#noteHeld tells the host} how much that is.
+ * The first handler of a protocol, which a plugin extends. It keeps what has arrived of an incomplete frame, holds input
+ * back while a login is under way, and drops it once the connection is closed. Unlike Netty's own decoders it keeps little
+ * more memory than the waiting bytes need, and {@link InputControl#noteHeld tells the host} how much that is.
  *
  * <p>Threading: confined to the connection's thread. Buffers: it owns them all, and lends one for each call.
  */
@@ -28,18 +31,26 @@ public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
     private long reportedBytes;
     private boolean ended;
 
+    /** One that reads this connection, once it has been added to its pipeline. */
     protected InputDecoder(Connection connection) {
         this.connection = connection;
     }
 
     /**
-     * Takes all the frames that it can, and leaves the rest unread. The rest comes again with what follows it, perhaps
-     * at another index. It is not called with nothing to read.
+     * Takes one frame, or leaves the input unread if that is incomplete. If it took anything, it is called again with the
+     * rest; otherwise once more has arrived, perhaps at another index. There is always at least one byte to read.
      */
-    protected abstract void decode(ChannelHandlerContext context, ByteBuf input);
+    protected abstract void decode(ByteBuf input);
 
-    /** No more will come. Called once, with what was left unread, if anything. Free what is held elsewhere. */
-    protected abstract void decodeLast(ChannelHandlerContext context, ByteBuf input);
+    /**
+     * No more will come, so free what is held elsewhere. It is called once, with the start of a frame that the client cut
+     * short, or else with nothing. Unless overridden, it logs such a frame.
+     */
+    protected void decodeLast(ByteBuf input) {
+        if (input.isReadable()) {
+            connection.abort("the input ended " + input.readableBytes() + " bytes into a frame");
+        }
+    }
 
     /** The memory that the plugin keeps for this connection's traffic elsewhere, such as a message's earlier frames. */
     protected long heldElsewhereBytes() {
@@ -53,7 +64,7 @@ public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
         long counted = bytes > UNCOUNTED_BYTES ? bytes : 0;
         if (counted != reportedBytes) {
             reportedBytes = counted;
-            connection.noteHeld(counted);
+            connection.input().noteHeld(counted);
         }
     }
 
@@ -80,7 +91,7 @@ public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
         ended = true;
         ByteBuf rest = takeWaiting();
         try {
-            decodeLast(context, rest);
+            decodeLast(connection.input().state() == InputControl.State.OPEN ? rest : Unpooled.EMPTY_BUFFER);
         } finally {
             rest.release();
         }
@@ -123,7 +134,7 @@ public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
             return;
         }
         try {
-            decode(context, input);
+            decodeAll(input);
         } finally {
             if (input.readableBytes() > FLAT_BYTES && !ended) {
                 large.releaseWhatIsRead();
@@ -136,9 +147,7 @@ public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
 
     private void decodeFlat(ChannelHandlerContext context, ByteBuf input) {
         try {
-            if (input.isReadable()) {
-                decode(context, input);
-            }
+            decodeAll(input);
         } finally {
             // A few bytes must not keep a large buffer.
             if (input.isReadable()
@@ -148,6 +157,18 @@ public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
             } else {
                 keepCopy(context, input);
             }
+        }
+    }
+
+    private void decodeAll(ByteBuf input) {
+        InputControl control = connection.input();
+        int leftBytes = Integer.MAX_VALUE;
+        while (input.isReadable() && input.readableBytes() < leftBytes && control.state() == InputControl.State.OPEN) {
+            leftBytes = input.readableBytes();
+            decode(input);
+        }
+        if (control.state() == InputControl.State.CLOSED) {
+            input.skipBytes(input.readableBytes());
         }
     }
 

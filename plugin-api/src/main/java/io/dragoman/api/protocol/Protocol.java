@@ -2,6 +2,7 @@ package io.dragoman.api.protocol;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Dialect;
+import io.dragoman.api.protocol.advanced.Negotiation;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,20 +15,49 @@ import org.pf4j.ExtensionPoint;
 public interface Protocol extends ExtensionPoint {
     /** Whether a connection's first bytes belong to a protocol. */
     enum Recognition {
+        /** They do. */
         MINE,
+        /** They do not, whatever follows. */
         NOT_MINE,
-        NEED_MORE
+        /** They are too few to tell. */
+        NEED_MORE;
+
+        /** Claims the bytes if they start with one of these prefixes, in which each character stands for one byte. */
+        public static Recognition ofPrefix(ByteBuf firstBytes, String... prefixes) {
+            Recognition best = NOT_MINE;
+            for (String prefix : prefixes) {
+                int known = Math.min(firstBytes.readableBytes(), prefix.length());
+                int same = 0;
+                while (same < known
+                        && firstBytes.getUnsignedByte(firstBytes.readerIndex() + same) == prefix.charAt(same)) {
+                    same++;
+                }
+                if (same == prefix.length()) {
+                    return MINE;
+                }
+                if (same == known) {
+                    best = NEED_MORE;
+                }
+            }
+            return best;
+        }
     }
 
     /** The name that a listener's {@code protocols} setting and the log use. */
     String name();
+
+    /** Looks at what a client has sent so far, at least one byte. The buffer is borrowed and must not be consumed. */
+    Recognition recognize(ByteBuf firstBytes);
+
+    /** Takes over a connection by adding handlers to its pipeline. They then read it from its first byte. */
+    void serve(Connection connection);
 
     /** The WebSocket subprotocols that carry it, best first. The host then hands over the unwrapped bytes. */
     default List<String> subprotocols() {
         return List.of();
     }
 
-    /** Whether it can {@link Connection#startTls start TLS} itself. If not, a listener with TLS never hands it plain text. */
+    /** Whether it can {@link Negotiation#startTls start TLS} itself. If not, a listener with TLS never hands it plain text. */
     default boolean startsTls() {
         return false;
     }
@@ -52,10 +82,4 @@ public interface Protocol extends ExtensionPoint {
     default List<Dialect> dialects() {
         return List.of();
     }
-
-    /** Looks at what a client has sent so far, at least one byte. The buffer is borrowed and must not be consumed. */
-    Recognition recognize(ByteBuf firstBytes);
-
-    /** Takes over a connection by adding handlers to its pipeline. They then read it from its first byte. */
-    void serve(Connection connection);
 }

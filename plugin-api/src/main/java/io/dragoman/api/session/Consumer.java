@@ -4,7 +4,8 @@ package io.dragoman.api.session;
 public interface Consumer {
     /**
      * Sets the credit, as the number of deliveries allowed since the consumer began. A total cannot be misread however
-     * many deliveries are on their way. It may be lowered, but those already on their way still arrive.
+     * many deliveries are on their way. It may be lowered, but those already on their way still arrive. A {@link Prefetch} does
+     * this counting for most protocols.
      */
     void allow(long totalDeliveries);
 

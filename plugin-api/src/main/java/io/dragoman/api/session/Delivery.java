@@ -1,8 +1,6 @@
 package io.dragoman.api.session;
 
-import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
-import java.util.List;
 
 /**
  * One message on its way to one client. The broker implements it.
@@ -31,24 +29,4 @@ public interface Delivery {
 
     /** Gives the verdict. It is stored with the next write; {@link Session#sync} tells when. */
     void settle(Settlement settlement);
-
-    // The rest concerns deliveries for a session's subscriptions.
-
-    /** The subscriptions that it matches. It is empty for a consumer, and may be for a resumed delivery. */
-    List<Subscription> subscriptions();
-
-    /** The weaker of the message's assurance and the strongest subscription's. At most once takes no window. */
-    Assurance assurance();
-
-    /** From 1 to 65,535, unique among the session's unsettled deliveries and kept on resuming; 0 if at most once. */
-    int ticket();
-
-    /** Whether an earlier connection of this session left it unsettled. Those come first, in their first order. */
-    boolean resumed();
-
-    /** Whether {@link #markReceived} was called for it on an earlier connection. */
-    boolean received();
-
-    /** Records that the client has the message, though it has not finished with the ticket. */
-    void markReceived(Completion completion);
 }

@@ -1,12 +1,10 @@
 package io.dragoman.api.session;
 
-/**
- * Why the broker did not do something, or ended it.
- *
- * @param reason what a protocol turns into its own error code
- * @param description the cause, in words fit for the client
- */
-public record Refusal(Reason reason, String description) {
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Why the broker did not do something, or ended it. It is immutable. */
+public final class Refusal {
     /** The kinds of refusal. More may be added, so a plugin needs an answer for one that it does not know. */
     public enum Reason {
         /** The request makes no sense: a bad selector or property, say. */
@@ -31,5 +29,39 @@ public record Refusal(Reason reason, String description) {
         TOO_SLOW,
         /** The broker is stopping. */
         SHUTTING_DOWN
+    }
+
+    private final Reason reason;
+    private final String description;
+
+    /** One with this reason and cause. */
+    public Refusal(Reason reason, String description) {
+        this.reason = reason;
+        this.description = description;
+    }
+
+    /** What a protocol turns into its own error code. */
+    public Reason reason() {
+        return reason;
+    }
+
+    /** The cause, in words fit for the client. It may quote the client's own text. */
+    public String description() {
+        return description;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Refusal that && reason == that.reason && description.equals(that.description);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(reason.name(), description);
+    }
+
+    @Override
+    public String toString() {
+        return reason + ": " + description;
     }
 }

@@ -1,13 +1,12 @@
 package io.dragoman.api.session;
 
-import io.dragoman.api.access.Right;
 import io.dragoman.api.message.Address;
-import io.dragoman.api.message.AddressPattern;
-import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
-import java.time.Duration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.dragoman.api.session.advanced.DestinationControl;
+import io.dragoman.api.session.advanced.DistributedTransactions;
+import io.dragoman.api.session.advanced.DurableSubscriptions;
+import io.dragoman.api.session.advanced.ExactlyOnceSends;
+import io.dragoman.api.session.advanced.LastingSession;
 
 /**
  * One client's way into the broker. The broker implements it, and closes it when the connection closes.
@@ -21,111 +20,40 @@ import org.jspecify.annotations.Nullable;
  * <p>One exception to the order: a send, commit or prepare that meets a full queue may be held back, and with it the
  * session's later sends to the same places. Other requests, {@link #sync} too, overtake them. What is still held back
  * when the connection closes is dropped.
- *
- * <p>There are two ways to receive. A {@link Consumer} is one stream with its own credit, and goes with the connection.
- * {@link Subscription}s belong to the session: they share one window and one order, and go on when it is resumed.
  */
 public interface Session {
     /** Sends a message to its address and wherever routes take it, as one atomic write. */
     void send(Message message, Completion completion);
 
     /**
-     * Sends a message unless one with this serial was taken before, on any connection and across restarts; a repeat
-     * completes without sending. A refused send is not remembered.
+     * Starts a consumer, which gets nothing until it has credit: give it a {@link Prefetch}. It may be used at once. The
+     * completion comes before the first delivery; if it is a refusal, what the consumer was asked has no effect.
      */
-    void send(Message message, Serial serial, Completion completion);
-
-    /** The producer of this name has finished, so its serials need not be remembered. */
-    void forgetProducer(String producer);
-
-    /**
-     * Sends a message and remembers the key in the same write. While the session remembers a key, another send with it
-     * completes without sending. A refused send is not remembered.
-     */
-    void sendOnce(int key, Message message, Completion completion);
-
-    /** Frees a key of {@link #sendOnce} for reuse. Refused as not found if it was not remembered. */
-    void forget(int key, Completion completion);
-
-    /**
-     * Whether the client has this right at present. The broker checks all that it is asked, so this is only for what a
-     * plugin passes between clients by itself.
-     */
-    boolean may(Right right, Address address);
-
-    /** Starts a transaction. One that is open when the connection closes is rolled back. */
-    Transaction begin();
-
-    /** A handle on the branch with this id, of at most 512 bytes. Making one asks nothing of the broker. */
-    Branch branch(Bytes id);
-
-    /** Looks up the ids of all this user's prepared branches. */
-    void listPrepared(Listing<Bytes> answer);
+    Consumer consume(ConsumerOptions options, Receiver receiver, Completion completion);
 
     /** Completes once every earlier request, settlements too, has been carried out and is on disk. */
     void sync(Completion completion);
 
-    /** Says that messages will be sent here. A queue is created; a temporary destination must exist. */
-    void declare(Address address, Completion completion);
-
     /** Creates a destination that anyone may send to, that only this connection reads, and that goes with it. */
     Address createTemporary(Address.Kind kind, Completion completion);
 
-    /**
-     * Creates a queue or topic that stays until it is deleted, or for a {@link Address#isTemporary temporary} address
-     * does as {@link #createTemporary}. Refused as in use if it is a queue that exists or a topic that was created.
-     */
-    void create(Address address, Completion completion);
+    /** Starts a transaction. One that is open when the connection closes is rolled back. */
+    Transaction begin();
 
-    /**
-     * Deletes a destination with its messages and the subscriptions that name it exactly, and ends their consumers. A
-     * temporary one must be this connection's. Refused as not found if it does not exist.
-     */
-    void delete(Address address, Completion completion);
+    // A simple protocol needs nothing below. Each is a view of this session, and costs nothing to ask for.
 
-    /** Looks up, in order, at most 1,000 matching destinations that the client has a right to, after this name. */
-    void list(AddressPattern pattern, @Nullable String after, int limit, Listing<Address> answer);
+    /** Creating, deleting, listing and watching destinations. */
+    DestinationControl destinations();
 
-    /** Tells the watcher of the matching destinations that exist, then completes, then tells it of each change. */
-    void watch(AddressPattern pattern, Watcher watcher, Completion completion);
+    /** Finding and deleting durable subscriptions. */
+    DurableSubscriptions durables();
 
-    /** Ends all of this watcher's watches. It may still hear what is on its way. */
-    void unwatch(Watcher watcher);
+    /** Sends that the client may repeat without doubling a message. */
+    ExactlyOnceSends exactlyOnce();
 
-    /** Starts a consumer with no credit. It may be used at once; if it is refused, what it was asked has no effect. */
-    Consumer consume(ConsumerOptions options, Receiver receiver, Completion completion);
+    /** Transactions that someone else coordinates, as with XA. */
+    DistributedTransactions distributed();
 
-    /** Looks up the options that a durable subscription was made with; null if there is none of that name. */
-    void findDurable(SubscriptionName name, Lookup<ConsumerOptions> answer);
-
-    /** Looks up the options of all durable subscriptions whose names belong to this client id. */
-    void listDurable(String clientId, Listing<ConsumerOptions> answer);
-
-    /** Deletes a durable subscription and its messages. Refused while it has a consumer. */
-    void deleteDurable(SubscriptionName name, Completion completion);
-
-    /** Adds a subscription, or replaces the one with the same pattern and group. Replayed values follow the answer. */
-    void subscribe(Subscription subscription, Subscription.Replay replay, Completion completion);
-
-    /** Removes a subscription, or is refused as not found. Its unsettled deliveries can still be settled. */
-    void unsubscribe(AddressPattern pattern, @Nullable String group, Completion completion);
-
-    /** The client is leaving in good order: its parting message is not to be sent. */
-    void cancelPartingMessage();
-
-    /** Changes how long a session that was opened with an expiry outlives its connection. */
-    void changeExpiry(Duration expiry);
-
-    /** Hears the answer to a question. */
-    @FunctionalInterface
-    interface Lookup<T> {
-        /** What was found, or null. */
-        void found(@Nullable T value);
-    }
-
-    /** Hears the answer to a question that may have many. */
-    @FunctionalInterface
-    interface Listing<T> {
-        void found(List<T> values);
-    }
+    /** What outlives the connection: the session's own subscriptions, its expiry and its parting message. */
+    LastingSession lasting();
 }

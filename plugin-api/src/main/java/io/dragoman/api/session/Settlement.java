@@ -1,19 +1,24 @@
 package io.dragoman.api.session;
 
-/**
- * A consumer's verdict on a delivery.
- *
- * @param elsewhere for a message that returns: this consumer is not to get it again
- * @param reason for a message that is given up: why
- * @param attempts for a failure: how many attempts it stands for
- */
-public record Settlement(Outcome outcome, boolean elsewhere, String reason, int attempts) {
-    public static final Settlement ACCEPT = new Settlement(Outcome.ACCEPT, false, "");
-    public static final Settlement RELEASE = new Settlement(Outcome.RELEASE, false, "");
-    public static final Settlement FAIL = new Settlement(Outcome.FAIL, false, "");
-    public static final Settlement EXPIRE = new Settlement(Outcome.EXPIRE, false, "");
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-    /** What becomes of the message. */
+/** A consumer's verdict on a delivery. It is immutable. */
+public final class Settlement {
+    /** The client has the message, so the broker lets it go. */
+    public static final Settlement ACCEPT = of(Outcome.ACCEPT);
+
+    /** The client gives the message back untried. */
+    public static final Settlement RELEASE = of(Outcome.RELEASE);
+
+    /** The client tried the message once, and failed. */
+    public static final Settlement FAIL = of(Outcome.FAIL);
+
+    /** The client found the message expired. */
+    public static final Settlement EXPIRE = of(Outcome.EXPIRE);
+
+    /** What becomes of the message. More may be added. */
     public enum Outcome {
         /** It is done with. */
         ACCEPT,
@@ -29,9 +34,21 @@ public record Settlement(Outcome outcome, boolean elsewhere, String reason, int 
         EXPIRE
     }
 
-    /** A verdict that, if it is a failure, is one attempt. */
-    public Settlement(Outcome outcome, boolean elsewhere, String reason) {
-        this(outcome, elsewhere, reason, 1);
+    private final Outcome outcome;
+    private final boolean elsewhere;
+    private final String reason;
+    private final int attempts;
+
+    private Settlement(Outcome outcome, boolean elsewhere, String reason, int attempts) {
+        this.outcome = outcome;
+        this.elsewhere = elsewhere;
+        this.reason = reason;
+        this.attempts = attempts;
+    }
+
+    /** This outcome with no reason, and if it is a failure, as one attempt. */
+    public static Settlement of(Outcome outcome) {
+        return new Settlement(outcome, false, "", 1);
     }
 
     /** A failure after this many attempts, which the client made by itself. */
@@ -41,16 +58,55 @@ public record Settlement(Outcome outcome, boolean elsewhere, String reason, int 
 
     /** The client refuses the message for good. */
     public static Settlement reject(String reason) {
-        return new Settlement(Outcome.REJECT, false, reason);
+        return new Settlement(Outcome.REJECT, false, reason, 1);
     }
 
     /** The client's protocol or limits cannot carry the message. */
     public static Settlement undeliverable(String reason) {
-        return new Settlement(Outcome.UNDELIVERABLE, false, reason);
+        return new Settlement(Outcome.UNDELIVERABLE, false, reason, 1);
     }
 
     /** This settlement, keeping the message from coming back to the same consumer. */
     public Settlement andNotHere() {
         return new Settlement(outcome, true, reason, attempts);
+    }
+
+    /** What becomes of the message. */
+    public Outcome outcome() {
+        return outcome;
+    }
+
+    /** For a message that returns: whether this consumer is not to get it again. */
+    public boolean elsewhere() {
+        return elsewhere;
+    }
+
+    /** For a message that is given up: why. Otherwise empty. */
+    public String reason() {
+        return reason;
+    }
+
+    /** For a failure: how many attempts it stands for. */
+    public int attempts() {
+        return attempts;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Settlement that
+                && outcome == that.outcome
+                && elsewhere == that.elsewhere
+                && reason.equals(that.reason)
+                && attempts == that.attempts;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(outcome.name(), elsewhere, reason, attempts);
+    }
+
+    @Override
+    public String toString() {
+        return "Settlement" + Arrays.asList(outcome, elsewhere, reason, attempts);
     }
 }

@@ -2,21 +2,28 @@ package io.dragoman.api.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.protocol.advanced.InputControl;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InputDecoderTest {
     private final UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(true, true);
     private final ByteArrayOutputStream decoded = new ByteArrayOutputStream();
+    private final List<String> aborts = new ArrayList<>();
+    private InputControl.State state = InputControl.State.OPEN;
+    private InputControl.State afterAFrame = InputControl.State.OPEN;
     private long reportedBytes;
 
     @ParameterizedTest
@@ -53,11 +60,45 @@ class InputDecoderTest {
         return allocator.metric().usedDirectMemory() + allocator.metric().usedHeapMemory();
     }
 
+    @Test
+    void inputWaitsForAnAnswerAndIsDroppedAfterAClose() {
+        EmbeddedChannel channel = new EmbeddedChannel(new Frames());
+        afterAFrame = InputControl.State.WAITING;
+        channel.writeInbound(Unpooled.buffer().writeInt(4).writeInt(4).writeInt(4));
+        channel.writeInbound(Unpooled.EMPTY_BUFFER);
+        assertThat(decoded.size()).isEqualTo(4);
+
+        state = InputControl.State.OPEN;
+        afterAFrame = InputControl.State.CLOSED;
+        channel.writeInbound(Unpooled.EMPTY_BUFFER);
+        assertThat(decoded.size()).isEqualTo(8);
+
+        state = InputControl.State.OPEN;
+        channel.writeInbound(Unpooled.EMPTY_BUFFER);
+        channel.close();
+        assertThat(decoded.size()).isEqualTo(8);
+        assertThat(aborts).isEmpty();
+    }
+
+    @Test
+    void aFrameThatIsCutShortIsLogged() {
+        EmbeddedChannel channel = new EmbeddedChannel(new Frames());
+        channel.writeInbound(Unpooled.buffer().writeInt(4).writeInt(9).writeByte(0));
+
+        channel.close();
+
+        assertThat(aborts).containsExactly("the input ended 5 bytes into a frame");
+    }
+
     private Connection host() {
+        Class<?>[] types = {Connection.class, InputControl.class};
         return (Connection) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Connection.class},
-                (proxy, noteHeld, arguments) -> reportedBytes = (Long) arguments[0]);
+                getClass().getClassLoader(), types, (host, method, arguments) -> switch (method.getName()) {
+                    case "input" -> host;
+                    case "state" -> state;
+                    case "abort" -> aborts.add((String) arguments[0]);
+                    default -> reportedBytes = (Long) arguments[0];
+                });
     }
 
     private final class Frames extends InputDecoder {
@@ -66,13 +107,11 @@ class InputDecoderTest {
         }
 
         @Override
-        protected void decode(ChannelHandlerContext context, ByteBuf input) {
-            while (input.isReadable(Integer.BYTES) && input.isReadable(input.getInt(input.readerIndex()))) {
+        protected void decode(ByteBuf input) {
+            if (input.isReadable(Integer.BYTES) && input.isReadable(input.getInt(input.readerIndex()))) {
                 decoded.writeBytes(ByteBufUtil.getBytes(input.readSlice(input.getInt(input.readerIndex()))));
+                state = afterAFrame;
             }
         }
-
-        @Override
-        protected void decodeLast(ChannelHandlerContext context, ByteBuf input) {}
     }
 }

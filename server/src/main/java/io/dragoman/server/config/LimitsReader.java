@@ -88,12 +88,12 @@ final class LimitsReader {
 
     private ProtocolLimits protocol() {
         ProtocolLimits usual = ProtocolLimits.DEFAULT;
-        return new ProtocolLimits(
-                count("max_headers", 16, 65_536, usual.headers()),
-                (int) size("max_header_size", 1 << 10, 1 << 20, usual.headerBytes()),
-                count("max_nesting", LEAST_NESTING, Values.MAX_DEPTH, usual.nesting()),
-                count("max_links", 1, 1 << 20, usual.links()),
-                count("max_sessions", 1, 65_536, usual.sessions()));
+        return ProtocolLimits.DEFAULT
+                .withHeaders(count("max_headers", 16, 65_536, usual.headers()))
+                .withHeaderBytes((int) size("max_header_size", 1 << 10, 1 << 20, usual.headerBytes()))
+                .withNesting(count("max_nesting", LEAST_NESTING, Values.MAX_DEPTH, usual.nesting()))
+                .withLinks(count("max_links", 1, 1 << 20, usual.links()))
+                .withSessions(count("max_sessions", 1, 65_536, usual.sessions()));
     }
 
     private int count(String key, int least, int most, int fallback) {

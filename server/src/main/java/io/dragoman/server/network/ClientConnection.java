@@ -3,7 +3,6 @@ package io.dragoman.server.network;
 import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Bytes;
-import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.protocol.ProtocolLimits;
 import io.dragoman.api.session.Completion;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Threading: confined to the channel's event loop.
  */
-final class ClientConnection implements Connection {
+final class ClientConnection implements WholeConnection {
     static final Duration CLOSE_LIMIT = Duration.ofSeconds(5);
 
     private enum Phase {
@@ -84,8 +83,7 @@ final class ClientConnection implements Connection {
         return channel.pipeline();
     }
 
-    @Override
-    public String peer() {
+    String peer() {
         return entry.peer();
     }
 
@@ -133,8 +131,8 @@ final class ClientConnection implements Connection {
     }
 
     @Override
-    public long now() {
-        return System.currentTimeMillis();
+    public State state() {
+        return phase == Phase.CLOSED ? State.CLOSED : gate.awaitingAnswer() ? State.WAITING : State.OPEN;
     }
 
     @Override
@@ -371,7 +369,8 @@ final class ClientConnection implements Connection {
         gate.closeSocket();
     }
 
-    private void runAndFlush(Runnable pluginCode) {
+    @Override
+    public void runAndFlush(Runnable pluginCode) {
         if (phase == Phase.CLOSED) {
             return;
         }

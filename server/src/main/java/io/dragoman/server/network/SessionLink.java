@@ -3,11 +3,11 @@ package io.dragoman.server.network;
 import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Dialect;
-import io.dragoman.api.session.Delivery;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.SessionOptions;
+import io.dragoman.api.session.advanced.SessionDelivery;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.Wire;
 import java.util.List;
@@ -60,7 +60,7 @@ final class SessionLink implements Wire, SessionListener {
     }
 
     @Override
-    public void deliver(Delivery delivery) {
+    public void deliver(SessionDelivery delivery) {
         plugin.deliver(delivery);
     }
 

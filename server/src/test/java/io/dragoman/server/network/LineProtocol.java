@@ -109,25 +109,25 @@ final class LineProtocol implements Protocol {
                 case "line" -> {}
                 case "hello" -> {
                     waiting = true;
-                    connection.login(null, null, this::loggedIn);
+                    connection.negotiation().login(null, null, this::loggedIn);
                 }
                 case "open" -> openSession();
-                case "leave" -> connection.endSession();
+                case "leave" -> connection.negotiation().endSession();
                 case "secure" -> {
                     say("proceed");
-                    connection.startTls();
+                    connection.negotiation().startTls();
                 }
                 case "hex" -> connection.output(0).writeBytes(HexFormat.of().parseHex(argument));
-                case "text" -> connection.endFrame(true);
-                case "binary" -> connection.endFrame(false);
+                case "text" -> connection.framing().endFrame(true);
+                case "binary" -> connection.framing().endFrame(false);
                 case "note" -> notes.add(argument);
                 case "echo" -> say(argument);
                 case "pipe" -> context.writeAndFlush(Unpooled.copiedBuffer(argument + "\n", US_ASCII));
                 case "fill" -> connection.output(0).writeZero(Integer.parseInt(argument));
                 case "expect" -> connection.expectInputEvery(Duration.parse(argument), () -> say("too quiet"));
                 case "beat" -> connection.sendOutputEvery(Duration.parse(argument), () -> say("beat"));
-                case "hold" -> connection.noteHeld(Long.parseLong(argument));
-                case "expand" -> say(String.valueOf(connection.mayExpand(Long.parseLong(argument))));
+                case "hold" -> connection.input().noteHeld(Long.parseLong(argument));
+                case "expand" -> say(String.valueOf(connection.input().mayExpand(Long.parseLong(argument))));
                 case "quit" -> connection.close();
                 case "shut" -> context.close();
                 case "bug" -> throw new IllegalStateException("a bug");
@@ -145,7 +145,7 @@ final class LineProtocol implements Protocol {
         }
 
         private void openSession() {
-            connection.openSession(SessionOptions.of("line", "id", SessionOptions.Claim.NONE), this);
+            connection.negotiation().openSession(SessionOptions.of("line", "id", SessionOptions.Claim.NONE), this);
         }
 
         private void say(String text) {

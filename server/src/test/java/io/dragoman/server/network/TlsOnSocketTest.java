@@ -125,7 +125,7 @@ class TlsOnSocketTest extends SocketContract {
             plain.send("line\nfill " + FLOOD_BYTES + "\n");
             await(() -> protocol.latest != null && bytesWaitingForTheSocket() > 0);
             plain.send("secure\n");
-            await(() -> !onLoop(protocol.latest::needsTls));
+            await(() -> !onLoop(protocol.latest.negotiation()::needsTls));
             plain.in().skipNBytes(FLOOD_BYTES);
             assertThat(plain.read(8)).isEqualTo("proceed\n");
 

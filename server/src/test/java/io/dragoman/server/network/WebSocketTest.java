@@ -61,7 +61,7 @@ class WebSocketTest {
                 .contains(
                         "Sec-WebSocket-Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n", "Sec-WebSocket-Protocol: line2\r\n");
         say("line\n");
-        assertThat(protocol.latest.subprotocol()).isEqualTo("line2");
+        assertThat(protocol.latest.framing().subprotocol()).isEqualTo("line2");
     }
 
     @Test
@@ -69,7 +69,7 @@ class WebSocketTest {
         assertThat(upgrade("")).doesNotContainIgnoringCase("Sec-WebSocket-Protocol");
         say("li");
         say("ne\n");
-        assertThat(protocol.latest.subprotocol()).isEqualTo("line2");
+        assertThat(protocol.latest.framing().subprotocol()).isEqualTo("line2");
     }
 
     @Test

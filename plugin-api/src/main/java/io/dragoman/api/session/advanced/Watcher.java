@@ -1,4 +1,4 @@
-package io.dragoman.api.session;
+package io.dragoman.api.session.advanced;
 
 import io.dragoman.api.message.Address;
 

@@ -1,28 +1,38 @@
-package io.dragoman.fuzz;
+package io.dragoman.testing.host;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
-import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
-/** Implements an interface with one function of a method's name and arguments. Null stands for a default result. */
+/** Implements an interface with one function of a method's name and arguments. */
 public final class Fake {
+    /** Answers a call. Null stands for a default result. */
+    @FunctionalInterface
+    public interface Calls {
+        @Nullable
+        Object answer(String method, Object[] arguments);
+    }
+
     private Fake() {}
 
-    public static <T> T of(Class<T> type, BiFunction<String, Object[], Object> calls) {
+    /** The views of a session answer by the same function. */
+    @SuppressWarnings("ReferenceEquality") // A fake equals only itself.
+    public static <T> T of(Class<T> type, Calls calls) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, method, given) -> {
                     Object[] arguments = given == null ? new Object[0] : given;
+                    Class<?> due = method.getReturnType();
                     Object result = switch (method.getName()) {
                         case "equals" -> proxy == arguments[0];
                         case "hashCode" -> System.identityHashCode(proxy);
                         case "toString" -> type.getSimpleName();
-                        default -> calls.apply(method.getName(), arguments);
+                        case "destinations", "durables", "exactlyOnce", "distributed", "lasting" -> of(due, calls);
+                        default -> calls.answer(method.getName(), arguments);
                     };
-                    if (result == null && method.isDefault() && method.getReturnType() != void.class) {
+                    if (result == null && method.isDefault() && due != void.class) {
                         return InvocationHandler.invokeDefault(proxy, method, arguments);
                     }
-                    Class<?> due = method.getReturnType();
                     return result == null && due.isPrimitive() && due != void.class
                             ? Array.get(Array.newInstance(due, 1), 0)
                             : result;

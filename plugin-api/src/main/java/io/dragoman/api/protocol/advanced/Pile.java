@@ -1,4 +1,4 @@
-package io.dragoman.api.protocol;
+package io.dragoman.api.protocol.advanced;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -43,7 +43,8 @@ public final class Pile {
         pieces.release();
     }
 
-    void releaseWhatIsRead() {
+    /** Frees the pieces that have been read to their end. */
+    public void releaseWhatIsRead() {
         pieces.discardReadComponents();
     }
 }

@@ -1,4 +1,7 @@
-package io.dragoman.api.session;
+package io.dragoman.api.session.advanced;
+
+import io.dragoman.api.session.Completion;
+import io.dragoman.api.session.Transaction;
 
 /**
  * This broker's part in a transaction that someone else coordinates. The broker implements it.

@@ -1,4 +1,4 @@
-package io.dragoman.api.session;
+package io.dragoman.api.session.advanced;
 
 /**
  * A send's place among those of one producer, by which the broker knows a repeat.
