@@ -32,6 +32,8 @@
     <module>store-jdbc</module>
     <module>login-jwt</module>
     <module>plugins</module>
+    <module>bom</module>
+    <module>distribution</module>
     <module>fuzz</module>
     <module>interop</module>
   </modules>
@@ -41,6 +43,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <excludedGroups>system</excludedGroups>
+    <!-- A module with public packages turns this off, and narrows the pattern if it has others too. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <public.sources>**/*.java</public.sources>
     <!-- The newest that has a WebSocket transport to match. -->
     <smack.version>4.5.0-beta5</smack.version>
   </properties>
@@ -422,6 +427,28 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
@@ -515,6 +542,51 @@
               <execution>
                 <goals>
                   <goal>shade</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Source and Javadoc jars. It is on unless tests are picked with -Dtest, or -P!publish turns it off. -->
+    <profile>
+      <id>publish</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <sourceFileIncludes>
+                <sourceFileInclude>${public.sources}</sourceFileInclude>
+              </sourceFileIncludes>
+              <!-- "missing" would want a tag for every parameter. Checkstyle asks for the comments themselves. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -218,6 +218,20 @@
     <profile>
       <id>system</id>
       <dependencies>
+        <!-- Only to be built after it. -->
+        <dependency>
+          <groupId>io.dragoman</groupId>
+          <artifactId>distribution</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
         <dependency>
           <groupId>com.microsoft.playwright</groupId>
           <artifactId>driver-bundle</artifactId>

@@ -12,6 +12,10 @@
   <artifactId>plugin-api</artifactId>
   <description>What a plugin is written against: messages, sessions and the extension points.</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.netty</groupId>

@@ -12,6 +12,11 @@
   <artifactId>server</artifactId>
   <description>Configuration, ports, the plugin host and the command line. Holds no protocol.</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+    <public.sources>io/dragoman/server/*.java</public.sources>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dragoman</groupId>
@@ -76,10 +81,6 @@
       <artifactId>tomlj</artifactId>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
@@ -87,9 +88,16 @@
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
     </dependency>
+    <!-- Only the command line needs these two, and an application that embeds a broker picks its own log. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

@@ -52,6 +52,7 @@ public final class Broker
     private boolean paranoid = true;
     private boolean stackTracesAllowed;
     private boolean countsFloods;
+    private String launcher = launcher();
     private Path plugins;
     private Path folder;
     private int port;
@@ -84,6 +85,12 @@ public final class Broker
     /** A plugins folder in place of the checkout's. */
     public Broker plugins(Path pluginsFolder) {
         plugins = pluginsFolder;
+        return this;
+    }
+
+    /** An installation's script in place of the checkout's. */
+    public Broker launcher(Path script) {
+        launcher = script.toString();
         return this;
     }
 
@@ -130,7 +137,7 @@ public final class Broker
     public Broker launch() {
         assertThat(isRunning()).as("the broker is already running").isFalse();
         List<String> command = new ArrayList<>(wrapper);
-        command.addAll(List.of(launcher(), "run", "--config", writeConfig(), "--data", data().toString()));
+        command.addAll(List.of(launcher, "run", "--config", writeConfig(), "--data", data().toString()));
         if (!countsFloods) {
             command.add("--log-floods");
         }
