@@ -48,7 +48,7 @@ public final class Kernel implements AutoCloseable {
         journal = new Journal(volumes, settings.journal(), threads, timers, loop, loop::fail);
         facilities =
                 Facilities.of(journal, timers, new Policies(settings.policies()), new Budget(settings.memoryBytes()));
-        destinations = new Destinations(facilities, settings.routes());
+        destinations = new Destinations(facilities, settings.routes(), settings.share(), loop);
         sessions = new Sessions(facilities, destinations, settings.access(), settings.limits());
         closingIfItFails(() -> recover(volumes, progress));
     }
@@ -95,6 +95,10 @@ public final class Kernel implements AutoCloseable {
 
     public Inspector inspector() {
         return new KernelInspector(errands(), sessions);
+    }
+
+    public Border border() {
+        return new Border(errands(), sessions);
     }
 
     public Mailroom mailroom() {

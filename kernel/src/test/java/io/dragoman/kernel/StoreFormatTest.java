@@ -33,7 +33,7 @@ class StoreFormatTest {
     @Test
     void theFixtureHoldsEveryKindOfItem() throws IOException, URISyntaxException {
         assertThat(EnumSet.complementOf(EnumSet.copyOf(Copy.of(load("plain")).kinds())))
-                .containsExactly(ItemKind.UNFINISHED_IMPORT);
+                .containsExactly(ItemKind.UNFINISHED_IMPORT, ItemKind.EXPORT, ItemKind.IMPORT, ItemKind.DECIDED_BRANCH);
     }
 
     /** With {@code -Ddragoman.fixtures=FOLDER} it also saves the store, as the fixture of a new format. */

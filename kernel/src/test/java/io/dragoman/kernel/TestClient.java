@@ -16,6 +16,7 @@ import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.advanced.SessionDelivery;
 import io.dragoman.api.session.advanced.Subscription;
+import io.dragoman.kernel.link.Piece;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.link.WholeSession;
@@ -38,9 +39,11 @@ final class TestClient implements SessionListener, Wire {
 
     private final TestKernel kernel;
     private final Identity identity;
+    private final long follows;
     private final SessionHandle handle;
 
-    TestClient(TestKernel kernel, Shuttle shuttle, Identity identity, SessionOptions options) {
+    TestClient(TestKernel kernel, Shuttle shuttle, Identity identity, SessionOptions options, long follows) {
+        this.follows = follows;
         this.identity = identity;
         this.kernel = kernel;
         inbox = new Inbox(kernel);
@@ -137,6 +140,15 @@ final class TestClient implements SessionListener, Wire {
     @Override
     public String peer() {
         return "a test";
+    }
+
+    Piece piece() {
+        return (Piece) handle;
+    }
+
+    @Override
+    public long follows() {
+        return follows;
     }
 
     @Override

@@ -17,6 +17,7 @@ import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.link.Shuttle;
+import io.dragoman.kernel.partition.Share;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.Route;
 import io.dragoman.kernel.routing.RouteTable;
@@ -50,6 +51,7 @@ final class TestKernel {
     List<Policy> policies = List.of();
     AccessPolicy access = AccessPolicy.OPEN;
     ClientLimits limits = ClientLimits.DEFAULTS;
+    Share share = Share.WHOLE;
     int segmentBytes = 64 << 10;
     long memoryBytes = 16 << 20;
     long syncIntervalMillis;
@@ -142,7 +144,8 @@ final class TestKernel {
     }
 
     KernelSettings settings() {
-        return new KernelSettings(RouteTable.of(routes), policies, journalSettings(), memoryBytes, access, limits);
+        return new KernelSettings(
+                RouteTable.of(routes), policies, journalSettings(), memoryBytes, access, limits, share);
     }
 
     /** Adds a journal, whose disk is on the same machine. */
@@ -203,7 +206,11 @@ final class TestKernel {
     }
 
     TestClient connect(Identity identity, SessionOptions options) {
-        TestClient client = new TestClient(this, shuttle, identity, options);
+        return connect(identity, options, 0);
+    }
+
+    TestClient connect(Identity identity, SessionOptions options, long follows) {
+        TestClient client = new TestClient(this, shuttle, identity, options, follows);
         runUntilIdle();
         return client;
     }
@@ -214,6 +221,15 @@ final class TestKernel {
         List<String> texts = client.consume(queue).acceptAll();
         client.close();
         return texts;
+    }
+
+    Border border() {
+        return kernel.border();
+    }
+
+    /** Sets the clock, as another machine would have it. */
+    void skewClock(Duration by) {
+        now += by.toMillis();
     }
 
     Mailroom mailroom() {

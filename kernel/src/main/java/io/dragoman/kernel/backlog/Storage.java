@@ -109,6 +109,11 @@ public final class Storage {
         return ++lastId;
     }
 
+    /** Keeps later ids above this one, whatever the clock says. */
+    public void skipPast(long id) {
+        lastId = Math.max(lastId, id);
+    }
+
     public Loader loader() {
         return loader;
     }

@@ -9,9 +9,11 @@ import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.partition.Share;
 import io.dragoman.kernel.routing.RouteTable;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +39,16 @@ public final class Destinations {
     private final AnyOne anyOne;
     private final DedupIds dedupIds;
     private final FailureNotices failureNotices;
+    private final Share share;
+    private final Exports exports;
+    private final Imports imports;
     private int maxDestinations = Integer.MAX_VALUE;
 
-    public Destinations(Facilities facilities, RouteTable routes) {
+    /** The executor runs a task in a turn of the kernel's. */
+    public Destinations(Facilities facilities, RouteTable routes, Share share, Executor kernel) {
+        this.share = share;
+        exports = new Exports(facilities, share, kernel);
+        imports = new Imports(facilities, this);
         VirtualTopics virtualTopics = new VirtualTopics();
         interests = new Interests();
         subscriptionQuota = facilities.budget().largeQuota("sessions and subscriptions");
@@ -52,7 +61,7 @@ public final class Destinations {
         unclaimed = new Unclaimed(facilities, feeds);
         groups = new Groups(facilities, this);
         subscriptions = new TopicSubscriptions(facilities, this);
-        junctions = new Junctions(facilities, routes, interests, virtualTopics, topics::comesIntoUse);
+        junctions = new Junctions(facilities, routes, share, interests, virtualTopics, topics::comesIntoUse);
         planner = new Planner(facilities, this);
         router = new Router(facilities, this);
         retained = new RetainedValues(facilities);
@@ -75,6 +84,8 @@ public final class Destinations {
         subscriptions.recover(items);
         dedupIds.recover(items);
         failureNotices.recover(items);
+        exports.recover(items);
+        imports.recover(items);
     }
 
     public boolean exists(Address address) {
@@ -239,6 +250,18 @@ public final class Destinations {
 
     public RetainedValues retained() {
         return retained;
+    }
+
+    public Share share() {
+        return share;
+    }
+
+    public Imports imports() {
+        return imports;
+    }
+
+    Exports exports() {
+        return exports;
     }
 
     Histories histories() {

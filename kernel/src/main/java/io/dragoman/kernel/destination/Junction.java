@@ -14,6 +14,9 @@ final class Junction {
     /** How many reloads came before it. */
     final int edition;
 
+    /** Whether the address is another partition's. Only its routes and rules then apply here. */
+    final boolean foreign;
+
     final boolean keepsHistory;
     final boolean holds;
 
@@ -33,13 +36,14 @@ final class Junction {
     long generation;
     long bytes;
 
-    Junction(Rules rules, List<Detour> forwards, Station station, int edition) {
+    Junction(Rules rules, List<Detour> forwards, Station station, int edition, boolean foreign) {
+        this.foreign = foreign;
         this.station = station;
         this.edition = edition;
         this.rules = rules;
         this.forwards = forwards;
-        keepsHistory = rules.get(Setting.RECOVERY) != Setting.Recovery.NONE;
-        holds = rules.get(Setting.HOLD_UNTIL_SUBSCRIBED);
+        keepsHistory = !foreign && rules.get(Setting.RECOVERY) != Setting.Recovery.NONE;
+        holds = !foreign && rules.get(Setting.HOLD_UNTIL_SUBSCRIBED);
         adjusts = !rules.get(Setting.TTL).isZero() || rules.get(Setting.UNTYPED_BODY) != Setting.UntypedBody.BYTES;
     }
 

@@ -4,6 +4,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.partition.Share;
 import io.dragoman.kernel.policy.Policies;
 import io.dragoman.kernel.policy.Rules;
 import io.dragoman.kernel.routing.RouteTable;
@@ -25,6 +26,7 @@ public final class Junctions {
 
     private final Traffic traffic;
     private final Policies policies;
+    private final Share share;
     private final Interests interests;
     private final VirtualTopics virtualTopics;
     private final Consumer<Address> newTopics;
@@ -38,10 +40,12 @@ public final class Junctions {
     Junctions(
             Facilities facilities,
             RouteTable routes,
+            Share share,
             Interests interests,
             VirtualTopics virtualTopics,
             Consumer<Address> newTopics) {
         this.routes = routes;
+        this.share = share;
         this.traffic = facilities.traffic();
         this.policies = facilities.policies();
         this.interests = interests;
@@ -79,7 +83,8 @@ public final class Junctions {
                     policies.at(address),
                     Detour.all(routes.forwardsFrom(address), address, traffic),
                     traffic.stationAt(address),
-                    edition);
+                    edition,
+                    !share.has(address));
         } catch (IllegalArgumentException e) {
             throw new Refused(Refusal.Reason.INVALID, "a route from " + address + " leads nowhere: " + e.getMessage());
         }
@@ -87,7 +92,7 @@ public final class Junctions {
 
     /** Like {@link #make}, but with no routes. */
     Junction unrouted(Address address, Rules rules) {
-        return new Junction(rules, List.of(), traffic.stationAt(address), edition);
+        return new Junction(rules, List.of(), traffic.stationAt(address), edition, !share.has(address));
     }
 
     /** The routes or the policies have changed. Each junction is made again when it is next used. */
@@ -104,7 +109,7 @@ public final class Junctions {
             return false;
         }
         junction.generation = generation;
-        if (!address.isQueue()) {
+        if (!address.isQueue() && !junction.foreign) {
             junction.audience = interests.matching(address);
             junction.virtualForwards = Detour.all(virtualTopics.forwardsFrom(address), address, traffic);
         }
@@ -121,7 +126,7 @@ public final class Junctions {
         if (outdated != null) {
             junction.published = outdated.published;
             junction.bytes = outdated.bytes;
-        } else if (!address.isQueue()) {
+        } else if (!address.isQueue() && !junction.foreign) {
             newTopics.accept(address);
         }
         oldestFirst.put(address, junction);

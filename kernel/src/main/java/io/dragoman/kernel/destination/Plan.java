@@ -6,6 +6,7 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.backlog.Marks;
 import io.dragoman.kernel.feed.Capacity;
 import io.dragoman.kernel.feed.Feed;
+import io.dragoman.kernel.feed.Room;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.trace.Party;
 import io.dragoman.kernel.trace.Station;
@@ -37,15 +38,21 @@ public final class Plan {
     private @Nullable List<Detour.Leg> legs;
     private boolean limited;
     private boolean waitsForStore;
+    private @Nullable Room fullExport;
 
     Plan(Message message, Controls controls) {
         this.message = message;
         this.controls = controls;
     }
 
-    /** Whether it may have to wait: it leads to a queue with a {@link Capacity}, or into a full store. */
+    /** Whether it may have to wait: it leads to a queue with a {@link Capacity}, or into a full store or partition. */
     public boolean isLimited() {
-        return limited || waitsForStore;
+        return limited || waitsForStore || fullExport != null;
+    }
+
+    /** Where to wait if another partition has no room for it. */
+    public @Nullable Room fullExport() {
+        return fullExport;
     }
 
     public boolean waitsForStore() {
@@ -76,6 +83,9 @@ public final class Plan {
 
     /** For a sender that cannot wait: throws {@link Refused} if a queue has no room now. */
     public void requireRoomNow() {
+        if (fullExport != null) {
+            throw new Refused(Refusal.Reason.LIMIT, "a destination of " + message.address() + " is full");
+        }
         forEachLimited((capacity, arriving) -> {
             if (!capacity.admits(1, arriving.footprint(), false)) {
                 throw new Refused(Refusal.Reason.LIMIT, arriving.address() + " is full");
@@ -88,6 +98,40 @@ public final class Plan {
         if (stops.stream().noneMatch(Stop::keeps)) {
             throw new Refused(Refusal.Reason.NOT_FOUND, "nobody would get it at " + message.address());
         }
+    }
+
+    /** Whether all its destinations have room, whatever their policies do to senders. */
+    boolean fitsNow(boolean storeIsFull) {
+        try {
+            for (Stop stop : stops) {
+                stop.requireRoom();
+                Capacity capacity = stop.capacity();
+                if ((storeIsFull && stop.needsStore())
+                        || (capacity != null && !capacity.hasRoomFor(stop.message.footprint()))) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (Refused heapIsFull) {
+            return false;
+        }
+    }
+
+    /** Hears whether the other partitions that it leads to have room, and throws {@link Refused} if one rejects it. */
+    void heedExports() {
+        for (Stop stop : stops) {
+            if (stop.export != null && stop.export.holdsBack(stop.message, stop.junction.rules)) {
+                fullExport = stop.export;
+            }
+        }
+    }
+
+    /** The stop whose partition sends any failure notice; null if this one does. */
+    @Nullable
+    Stop watchedElsewhere() {
+        return stops.stream().anyMatch(stop -> stop.export == null && stop.keeps())
+                ? null
+                : stops.stream().filter(stop -> stop.export != null).findFirst().orElse(null);
     }
 
     List<Detour.Leg> legs() {
@@ -128,11 +172,16 @@ public final class Plan {
      * One destination, and the message as it gets it.
      *
      * @param feed the queue; or for a topic, what holds its messages until it has a subscription
+     * @param export the way there, if it is another partition's
      */
     record Stop(
-            Message message, Junction junction, @Nullable Feed feed) {
+            Message message,
+            Junction junction,
+            @Nullable Feed feed,
+            @Nullable Export export) {
         boolean retains() {
             return message.retain()
+                    && export == null
                     && !message.address().isQueue()
                     && !message.address().isTemporary();
         }
@@ -145,6 +194,7 @@ public final class Plan {
         /** Whether a queue or subscription would take the message. */
         boolean keeps() {
             return feed != null
+                    || export != null
                     || junction.audience.stream()
                             .filter(interest -> interest.feed().takerCount() > 0
                                     || !interest.presentOnly()
@@ -154,7 +204,7 @@ public final class Plan {
         }
 
         int maxEntries() {
-            if (message.address().isQueue()) {
+            if (message.address().isQueue() || export != null) {
                 return 1;
             }
             return junction.audience.size()
@@ -166,6 +216,7 @@ public final class Plan {
         /** What is not persistent goes to the disk too, in a backlog that may not discard it and is not keeping up. */
         boolean needsStore() {
             return retains()
+                    || (export != null && message.persistent())
                     || (feed != null
                             && (feed.isBehind()
                                     || (message.persistent() && feed.backlog().isDurable())))
@@ -178,6 +229,9 @@ public final class Plan {
         void requireRoom() {
             if (feed != null) {
                 feed.requireRoom();
+            }
+            if (export != null) {
+                export.requireRoom();
             }
             for (Interest interest : junction.audience) {
                 if (interest.assures(message) && interest.feed().backlog().isDurable()) {

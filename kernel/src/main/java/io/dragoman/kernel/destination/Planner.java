@@ -4,6 +4,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.feed.Feed;
@@ -60,6 +61,9 @@ public final class Planner {
         if (facilities.storeRoom().isFull()) {
             plan.heedFullStore();
         }
+        if (!destinations.share().isWhole()) {
+            plan.heedExports();
+        }
         return plan;
     }
 
@@ -89,6 +93,7 @@ public final class Planner {
             stopAt(destinations.junctions().at(message.address()), message, plan);
         }
         plan.requireTaker();
+        plan.heedExports();
         plan.requireRoomNow();
         return plan;
     }
@@ -105,9 +110,31 @@ public final class Planner {
 
     /** Plans a message for its queue alone, which is made past the limit if need be. */
     Plan planUnrouted(Message message) {
-        Feed queue = destinations.queues().insistOn(message.address());
+        Address address = message.address();
+        Junction junction =
+                destinations.junctions().unrouted(address, facilities.policies().at(address));
         Plan plan = new Plan(message, Controls.NONE);
-        plan.add(new Plan.Stop(message, destinations.junctions().unrouted(message.address(), queue.rules()), queue));
+        plan.add(
+                junction.foreign
+                        ? new Plan.Stop(
+                                message, junction, null, destinations.exports().toward(address, junction.rules))
+                        : new Plan.Stop(message, junction, destinations.queues().insistOn(address), null));
+        return plan;
+    }
+
+    /** Plans a message from another partition, which has followed its routes, delayed it and checked it for repeats. */
+    Plan planImport(Message message, boolean toAny, boolean watched) {
+        destinations.temporaries().requireExisting(message.address());
+        Plan plan = new Plan(
+                message, new Controls(-1, toAny, watched ? Controls.of(message).notifyFailure() : null, null));
+        Junction junction = destinations.junctions().at(message.address());
+        follow(junction.virtualForwards, message, plan);
+        if (message.address().isQueue() && message.property(Property.REASON) != null) {
+            // A dead letter must not be given up for want of a queue to hold it.
+            destinations.queues().insistOn(message.address());
+        }
+        stopAt(junction, message, plan);
+        destinations.retained().requireRoom(plan.retainedBytes);
         return plan;
     }
 
@@ -128,12 +155,16 @@ public final class Planner {
     private void stopAt(Junction junction, Message typed, Plan plan) {
         Address address = typed.address();
         Feed feed = null;
-        if (address.isQueue()) {
+        Export export = null;
+        if (junction.foreign) {
+            export = destinations.exports().toward(address, junction.rules);
+        } else if (address.isQueue()) {
             feed = destinations.queues().obtain(address);
         } else if (junction.holds && (junction.audience.isEmpty() || plan.controls.toAny())) {
             feed = destinations.unclaimed().obtain(address);
         }
-        Plan.Stop stop = new Plan.Stop(junction.adjusts ? withTtl(typed, junction.rules) : typed, junction, feed);
+        Plan.Stop stop =
+                new Plan.Stop(junction.adjusts ? withTtl(typed, junction.rules) : typed, junction, feed, export);
         if (stop.retains()) {
             plan.retainedBytes += destinations.retained().growthFrom(typed);
         }

@@ -52,7 +52,8 @@ public final class Router {
         }
         plan.countTraffic();
         long enqueuedBefore = facilities.traffic().enqueued;
-        long notice = plan.controls.notifyFailure() == null
+        Plan.Stop watched = plan.controls.notifyFailure() == null ? null : plan.watchedElsewhere();
+        long notice = plan.controls.notifyFailure() == null || watched != null
                 ? 0
                 : destinations.failureNotices().add(plan);
         Marks marks = notice == 0 ? plan.marks : new Marks(0, notice);
@@ -83,8 +84,11 @@ public final class Router {
                 if (story != null) {
                     SendTrace.arrives(facilities.tracer(), story, stop, arrival.id());
                 }
-                stored |= arrive(stop, arrival, plan.controls.toAny());
-                kept |= stop.retains() || stop.junction().keepsHistory;
+                Export export = stop.export();
+                stored |= export == null
+                        ? arrive(stop, arrival, plan.controls.toAny())
+                        : export.add(arrival, plan.controls.toAny(), stop.equals(watched));
+                kept |= export != null || stop.retains() || stop.junction().keepsHistory;
             }
         }
         kept |= stored || facilities.traffic().enqueued > enqueuedBefore;
@@ -111,9 +115,14 @@ public final class Router {
             destinations.retained().requireRoom(plan.retainedBytes);
             deliver(plan, sender, true);
         } catch (Refused refused) {
-            if (!message.address().isTemporary()) {
-                destinations.deadLetters().send(message, refused.refusal().description());
-            }
+            giveUp(message, refused);
+        }
+    }
+
+    /** Dead-letters an acknowledged message that cannot go where it should, unless that was a temporary destination. */
+    void giveUp(Message message, Refused why) {
+        if (!message.address().isTemporary()) {
+            destinations.deadLetters().send(message, why.refusal().description());
         }
     }
 

@@ -49,7 +49,7 @@ public final class Temporaries {
 
     /** Refuses a temporary address that has gone, or never was. */
     public void requireExisting(Address address) {
-        if (address.isTemporary() && !exists(address)) {
+        if (address.isTemporary() && !exists(address) && destinations.share().has(address)) {
             throw new Refused(Refusal.Reason.NOT_FOUND, "the temporary destination " + address + " does not exist");
         }
     }

@@ -50,7 +50,7 @@ public final class Topics {
     public List<Address> first(Predicate<Address> test, int limit) {
         FirstFew<Address> page = new FirstFew<>(Comparator.comparing(Address::name), limit);
         Consumer<Address> consider = address -> {
-            if (!address.isQueue() && test.test(address)) {
+            if (!address.isQueue() && destinations.share().has(address) && test.test(address)) {
                 page.accept(address);
             }
         };

@@ -22,7 +22,7 @@ public abstract class Room extends Agenda.Job {
     // Those of the waiters that hold room here. They go as soon as they fit.
     private final Set<Waiter> holders = new LinkedHashSet<>(0);
 
-    Room(Agenda agenda) {
+    protected Room(Agenda agenda) {
         this.agenda = agenda;
     }
 
@@ -47,7 +47,7 @@ public abstract class Room extends Agenda.Job {
         return !waiters.isEmpty();
     }
 
-    final void roomMayBeFree() {
+    protected final void roomMayBeFree() {
         if (hasWaiters()) {
             agenda.add(this);
         }

@@ -27,7 +27,11 @@ public enum ItemKind {
     PREPARED_BRANCH(17),
     COMMITTED_BRANCH(18),
     /** The store is being filled from another, and is not whole. */
-    UNFINISHED_IMPORT(19);
+    UNFINISHED_IMPORT(19),
+    // The rest are found only in a cluster's partitions.
+    EXPORT(20),
+    IMPORT(21),
+    DECIDED_BRANCH(22);
 
     private final int code;
 

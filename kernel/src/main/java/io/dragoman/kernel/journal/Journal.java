@@ -261,7 +261,8 @@ public final class Journal {
         }
     }
 
-    private void force() {
+    /** Commits a batch even if it is empty. */
+    public void force() {
         batches.open().forced = true;
         commit();
     }

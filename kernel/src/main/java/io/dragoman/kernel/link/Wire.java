@@ -17,6 +17,11 @@ public interface Wire {
         return "unknown";
     }
 
+    /** 0 unless the session is a further piece of one in another partition: then that one's generation. */
+    default long follows() {
+        return 0;
+    }
+
     /** A batch of answers has been handed to the plugin: send what it wrote. */
     void flush();
 

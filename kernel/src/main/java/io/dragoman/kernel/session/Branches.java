@@ -11,6 +11,8 @@ import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.journal.ItemKind;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.partition.Doubt;
+import io.dragoman.kernel.partition.Partitioning;
 import io.dragoman.kernel.time.Timers;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -87,11 +89,13 @@ final class Branches {
         }
     }
 
-    Due prepare(Bytes id, ClientSends sends, Reply reply) {
+    /** One that is decided can then only be committed. */
+    Due prepare(Bytes id, boolean decided, ClientSends sends, Reply reply) {
         if (committed.contains(id) || find(id).item != null) {
             return Due.AFTER_SYNC;
         }
-        return sends.post(new Ending(requireOpen(id), true), reply);
+        return sends.post(
+                new Ending(requireOpen(id), decided ? ItemKind.DECIDED_BRANCH : ItemKind.PREPARED_BRANCH), reply);
     }
 
     Due commit(Bytes id, ClientSends sends, Reply reply) {
@@ -100,15 +104,16 @@ final class Branches {
         }
         State branch = find(id);
         if (branch.item == null) {
-            return sends.post(new Ending(requireOpen(id), false), reply);
+            return sends.post(new Ending(requireOpen(id), null), reply);
         }
-        remove(branch);
-        committed.add(branch.id, branch.openings);
-        return branch.work.commitPrepared();
+        return commitPrepared(branch);
     }
 
     Due rollback(Bytes id) {
         State branch = find(id);
+        if (branch.decided) {
+            throw new Refused(Refusal.Reason.IN_USE, "the transaction branch is being committed");
+        }
         remove(branch);
         branch.work.abort("the branch was rolled back");
         return Due.AFTER_SYNC;
@@ -121,19 +126,56 @@ final class Branches {
                 .toList();
     }
 
+    List<Doubt> doubts(Partitioning partitioning) {
+        return byId.values().stream()
+                .filter(branch -> branch.item != null)
+                .map(branch -> new Doubt(branch.id, partitioning.ofBranch(BranchIds.plain(branch.id)), branch.decided))
+                .toList();
+    }
+
+    /** Whether it is prepared, or still could be. */
+    boolean isLive(Bytes id) {
+        State branch = byId.get(id);
+        return branch != null && branch.timer == null;
+    }
+
+    /** Ends a branch if it is prepared, and says whether it was. */
+    boolean resolve(Bytes id, boolean commit) {
+        State branch = byId.get(id);
+        if (branch == null || branch.item == null) {
+            return false;
+        }
+        if (commit) {
+            commitPrepared(branch);
+        } else {
+            rollback(id);
+        }
+        return true;
+    }
+
     /** Rebuilds the prepared branches, and gives their work by catalog number, for the entries that they hold. */
     Map<Long, Work> recover(List<Catalog.Item> items) {
         Map<Long, Work> byNumber = new HashMap<>();
-        ItemKind.PREPARED_BRANCH.forEach(items, (item, in) -> {
-            State branch = add(Bytes.wrap(in.getBytes().toArray()));
-            branch.item = item;
-            branch.openings.restore(in);
-            quota.take(branch.openings.footprint());
-            branch.work.restore(in);
-            byNumber.put(item.number(), branch.work);
-        });
+        for (ItemKind kind : List.of(ItemKind.PREPARED_BRANCH, ItemKind.DECIDED_BRANCH)) {
+            kind.forEach(items, (item, in) -> {
+                State branch = add(Bytes.wrap(in.getBytes().toArray()));
+                branch.item = item;
+                branch.decided = kind == ItemKind.DECIDED_BRANCH;
+                branch.openings.restore(in);
+                quota.take(branch.openings.footprint());
+                branch.work.restore(in);
+                byNumber.put(item.number(), branch.work);
+            });
+        }
+
         committed.recover(items);
         return byNumber;
+    }
+
+    private Due commitPrepared(State branch) {
+        remove(branch);
+        committed.add(branch.id, branch.openings);
+        return branch.work.commitPrepared();
     }
 
     private boolean isReplay(Bytes id, long request) {
@@ -186,6 +228,7 @@ final class Branches {
         private final Set<Client> members = new LinkedHashSet<>(2);
         private final Openings openings = new Openings();
         private boolean ending;
+        private boolean decided;
         private Catalog.@Nullable Item item;
         private Timers.@Nullable Timer timer;
 
@@ -228,11 +271,11 @@ final class Branches {
     /** The preparing of an open branch, or its commit in one phase. */
     private final class Ending implements Posting {
         private final State branch;
-        private final boolean onlyPrepare;
+        private final @Nullable ItemKind preparedAs;
 
-        Ending(State branch, boolean onlyPrepare) {
+        Ending(State branch, @Nullable ItemKind preparedAs) {
             this.branch = branch;
-            this.onlyPrepare = onlyPrepare;
+            this.preparedAs = preparedAs;
             branch.ending = true;
         }
 
@@ -243,14 +286,15 @@ final class Branches {
 
         @Override
         public Due carryOut(List<Plan> plans) {
-            if (!onlyPrepare) {
+            if (preparedAs == null) {
                 remove(branch);
                 return branch.work.carryOut(plans);
             }
             branch.dismissMembers();
+            branch.decided = preparedAs == ItemKind.DECIDED_BRANCH;
             branch.item = branch.work.prepare(
                     facilities.journal().catalog(),
-                    branch.openings.write(ItemKind.PREPARED_BRANCH.begin().putBytes(branch.id)));
+                    branch.openings.write(preparedAs.begin().putBytes(branch.id)));
             return Due.AFTER_SYNC;
         }
 

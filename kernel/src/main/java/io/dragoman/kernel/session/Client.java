@@ -17,6 +17,7 @@ import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.partition.Lineage;
 import io.dragoman.kernel.time.Timers;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +29,7 @@ final class Client {
     private final Sessions sessions;
     private final Outbox outbox;
     private final String peer;
+    private final long follows;
     private @Nullable SessionState session;
     private Gatekeeper gatekeeper;
     private Timers.@Nullable Timer loginExpiry;
@@ -40,7 +42,8 @@ final class Client {
     private @Nullable ClientWatches watches;
     private @Nullable Set<Address> temporaries;
 
-    Client(Sessions sessions, Courier courier, SessionProxy proxy, String peer, Identity identity) {
+    Client(Sessions sessions, Courier courier, SessionProxy proxy, String peer, Identity identity, long follows) {
+        this.follows = follows;
         this.sessions = sessions;
         this.outbox = new Outbox(sessions, courier, proxy);
         this.peer = peer;
@@ -72,6 +75,11 @@ final class Client {
 
     String peer() {
         return peer;
+    }
+
+    /** See {@link Wire#follows}. */
+    long follows() {
+        return follows;
     }
 
     Gatekeeper gatekeeper() {
@@ -161,7 +169,8 @@ final class Client {
             loginExpiry = facilities().timers().at(expiresAt, () -> end(expired));
         }
         SessionProxy proxy = outbox.proxy();
-        outbox.notice(() -> proxy.listener().opened(proxy, resumed));
+        Lineage lineage = state.lineage;
+        outbox.notice(() -> proxy.opened(lineage, resumed));
     }
 
     /** Refuses or ends the session from the kernel's side. */

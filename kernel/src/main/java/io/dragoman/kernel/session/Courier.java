@@ -47,7 +47,7 @@ final class Courier implements Shuttle {
 
     /** The kernel's side of a connection. It is made here, and from then on touched on the kernel's thread alone. */
     Client newClient(SessionProxy proxy, Wire wire) {
-        return new Client(sessions, this, proxy, wire.peer(), wire.identity());
+        return new Client(sessions, this, proxy, wire.peer(), wire.identity(), wire.follows());
     }
 
     Admission admission() {

@@ -154,6 +154,9 @@ final class Holdups extends Agenda.Job {
                 first = each.getKey();
             }
         }
+        for (int i = 0; first == null && i < plans.size(); i++) {
+            first = plans.get(i).fullExport();
+        }
         // One that consumes as it sends goes on, or a full store could never be emptied by transactions.
         boolean waitsForStore =
                 first == null && plans.stream().anyMatch(Plan::waitsForStore) && !posting.freesAnything();

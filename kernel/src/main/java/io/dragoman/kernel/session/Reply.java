@@ -2,6 +2,7 @@ package io.dragoman.kernel.session;
 
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.kernel.link.Piece;
 import org.jspecify.annotations.Nullable;
 
 /** The answer to one request. It travels to the kernel with the request, and back. */
@@ -31,6 +32,9 @@ final class Reply implements Answer {
         stopsInput = pastAllowance;
         if (stopsInput) {
             proxy.countStoppers(1);
+        }
+        if (completion instanceof Piece.Patient patient) {
+            patient.heldBack(stopsInput);
         }
     }
 

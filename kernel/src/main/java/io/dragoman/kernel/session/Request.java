@@ -17,6 +17,7 @@ import io.dragoman.api.session.advanced.Watcher;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.selector.Selector;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -162,6 +163,14 @@ sealed interface Request {
         }
     }
 
+    record NotePieces(List<Integer> partitions, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            client.session().notePieces(partitions);
+            return Due.AFTER_SYNC;
+        }
+    }
+
     record Sync(Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
@@ -303,10 +312,10 @@ sealed interface Request {
         }
     }
 
-    record Prepare(Bytes id, Reply reply) implements Question {
+    record Prepare(Bytes id, boolean decided, Reply reply) implements Question {
         @Override
         public Due carryOut(Client client) {
-            return client.branches().prepare(id, client.sends(), reply);
+            return client.branches().prepare(id, decided, client.sends(), reply);
         }
     }
 

@@ -20,16 +20,18 @@ import io.dragoman.api.session.advanced.Serial;
 import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.api.session.advanced.Watcher;
 import io.dragoman.kernel.limit.ClientLimits;
-import io.dragoman.kernel.link.SessionHandle;
+import io.dragoman.kernel.link.Piece;
 import io.dragoman.kernel.link.WholeSession;
 import io.dragoman.kernel.link.Wire;
+import io.dragoman.kernel.partition.Lineage;
 import io.dragoman.kernel.selector.Selector;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A session as its plugin holds it: it turns calls into {@link Request}s. Confined to the connection's thread. */
-final class SessionProxy implements WholeSession, SessionHandle {
+final class SessionProxy implements WholeSession, Piece {
     private static final int MAX_UNANSWERED_BYTES = 2 << 20;
     private static final int REQUEST_BYTES = 128;
     private static final int LISTING_BYTES = 256 << 10;
@@ -40,6 +42,7 @@ final class SessionProxy implements WholeSession, SessionHandle {
     private final Wire wire;
     private final Client client;
 
+    private Lineage lineage = Lineage.NONE;
     private boolean closed;
     private boolean inBatch;
     private boolean inputHeld;
@@ -195,6 +198,21 @@ final class SessionProxy implements WholeSession, SessionHandle {
     }
 
     @Override
+    public Lineage lineage() {
+        return lineage;
+    }
+
+    @Override
+    public void notePieces(List<Integer> partitions, Completion completion) {
+        post(new Request.NotePieces(List.copyOf(partitions), reply(completion)));
+    }
+
+    @Override
+    public void decide(Bytes branch, Completion completion) {
+        post(new Request.Prepare(BranchIds.qualify(wire.identity().user(), branch), true, reply(completion)));
+    }
+
+    @Override
     public void socketDrained() {
         if (deliveredBytes > 0 && !inBatch) {
             post(new Request.SocketRoom(deliveredBytes));
@@ -295,6 +313,11 @@ final class SessionProxy implements WholeSession, SessionHandle {
 
     long deliveriesSeen() {
         return deliveriesSeen;
+    }
+
+    void opened(Lineage sessionLineage, boolean resumed) {
+        lineage = sessionLineage;
+        listener.opened(this, resumed);
     }
 
     void ended(Refusal why) {

@@ -9,7 +9,9 @@ import io.dragoman.kernel.codec.IdentityCodec;
 import io.dragoman.kernel.codec.MessageCodec;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.journal.ItemKind;
+import io.dragoman.kernel.partition.Lineage;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param leftAt when its last connection went, or {@link #CONNECTED}
  * @param parting the parting message, until it is sent or cancelled
+ * @param lineage written only in a cluster
  */
 record SessionRecord(
         ClientName name,
@@ -25,7 +28,8 @@ record SessionRecord(
         boolean durable,
         long expiryMillis,
         long leftAt,
-        @Nullable PartingMessage parting) {
+        @Nullable PartingMessage parting,
+        Lineage lineage) {
     static final long CONNECTED = 0;
 
     static SessionRecord decode(ByteReader in) {
@@ -35,7 +39,8 @@ record SessionRecord(
                 in.getBoolean(),
                 in.getNumber(),
                 in.getNumber(),
-                in.getBoolean() ? decodeParting(in) : null);
+                in.getBoolean() ? decodeParting(in) : null,
+                in.hasMore() ? decodeLineage(in) : Lineage.NONE);
     }
 
     ByteWriter encode() {
@@ -47,7 +52,20 @@ record SessionRecord(
             Duration timeToLive = parting.timeToLive();
             out.putNumber(parting.delay().toMillis()).putSigned(timeToLive == null ? -1 : timeToLive.toMillis());
         }
+        if (lineage.generation() != 0) {
+            out.putNumber(lineage.generation());
+            lineage.pieces().forEach(out::putNumber);
+        }
         return out;
+    }
+
+    private static Lineage decodeLineage(ByteReader in) {
+        long generation = in.getNumber();
+        List<Integer> pieces = new ArrayList<>();
+        while (in.hasMore()) {
+            pieces.add(in.getInt());
+        }
+        return new Lineage(generation, List.copyOf(pieces));
     }
 
     private static PartingMessage decodeParting(ByteReader in) {

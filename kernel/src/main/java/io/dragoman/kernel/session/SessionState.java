@@ -9,8 +9,10 @@ import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.partition.Lineage;
 import io.dragoman.kernel.time.Timers;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +36,8 @@ final class SessionState {
     /** Passed on to whichever session takes this one's name. */
     @Nullable
     Contest contest;
+
+    Lineage lineage = Lineage.NONE;
 
     private final Sessions sessions;
     private final ClientName name;
@@ -71,6 +75,7 @@ final class SessionState {
         session.expiryMillis = stored.expiryMillis();
         session.leftAt = stored.leftAt();
         session.parting = stored.parting();
+        session.lineage = stored.lineage();
         if (stored.leftAt() == SessionRecord.CONNECTED) {
             session.leftAt = session.timers().now();
             session.save();
@@ -128,7 +133,8 @@ final class SessionState {
 
     SessionWindow window() {
         if (window == null) {
-            window = new SessionWindow(sessions.facilities(), this);
+            window = new SessionWindow(
+                    sessions.facilities(), this, sessions.destinations().share());
             if (client != null) {
                 window.connect(client.outbox(), windowSize);
             }
@@ -264,6 +270,11 @@ final class SessionState {
         }
     }
 
+    void notePieces(List<Integer> partitions) {
+        lineage = new Lineage(lineage.generation(), partitions);
+        save();
+    }
+
     void changeExpiry(Duration expiry) {
         if (durable) {
             expiryMillis = expiry.compareTo(SessionOptions.FOREVER) >= 0 ? Timers.NEVER : expiry.toMillis();
@@ -299,7 +310,7 @@ final class SessionState {
     }
 
     private void save() {
-        SessionRecord state = new SessionRecord(name, user, durable, expiryMillis, leftAt, parting);
+        SessionRecord state = new SessionRecord(name, user, durable, expiryMillis, leftAt, parting, lineage);
         if (item != null) {
             item.update(state.encode());
         } else if (durable || parting != null) {

@@ -11,6 +11,7 @@ import io.dragoman.kernel.backlog.Selection;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.feed.Taker;
+import io.dragoman.kernel.partition.Share;
 import io.dragoman.kernel.time.Agenda;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,14 +32,15 @@ final class SessionWindow extends WaitingRoom {
     private final SessionState session;
     private final ClaimList sent = new ClaimList();
     private final ClaimList kept = new ClaimList();
-    private final Tickets tickets = new Tickets(this::allClaims);
+    private final Tickets tickets;
     private final Resender resender = new Resender();
     private @Nullable Outbox outbox;
     private int size;
     private long lastSendOrder;
 
-    SessionWindow(Facilities facilities, SessionState session) {
+    SessionWindow(Facilities facilities, SessionState session, Share share) {
         super(facilities.agenda());
+        tickets = new Tickets(this::allClaims, share);
         this.facilities = facilities;
         this.session = session;
     }

@@ -3,6 +3,7 @@ package io.dragoman.kernel.session;
 import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.Bytes;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.advanced.PartingMessage;
@@ -18,6 +19,8 @@ import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.link.Shuttle;
+import io.dragoman.kernel.partition.Doubt;
+import io.dragoman.kernel.partition.Lineage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,6 +37,9 @@ import org.slf4j.LoggerFactory;
 /** Gives each connection its session, and each claimed client id one owner. Confined to the kernel's thread. */
 public final class Sessions {
     private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
+
+    private static final Refusal TAKEN_OVER =
+            new Refusal(Refusal.Reason.TAKEN_OVER, "another connection has taken this client id");
 
     private final Facilities facilities;
     private final Admission admission;
@@ -161,6 +167,18 @@ public final class Sessions {
         }
     }
 
+    public List<Doubt> doubts() {
+        return branches.doubts(destinations.share().partitioning());
+    }
+
+    public boolean isLive(Bytes branch) {
+        return branches.isLive(branch);
+    }
+
+    public boolean resolve(Bytes branch, boolean commit) {
+        return branches.resolve(branch, commit);
+    }
+
     public SessionRegister register() {
         return new SessionRegister(destinations, byName, connected);
     }
@@ -226,7 +244,9 @@ public final class Sessions {
 
     void disconnected(Client client) {
         connected.remove(client);
-        destinations.events().client(false, client.peer(), client.session().name());
+        if (client.follows() == 0) {
+            destinations.events().client(false, client.peer(), client.session().name());
+        }
     }
 
     void forget(SessionState session) {
@@ -240,6 +260,11 @@ public final class Sessions {
         }
         boolean claims = options.claim() != SessionOptions.Claim.NONE;
         SessionState earlier = claims ? byName.get(name) : null;
+        Lineage before = earlier == null ? Lineage.NONE : earlier.lineage;
+        if (client.follows() != 0 && client.follows() < before.generation()) {
+            client.end(TAKEN_OVER);
+            return;
+        }
         PartingMessage parting;
         try {
             parting = checked(options.partingMessage(), client.gatekeeper());
@@ -248,16 +273,24 @@ public final class Sessions {
             client.end(refused.refusal());
             return;
         }
-        SessionState resumed = earlier == null ? null : takeOver(earlier, options.resume());
+        boolean resume = client.follows() == 0 ? options.resume() : client.follows() == before.generation();
+        SessionState resumed = earlier == null ? null : takeOver(earlier, resume);
         SessionState session =
                 resumed == null ? new SessionState(this, name, !options.expiry().isZero()) : resumed;
         session.contest = earlier == null ? null : earlier.contest;
         if (claims) {
             byName.put(name, session);
         }
+        if (claims && resumed == null && !destinations.share().isWhole()) {
+            session.lineage = client.follows() == 0
+                    ? new Lineage(Math.max(facilities.timers().now(), before.generation() + 1), before.pieces())
+                    : new Lineage(client.follows(), List.of());
+        }
         session.attach(client, options, parting);
         connected.add(client);
-        destinations.events().client(true, client.peer(), name);
+        if (client.follows() == 0) {
+            destinations.events().client(true, client.peer(), name);
+        }
         if (session.isStored() || (earlier != null && earlier.isStored())) {
             client.outbox().awaitSync();
         }
@@ -287,7 +320,7 @@ public final class Sessions {
         if (holder == null) {
             session.catchUp();
         } else {
-            holder.end(new Refusal(Refusal.Reason.TAKEN_OVER, "another connection has taken this client id"));
+            holder.end(TAKEN_OVER);
         }
         if (byName.get(session.name()) != session) {
             return null;

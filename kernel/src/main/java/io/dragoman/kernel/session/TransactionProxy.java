@@ -44,7 +44,7 @@ final class TransactionProxy implements Branch {
 
     @Override
     public void prepare(Completion completion) {
-        post(new Request.Prepare(requireNonNull(branch), session.reply(completion)));
+        post(new Request.Prepare(requireNonNull(branch), false, session.reply(completion)));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.dragoman.server.config;
 import io.dragoman.api.store.StoreProvider;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.limit.ClientLimits;
+import io.dragoman.kernel.partition.Share;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.server.access.Accounts;
@@ -66,6 +67,7 @@ public record Configuration(
                 store.journal(),
                 Runtime.getRuntime().maxMemory() / 8,
                 accounts.policy(),
-                clientLimits);
+                clientLimits,
+                Share.WHOLE);
     }
 }
