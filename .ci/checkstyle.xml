@@ -13,8 +13,16 @@
     <property name="checks" value="FileLength|JavadocPackage"/>
     <property name="files" value="[\\/]src[\\/]test[\\/]"/>
   </module>
+  <!-- Only the public packages must document all that they offer. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="MissingJavadoc"/>
+    <property name="files" value="^(?!.*src.main.java.io.dragoman.(api\W|testkit\W|server\W\w+\.java))"/>
+  </module>
 
   <module name="TreeWalker">
+    <module name="MissingJavadocType"/>
+    <module name="MissingJavadocMethod"/>
+
     <module name="RegexpSinglelineJava">
       <property name="format" value="\b(Thread|[A-Z]*SECONDS|MINUTES)(\.|::)sleep\b"/>
       <property name="ignoreComments" value="true"/>

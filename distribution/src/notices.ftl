@@ -23,3 +23,6 @@ Some of those libraries hold copies of these, which their poms do not name:
 com.google.code.gson:gson, in nimbus-jose-jwt. Licence: Apache-2.0
 com.github.stephenc.jcip:jcip-annotations, in nimbus-jose-jwt. Licence: Apache-2.0
 org.jctools:jctools-core, in netty-common. Licence: Apache-2.0
+org.antlr:antlr4-runtime, in tomlj. Licence: BSD-3-Clause
+  Copyright (c) 2012-2017 The ANTLR Project. All rights reserved.
+  https://www.antlr.org/license.html

@@ -39,6 +39,9 @@ public final class Main {
 
     /** Runs one command and exits with its code. */
     public static void main(String[] arguments) {
+        // Otherwise picocli searches for Groovy, and loads converters for types that no option has.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         CommandLine root = new CommandLine(new Main());
         // Picocli takes milliseconds to reflect on a command, so it is shown only the one that will run.
         Map<String, Class<?>> commands = commands();
