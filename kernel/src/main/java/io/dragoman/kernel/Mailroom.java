@@ -8,6 +8,7 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.backlog.Lane;
 import io.dragoman.kernel.backlog.Selection;
+import io.dragoman.kernel.destination.Clearance;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.destination.Plan;
 import io.dragoman.kernel.feed.Facilities;
@@ -82,7 +83,8 @@ public final class Mailroom {
     /** It is refused, not held back, if a queue or the store is full. */
     public CompletableFuture<Address> send(Message message) {
         return errands.change(() -> {
-            Plan plan = destinations.planner().plan(message);
+            Plan plan = destinations.planner().plan(message, Clearance.FULL);
+            plan.requireTransformed();
             plan.requireRoomNow();
             if (plan.waitsForStore()) {
                 throw new Refused(Refusal.Reason.LIMIT, "the store is full");

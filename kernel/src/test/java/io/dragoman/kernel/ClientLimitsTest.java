@@ -25,7 +25,7 @@ class ClientLimitsTest {
 
     @BeforeEach
     void start() {
-        kernel.limits = new ClientLimits(2, 20, 10, 3, 2, 2, 1000, 12, 2, 5);
+        kernel.limits = new ClientLimits(1000, 2, 20, 10, 3, 2, 2, 1000, 12, 2, 5);
         client = kernel.start().connect();
     }
 

@@ -84,6 +84,7 @@ class RoutingTest {
                 from,
                 List.of(from.target("queue://q")),
                 false,
+                List.of(),
                 null,
                 device,
                 Map.of("device", device),
@@ -128,6 +129,14 @@ class RoutingTest {
         RouteSource source = RouteSource.parse(from);
         List<Target> targets = Stream.of(to).map(source::target).toList();
         return new Route(
-                source, targets, move, selector == null ? null : Selector.parse(selector), null, Map.of(), null, false);
+                source,
+                targets,
+                move,
+                List.of(),
+                selector == null ? null : Selector.parse(selector),
+                null,
+                Map.of(),
+                null,
+                false);
     }
 }

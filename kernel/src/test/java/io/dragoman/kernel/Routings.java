@@ -3,7 +3,6 @@ package io.dragoman.kernel;
 import io.dragoman.kernel.routing.Route;
 import io.dragoman.kernel.routing.RouteSource;
 import java.util.List;
-import java.util.Map;
 
 /** Routes for tests. */
 final class Routings {
@@ -19,6 +18,6 @@ final class Routings {
 
     private static Route route(String from, String to, boolean move) {
         RouteSource source = RouteSource.parse(from);
-        return new Route(source, List.of(source.target(to)), move, null, null, Map.of(), null, false);
+        return Route.plain(source, List.of(source.target(to)), move);
     }
 }

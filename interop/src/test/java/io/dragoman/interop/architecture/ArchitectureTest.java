@@ -86,6 +86,8 @@ class ArchitectureTest {
                 .resideOutsideOfPackage("io.dragoman.api.protocol..")
                 .and()
                 .doNotHaveSimpleName("StoreProvider")
+                .and()
+                .doNotHaveSimpleName("TransformerProvider")
                 .should()
                 .onlyDependOnClassesThat(PLATFORM.or(in(API)));
 
@@ -218,7 +220,7 @@ class ArchitectureTest {
 
         try (Stream<Path> folders = Files.list(Checkout.file(""))) {
             return folders.map(folder -> folder.getFileName().toString())
-                    .filter(module -> module.matches("(protocol|store|login)-.*"))
+                    .filter(module -> module.matches("(protocol|store|login|transform)-.*"))
                     .sorted()
                     .map(module -> new Plugin(
                             read(module + "/target/classes"),

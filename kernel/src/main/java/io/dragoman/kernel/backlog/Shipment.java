@@ -1,8 +1,10 @@
 package io.dragoman.kernel.backlog;
 
 import io.dragoman.api.message.Message;
+import io.dragoman.kernel.codec.MessageCodec;
 import io.dragoman.kernel.journal.BodyRecord;
 import io.dragoman.kernel.journal.Placement;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,32 @@ public final class Shipment {
     /** Call once for each variant: all its entries share the result. */
     public Parcel parcel(int variant) {
         return new Parcel(variants.get(variant), this, variant);
+    }
+
+    /**
+     * In place of {@link #parcel}, where a transformer may have given some variants a payload of their own. A record has
+     * one payload, so those that share one make a shipment, and are written together.
+     */
+    public List<Parcel> parcelsApart() {
+        List<Shipment> parts = new ArrayList<>(2);
+        List<Parcel> parcels = new ArrayList<>(variants.size());
+        for (Message variant : variants) {
+            Shipment part = partFor(variant, parts);
+            part.variants.add(variant);
+            parcels.add(part.parcel(part.variants.size() - 1));
+        }
+        return parcels;
+    }
+
+    private Shipment partFor(Message variant, List<Shipment> parts) {
+        for (Shipment part : parts) {
+            if (MessageCodec.sharePayload(part.variants.get(0), variant)) {
+                return part;
+            }
+        }
+        Shipment part = new Shipment(new ArrayList<>(2), shared);
+        parts.add(part);
+        return part;
     }
 
     /** Points the entry at the message on disk. The caller holds it in the ledger. */

@@ -36,7 +36,16 @@ public final class MessageCodec {
 
     private MessageCodec() {}
 
-    /** The variants must share their original and the content of their body. */
+    /** Whether two messages have the very same original and the very same content in their bodies. */
+    @SuppressWarnings("ReferenceEquality") // Comparing the bytes would cost as much as writing them again.
+    public static boolean sharePayload(Message one, Message other) {
+        Object structure = one.body().structure();
+        return one.original() == other.original()
+                && structure == other.body().structure()
+                && (structure != null || one.body().content() == other.body().content());
+    }
+
+    /** The variants must {@link #sharePayload share their payload}. */
     public static void write(ByteWriter out, List<Message> variants) {
         writePayload(out, variants.get(0));
         out.putNumber(variants.size());

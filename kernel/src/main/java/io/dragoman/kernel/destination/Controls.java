@@ -31,14 +31,26 @@ record Controls(
 
     /** Of a repeated property the first counts. Throws {@link Refused} for one that is malformed or unknown. */
     static Controls of(Message message) {
+        return of(message.properties());
+    }
+
+    static Controls of(List<Property> properties) {
         Controls controls = NONE;
-        List<Property> properties = message.properties();
         for (int i = properties.size() - 1; i >= 0; i--) {
             if (properties.get(i).name().startsWith(PREFIX)) {
                 controls = controls.with(properties.get(i));
             }
         }
         return controls;
+    }
+
+    /** These, with what the others ask where these ask nothing. A delay is not among it. */
+    Controls or(Controls others) {
+        return new Controls(
+                delayMillis,
+                toAny || others.toAny,
+                notifyFailure == null ? others.notifyFailure : notifyFailure,
+                dedupId == null ? others.dedupId : dedupId);
     }
 
     Controls onlyAudience() {
@@ -52,7 +64,7 @@ record Controls(
             case Property.NOTIFY_FAILURE -> new Controls(delayMillis, toAny, address(property), dedupId);
             case Property.DEDUP_ID -> new Controls(delayMillis, toAny, notifyFailure, dedupId(property));
             // A client that passes on what it has received sends these back.
-            case Property.SOURCE, Property.LAST_ADDRESS, Property.REASON, Property.PRIORITY -> this;
+            case Property.SOURCE, Property.LAST_ADDRESS, Property.REASON, Property.ROUTE, Property.PRIORITY -> this;
             default ->
                 throw new Refused(
                         Refusal.Reason.INVALID,

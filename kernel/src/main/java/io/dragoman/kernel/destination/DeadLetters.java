@@ -15,6 +15,7 @@ import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.journal.ItemKind;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.policy.Setting;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,16 +61,41 @@ final class DeadLetters {
 
     /** Sends a message that is in memory. */
     void send(Message message, String reason) {
+        send(message, reason, null);
+    }
+
+    /** Sends a message that could not take a route. */
+    void send(Untransformed failure) {
+        send(failure.message, oneShortLine(failure.reason()), failure.forward.key());
+    }
+
+    static boolean isLetter(Message message) {
+        return message.property(Property.REASON) != null;
+    }
+
+    /** The key of the route that a dead letter could not take; null for any other message. */
+    static @Nullable String routeOf(Message letter) {
+        Property route = letter.property(Property.ROUTE);
+        return route == null ? null : route.text();
+    }
+
+    private void send(Message message, String reason, @Nullable String route) {
         Property why = Property.typed(Property.REASON, reason);
         Property source = Property.typed(Property.SOURCE, message.address().toString());
         Property last = Property.typed(Property.LAST_ADDRESS, message.address().toString());
         List<Property> added = message.property(Property.SOURCE) == null ? List.of(source, why) : List.of(last, why);
+        List<Property> kept = new ArrayList<>(message.properties());
+        kept.removeIf(each -> each.name().equals(Property.ROUTE));
+        if (route != null) {
+            kept.add(Property.typed(Property.ROUTE, route));
+        }
         facilities.traffic().deadLettered++;
         destinations.events().about(Event.Kind.DEAD_LETTERED, message, reason);
         destinations
                 .router()
                 .sendOwn(message.toBuilder()
                         .address(facilities.policies().at(message.address()).get(Setting.DEAD_LETTER))
+                        .properties(kept)
                         .overrideProperties(added)
                         .amended(true)
                         .expiresAt(0)
@@ -96,7 +122,7 @@ final class DeadLetters {
             throw new Refused(Refusal.Reason.INVALID, "it is not a dead letter");
         }
         boolean routed = letter.property(Property.LAST_ADDRESS) != null;
-        Set<String> added = Set.of(Property.REASON, routed ? Property.LAST_ADDRESS : Property.SOURCE);
+        Set<String> added = Set.of(Property.REASON, Property.ROUTE, routed ? Property.LAST_ADDRESS : Property.SOURCE);
         return letter.toBuilder()
                 .address(address)
                 .properties(letter.properties().stream()

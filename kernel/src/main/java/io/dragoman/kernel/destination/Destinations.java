@@ -145,6 +145,7 @@ public final class Destinations {
     /** Takes up new routes, and policies that have been replaced. The caller goes on to each feed. */
     public void reconfigure(RouteTable routes) {
         junctions.reroute(routes);
+        planner.transformers().routesChanged();
         events.rulesChanged();
         histories.rulesChanged();
     }

@@ -11,6 +11,11 @@ record Detour(Forward forward, List<Leg> legs) {
     /** One hop that a message can make, and its counter. */
     record Leg(Forward forward, Address from, Address target, Traffic.Arrow arrow) {}
 
+    /** A leg to an address that a transformer chose. It is counted with the first of the route's own. */
+    Leg legTo(Address target) {
+        return new Leg(forward, legs.get(0).from(), target, legs.get(0).arrow());
+    }
+
     static List<Detour> all(List<Forward> forwards, Address from, Traffic traffic) {
         if (forwards.isEmpty()) {
             return List.of();

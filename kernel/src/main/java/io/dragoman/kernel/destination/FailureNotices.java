@@ -49,9 +49,9 @@ final class FailureNotices {
             return 0;
         }
         boolean persistent = plan.stops.stream().anyMatch(stop -> stop.message().persistent());
-        Message notice = Event.about(Event.Kind.EXPIRED, plan.message, dueAt)
+        Message notice = Event.about(Event.Kind.EXPIRED, plan.notifying(), dueAt)
                 .to(requireNonNull(plan.controls.notifyFailure()))
-                .correlation(plan.message.correlation())
+                .correlation(plan.notifying().correlation())
                 .persistent(persistent)
                 .build();
         long number = facilities.storage().nextId();

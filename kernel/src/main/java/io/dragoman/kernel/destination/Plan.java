@@ -19,9 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** Where one message goes. It is valid only in the step that made it. */
 public final class Plan {
     final Message message;
-    final Controls controls;
+    final Clearance clearance;
     final List<Stop> stops = new ArrayList<>(2);
+    Controls controls;
     long retainedBytes;
+
+    /** Null unless it has met a transformer. */
+    @Nullable
+    Transforming transforming;
 
     /** Where its first address is counted. Null only for a duplicate. */
     @Nullable
@@ -40,12 +45,16 @@ public final class Plan {
     private boolean waitsForStore;
     private @Nullable Room fullExport;
 
-    Plan(Message message, Controls controls) {
+    Plan(Message message, Controls controls, Clearance clearance) {
         this.message = message;
+        this.clearance = clearance;
         this.controls = controls;
     }
 
-    /** Whether it may have to wait: it leads to a queue with a {@link Capacity}, or into a full store or partition. */
+    /**
+     * Whether it may have to wait: it leads to a queue with a {@link Capacity}, into a full store or partition, or to
+     * a transformer that is missing.
+     */
     public boolean isLimited() {
         return limited || waitsForStore || fullExport != null;
     }
@@ -57,6 +66,11 @@ public final class Plan {
 
     public boolean waitsForStore() {
         return waitsForStore;
+    }
+
+    /** Where it must wait for a transformer to be installed; null if it need not. */
+    public @Nullable Room awaitedTransformer() {
+        return transforming == null ? null : transforming.awaited;
     }
 
     /** Visits each address that the message passes or reaches. */
@@ -71,6 +85,12 @@ public final class Plan {
             Capacity capacity = stop.capacity();
             if (capacity != null) {
                 visitor.accept(capacity, stop.message);
+            }
+        }
+        for (Transforming.Failure failure : failures()) {
+            Capacity capacity = failure.queue() == null ? null : failure.queue().capacity();
+            if (capacity != null) {
+                visitor.accept(capacity, failure.cause().message);
             }
         }
     }
@@ -93,9 +113,16 @@ public final class Plan {
         });
     }
 
+    /** For an operator, who would sooner be told than find a dead letter: throws {@link Refused} for any. */
+    public void requireTransformed() {
+        if (!failures().isEmpty()) {
+            throw new Refused(Refusal.Reason.INVALID, failures().get(0).cause().reason());
+        }
+    }
+
     /** Throws {@link Refused} unless a queue or subscription would take the message. */
     void requireTaker() {
-        if (stops.stream().noneMatch(Stop::keeps)) {
+        if (failures().isEmpty() && stops.stream().noneMatch(Stop::keeps)) {
             throw new Refused(Refusal.Reason.NOT_FOUND, "nobody would get it at " + message.address());
         }
     }
@@ -138,6 +165,41 @@ public final class Plan {
         return legs == null ? List.of() : legs;
     }
 
+    Transforming meetTransformer() {
+        transforming = transforming == null ? new Transforming() : transforming;
+        return transforming;
+    }
+
+    List<Transforming.Failure> failures() {
+        return transforming == null ? List.of() : transforming.failures;
+    }
+
+    /** The queue is that of the dead letter. Its sender is held to that queue's limits, or nothing would hold it. */
+    void fail(Untransformed cause, @Nullable Feed queue) {
+        meetTransformer().add(cause, queue);
+        limited |= queue != null && queue.capacity() != null;
+    }
+
+    void waitAt(Room room) {
+        meetTransformer().awaited = room;
+        limited = true;
+    }
+
+    /** Throws {@link Refused} if memory is too short for what it adds. */
+    void requireMemory() {
+        stops.forEach(Stop::requireRoom);
+        for (Transforming.Failure failure : failures()) {
+            if (failure.queue() != null) {
+                failure.queue().requireRoom();
+            }
+        }
+    }
+
+    /** The message that a failure notice tells of. */
+    Message notifying() {
+        return transforming == null || transforming.notifying == null ? message : transforming.notifying;
+    }
+
     void countTraffic() {
         if (sender != null && origin != null) {
             origin.countReceived(sender);
@@ -154,7 +216,7 @@ public final class Plan {
 
     /** Hears that the store is full. */
     void heedFullStore() {
-        waitsForStore = stops.stream().anyMatch(Stop::needsStore);
+        waitsForStore = !failures().isEmpty() || stops.stream().anyMatch(Stop::needsStore);
     }
 
     /** Takes the leg, unless the message has been to its target. */

@@ -14,6 +14,8 @@ import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.routing.Forward;
 import io.dragoman.kernel.time.Timers;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out where a message goes: its address, and wherever routes lead. Planning may refuse, and adds no message, though
@@ -22,10 +24,16 @@ import java.util.List;
 public final class Planner {
     private final Facilities facilities;
     private final Destinations destinations;
+    private final Transformers transformers;
 
     Planner(Facilities facilities, Destinations destinations) {
         this.facilities = facilities;
         this.destinations = destinations;
+        transformers = new Transformers(facilities);
+    }
+
+    public Transformers transformers() {
+        return transformers;
     }
 
     /** Makes a destination appear before its first message, or throws {@link Refused}. */
@@ -45,9 +53,13 @@ public final class Planner {
     }
 
     /** Plans a client's message, or throws {@link Refused}. The limits of single queues are the caller's to heed. */
-    public Plan plan(Message message) {
+    public Plan plan(Message message, Clearance sender) {
         requireOpenToClients(message.address());
-        Plan plan = planUnchecked(message, Controls.of(message));
+        Plan plan = planUnchecked(message, Controls.of(message), sender);
+        // A sender that is promised nothing may not stay to see its message through, so that one is dead-lettered.
+        if (plan.transforming != null && message.persistent() && lacksTransformer(plan)) {
+            plan.waitAt(transformers.whileMissing());
+        }
         if (message.mandatory() && plan.origin != null) {
             plan.requireTaker();
         }
@@ -56,7 +68,7 @@ public final class Planner {
         }
         destinations.retained().requireRoom(plan.retainedBytes);
         if (facilities.budget().isFilledTo(100)) {
-            plan.stops.forEach(Plan.Stop::requireRoom);
+            plan.requireMemory();
         }
         if (facilities.storeRoom().isFull()) {
             plan.heedFullStore();
@@ -67,14 +79,12 @@ public final class Planner {
         return plan;
     }
 
-    /** Plans messages that are to be delivered all or none. */
-    public List<Plan> planTogether(List<Message> messages) {
-        List<Plan> plans = messages.stream().map(this::plan).toList();
+    /** Throws {@link Refused} unless these plans, which are to be carried out all or none, also fit together. */
+    public void requireRoomTogether(List<Plan> plans) {
         destinations
                 .retained()
                 .requireRoom(
                         plans.stream().mapToLong(plan -> plan.retainedBytes).sum());
-        return plans;
     }
 
     /**
@@ -83,27 +93,50 @@ public final class Planner {
      *
      * @throws Refused unless something would take it now
      */
-    Plan planMove(Message message, boolean routed) {
-        requireOpenToClients(message.address());
-        destinations.temporaries().requireExisting(message.address());
-        Plan plan = new Plan(message, Controls.of(message).onlyAudience());
-        if (routed) {
-            visit(message, plan);
-        } else {
-            stopAt(destinations.junctions().at(message.address()), message, plan);
-        }
-        plan.requireTaker();
-        plan.heedExports();
-        plan.requireRoomNow();
-        return plan;
+    Plan planMove(Message message) {
+        return planForOperator(message, plan -> visit(message, plan));
+    }
+
+    /**
+     * The same for a dead letter that goes back to where it was given up. The routes from there have had it already, but
+     * for one whose transformer failed: if that one's {@link Forward#key key} is given, the message takes it alone.
+     */
+    Plan planRetry(Message message, @Nullable String route) {
+        return planForOperator(message, plan -> {
+            Junction junction = destinations.junctions().at(message.address());
+            if (route == null) {
+                stopAt(junction, message, plan);
+                return;
+            }
+            List<Detour> failed = junction.forwards.stream()
+                    .filter(each -> each.forward().isTransforming()
+                            && each.forward().key().equals(route))
+                    .toList();
+            if (failed.isEmpty()) {
+                throw new Refused(Refusal.Reason.NOT_FOUND, "there is no longer a transformer on the route " + route);
+            }
+            follow(failed, message, plan);
+        });
     }
 
     /** Plans with no regard for how full the broker is. It still refuses what has nowhere to go. */
-    Plan planUnchecked(Message message, Controls controls) {
+    Plan planUnchecked(Message message, Controls controls, Clearance sender) {
         destinations.temporaries().requireExisting(message.address());
-        Plan plan = new Plan(message, controls);
+        Plan plan = new Plan(message, controls, sender);
         if (controls.dedupId() == null || !destinations.dedupIds().contains(message.address(), controls.dedupId())) {
             visit(controls.delayMillis() < 0 ? message : delayed(message, controls.delayMillis()), plan);
+        }
+        return plan;
+    }
+
+    /** Plans a message of the broker's own. A dead letter is not given up twice: if a route fails, it stays. */
+    Plan planOwn(Message message) {
+        Plan plan = planUnchecked(message, Controls.NONE, transformers.unknownSender());
+        if (!plan.failures().isEmpty()
+                && DeadLetters.isLetter(message)
+                && plan.stops.stream()
+                        .noneMatch(stop -> stop.message().address().equals(message.address()))) {
+            stopAt(destinations.junctions().at(message.address()), message, plan);
         }
         return plan;
     }
@@ -113,7 +146,7 @@ public final class Planner {
         Address address = message.address();
         Junction junction =
                 destinations.junctions().unrouted(address, facilities.policies().at(address));
-        Plan plan = new Plan(message, Controls.NONE);
+        Plan plan = new Plan(message, Controls.NONE, transformers.unknownSender());
         plan.add(
                 junction.foreign
                         ? new Plan.Stop(
@@ -125,8 +158,9 @@ public final class Planner {
     /** Plans a message from another partition, which has followed its routes, delayed it and checked it for repeats. */
     Plan planImport(Message message, boolean toAny, boolean watched) {
         destinations.temporaries().requireExisting(message.address());
-        Plan plan = new Plan(
-                message, new Controls(-1, toAny, watched ? Controls.of(message).notifyFailure() : null, null));
+        Controls controls =
+                new Controls(-1, toAny, watched ? Controls.of(message).notifyFailure() : null, null);
+        Plan plan = new Plan(message, controls, transformers.unknownSender());
         Junction junction = destinations.junctions().at(message.address());
         follow(junction.virtualForwards, message, plan);
         if (message.address().isQueue() && message.property(Property.REASON) != null) {
@@ -135,6 +169,18 @@ public final class Planner {
         }
         stopAt(junction, message, plan);
         destinations.retained().requireRoom(plan.retainedBytes);
+        return plan;
+    }
+
+    private Plan planForOperator(Message message, Consumer<Plan> way) {
+        requireOpenToClients(message.address());
+        destinations.temporaries().requireExisting(message.address());
+        Plan plan = new Plan(message, Controls.of(message).onlyAudience(), transformers.unknownSender());
+        way.accept(plan);
+        plan.requireTransformed();
+        plan.requireTaker();
+        plan.heedExports();
+        plan.requireRoomNow();
         return plan;
     }
 
@@ -175,18 +221,93 @@ public final class Planner {
     private boolean follow(List<Detour> forwards, Message message, Plan plan) {
         boolean moved = false;
         for (int i = 0; i < forwards.size(); i++) {
-            Forward forward = forwards.get(i).forward();
-            if (forward.selects(message)) {
+            Detour detour = forwards.get(i);
+            Forward forward = detour.forward();
+            if (forward.isTransforming()) {
+                moved |= followTransformed(detour, message, plan) && forward.moves();
+            } else if (forward.selects(message)) {
                 moved |= forward.moves();
-                for (Detour.Leg leg : forwards.get(i).legs()) {
-                    if (plan.reachesFirst(leg)) {
-                        destinations.temporaries().requireExisting(leg.target());
-                        visit(forward.apply(message, leg.target()), plan);
-                    }
-                }
+                takeLegs(detour, message, plan);
             }
         }
         return moved;
+    }
+
+    private void takeLegs(Detour detour, Message message, Plan plan) {
+        for (Detour.Leg leg : detour.legs()) {
+            if (plan.reachesFirst(leg)) {
+                destinations.temporaries().requireExisting(leg.target());
+                visit(detour.forward().apply(message, leg.target()), plan);
+            }
+        }
+    }
+
+    /** Says whether the route took the message, as it does one that it fails on. */
+    private boolean followTransformed(Detour detour, Message message, Plan plan) {
+        plan.meetTransformer();
+        try {
+            Transformed result = transformers.apply(detour.forward(), message);
+            if (!detour.forward().selects(result.message())) {
+                return false;
+            }
+            Message cleared = clear(message, result, plan);
+            if (cleared.address().equals(message.address())) {
+                takeLegs(detour, cleared, plan);
+            } else {
+                readdress(detour, message, cleared, plan);
+            }
+        } catch (Untransformed failure) {
+            Address letters = facilities.policies().at(message.address()).get(Setting.DEAD_LETTER);
+            plan.fail(failure, letters.isQueue() ? destinations.queues().find(letters.name()) : null);
+            if (failure.missing) {
+                transformers.report(failure, "waits if it is persistent, and is otherwise dead-lettered");
+            }
+        }
+        return true;
+    }
+
+    /** Treats what the transformers took out of the message as if its sender had sent it openly. */
+    private Message clear(Message before, Transformed result, Plan plan) {
+        Message message = result.message();
+        Controls asked = result.controls();
+        Address replyTo = message.replyTo();
+        if (replyTo != null && !replyTo.equals(before.replyTo())) {
+            plan.clearance.checkReplyTo(replyTo);
+        }
+        if (asked.notifyFailure() != null) {
+            plan.clearance.checkSend(asked.notifyFailure());
+        }
+        if (asked.equals(Controls.NONE) || plan.clearance.equals(transformers.unknownSender())) {
+            return message;
+        }
+        if (asked.notifyFailure() != null && plan.controls.notifyFailure() == null) {
+            plan.meetTransformer().notifying = message;
+        }
+        plan.controls = plan.controls.or(asked);
+        return asked.delayMillis() < 0 ? message : delayed(message, asked.delayMillis());
+    }
+
+    // No check of the routes can rule out a cycle through an address that a message names, so it may name only one.
+    private void readdress(Detour detour, Message before, Message message, Plan plan) throws Untransformed {
+        Address target = message.address();
+        requireOpenToClients(target);
+        plan.clearance.checkSend(target);
+        destinations.temporaries().requireExisting(target);
+        Transforming state = plan.meetTransformer();
+        Forward forward = detour.forward();
+        if (state.readdressed) {
+            throw new Untransformed(before, forward, "it has been given a new address once already", false);
+        }
+        if (!plan.reachesFirst(detour.legTo(target))) {
+            throw new Untransformed(before, forward, "its new address is " + target + ", where it has been", false);
+        }
+        state.readdressed = true;
+        visit(forward.apply(message, target), plan);
+        state.readdressed = false;
+    }
+
+    private static boolean lacksTransformer(Plan plan) {
+        return plan.failures().stream().anyMatch(failure -> failure.cause().missing);
     }
 
     private Message delayed(Message message, long delayMillis) {

@@ -68,6 +68,7 @@ public final class Router {
         }
         Shipment shipment = new Shipment(
                 variants, entries > 1 || (entries == 1 && variants.get(0).retain()));
+        List<Parcel> apart = plan.transforming == null ? null : shipment.parcelsApart();
         boolean stored = false;
         boolean kept = false;
         int variant = 0;
@@ -76,7 +77,7 @@ public final class Router {
                 boolean once = guarded || dedupId != null || stop.message().assurance() == Assurance.EXACTLY_ONCE;
                 Arrival arrival = new Arrival(
                         facilities.storage().nextId(),
-                        shipment.parcel(variant++),
+                        apart == null ? shipment.parcel(variant++) : apart.get(variant++),
                         stop.junction().rules,
                         once ? Entry.GUARDED : 0,
                         marks,
@@ -90,6 +91,9 @@ public final class Router {
                         : export.add(arrival, plan.controls.toAny(), stop.equals(watched));
                 kept |= export != null || stop.retains() || stop.junction().keepsHistory;
             }
+        }
+        if (apart != null) {
+            stored |= giveUp(plan, story);
         }
         kept |= stored || facilities.traffic().enqueued > enqueuedBefore;
         if (!kept && plan.sender != null) {
@@ -109,9 +113,9 @@ public final class Router {
      * Sends a client's message that the broker has promised to, however full its queues are. If it cannot go it is
      * dead-lettered, unless it was for a temporary destination.
      */
-    public void insistOn(Message message, ClientName sender) {
+    public void insistOn(Message message, ClientName sender, Clearance rights) {
         try {
-            Plan plan = destinations.planner().planUnchecked(message, Controls.of(message));
+            Plan plan = destinations.planner().planUnchecked(message, Controls.of(message), rights);
             destinations.retained().requireRoom(plan.retainedBytes);
             deliver(plan, sender, true);
         } catch (Refused refused) {
@@ -135,26 +139,24 @@ public final class Router {
 
     /** Sends a queue's waiting message to another address, as one write, or throws {@link Refused}. */
     public void move(Feed queue, Entry entry, Address to) {
-        move(
-                queue,
-                entry,
-                requireNonNull(entry.message()).toBuilder()
-                        .address(to)
-                        .retain(false)
-                        .build(),
-                true);
+        Message moved = requireNonNull(entry.message()).toBuilder()
+                .address(to)
+                .retain(false)
+                .build();
+        move(queue, entry, destinations.planner().planMove(moved));
     }
 
-    /** Like {@link #move}, back to where a dead letter was given up. The routes from there have had it already. */
+    /** Like {@link #move}, back to where a dead letter was given up. */
     public void retry(Feed queue, Entry entry) {
-        move(queue, entry, DeadLetters.revived(requireNonNull(entry.message())), false);
+        Message letter = requireNonNull(entry.message());
+        move(queue, entry, destinations.planner().planRetry(DeadLetters.revived(letter), DeadLetters.routeOf(letter)));
     }
 
     /** Sends a dead letter or a failure notice, past every limit. If its routes refuse it, it goes to its queue alone. */
     void sendOwn(Message message) {
         Planner planner = destinations.planner();
         try {
-            deliver(planner.planUnchecked(message, Controls.NONE), null, true);
+            deliver(planner.planOwn(message), null, true);
         } catch (Refused refused) {
             if (message.address().isQueue() && !message.address().isTemporary()) {
                 deliver(planner.planUnrouted(message), null, true);
@@ -167,7 +169,7 @@ public final class Router {
     /** Sends an event, except to where there is no room for it. */
     void sendEvent(Message event) {
         try {
-            Plan plan = destinations.planner().planUnchecked(event, Controls.NONE);
+            Plan plan = destinations.planner().planOwn(event);
             plan.stops.removeIf(stop -> !hasRoom(stop));
             deliver(plan, null, false);
         } catch (Refused refused) {
@@ -193,11 +195,30 @@ public final class Router {
         destinations.anyOne().assign(arrival, junction, holding);
     }
 
-    private void move(Feed queue, Entry entry, Message message, boolean routed) {
-        Plan plan = destinations.planner().planMove(message, routed);
+    private void move(Feed queue, Entry entry, Plan plan) {
         plan.marks = entry.marks();
         queue.fates().moved(entry);
         deliver(plan, null, true);
+    }
+
+    /** Dead-letters the message for each route that it could not take, in the same write. Says whether to sync. */
+    private boolean giveUp(Plan plan, @Nullable Story story) {
+        boolean stored = false;
+        for (Transforming.Failure each : plan.failures()) {
+            Untransformed failure = each.cause();
+            // Giving up one of these would make another like it, without end.
+            boolean own = DeadLetters.isLetter(plan.message) || Events.isEventTopic(plan.message.address());
+            destinations.planner().transformers().report(failure, own ? "did not take its route" : "was dead-lettered");
+            if (story != null) {
+                story.at(failure.message.address())
+                        .tell(own ? Step.DISCARDED : Step.DEAD_LETTERED, null, failure.reason());
+            }
+            if (!own) {
+                destinations.deadLetters().send(failure);
+                stored |= failure.message.persistent();
+            }
+        }
+        return stored;
     }
 
     private boolean arrive(Plan.Stop stop, Arrival arrival, boolean toAny) {

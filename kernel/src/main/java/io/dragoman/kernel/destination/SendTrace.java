@@ -1,10 +1,14 @@
 package io.dragoman.kernel.destination;
 
+import static java.util.stream.Collectors.joining;
+
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Identifier;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.journal.Journal;
+import io.dragoman.kernel.routing.Forward;
+import io.dragoman.kernel.routing.Transform;
 import io.dragoman.kernel.trace.Party;
 import io.dragoman.kernel.trace.Story;
 import io.dragoman.kernel.trace.TraceEvent.Step;
@@ -29,7 +33,7 @@ final class SendTrace {
                         .tell(
                                 Step.ROUTED,
                                 null,
-                                how + leg.from() + " by " + leg.forward().name());
+                                how + leg.from() + " by " + leg.forward().name() + through(leg.forward()));
             }
         }
         return story;
@@ -69,6 +73,12 @@ final class SendTrace {
         if (stored) {
             journal.afterSync(() -> story.tell(Step.STORED, null, "the store has it"));
         }
+    }
+
+    private static String through(Forward forward) {
+        return forward.isTransforming()
+                ? forward.transforms().stream().map(Transform::name).collect(joining(", ", ", through ", ""))
+                : "";
     }
 
     private static @Nullable Story begin(Tracer tracer, Message message, List<Address> places, @Nullable Party sender) {

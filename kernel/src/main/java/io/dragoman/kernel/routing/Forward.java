@@ -20,6 +20,7 @@ public final class Forward {
     private final List<Property> properties;
     private final List<Property> propertiesAndSource;
     private final boolean textual;
+    private final boolean transforming;
 
     private Forward(@Nullable Route route, int number, Address from, List<Address> targets) {
         List<String> segments = from.segments();
@@ -29,6 +30,7 @@ public final class Forward {
         this.group =
                 route == null || route.group() == null ? null : route.group().fill(segments);
         this.textual = route != null && route.contentType() != null && Body.isTextual(route.contentType());
+        this.transforming = route != null && !route.transforms().isEmpty();
         List<Property> added = new ArrayList<>();
         if (route != null) {
             route.properties().forEach((name, value) -> added.add(Property.untyped(name, value.fill(segments))));
@@ -64,6 +66,26 @@ public final class Forward {
     /** For operators: its number in the configuration, from 1, and its source. */
     public String name() {
         return route == null ? "virtual topics" : "route " + number + ": " + route.from();
+    }
+
+    /** Its source and targets, by which a dead letter finds it again when routes have been added or mended. */
+    public String key() {
+        return route == null ? name() : route.from() + " to " + route.to();
+    }
+
+    public boolean isTransforming() {
+        return transforming;
+    }
+
+    public List<Transform> transforms() {
+        return route == null ? List.of() : route.transforms();
+    }
+
+    /** The message with the assurance that the route gives, and no other change. */
+    public Message assured(Message message) {
+        return route != null && route.persistent() && !message.persistent()
+                ? message.toBuilder().persistent(true).build()
+                : message;
     }
 
     public boolean moves() {

@@ -16,6 +16,11 @@ public final class RouteTable {
         return routes.size();
     }
 
+    /** In the order in which they were written. */
+    public List<Route> routes() {
+        return routes;
+    }
+
     private RouteTable(List<Route> routes) {
         this.routes = List.copyOf(routes);
         for (int i = 0; i < routes.size(); i++) {

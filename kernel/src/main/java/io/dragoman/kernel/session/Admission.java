@@ -48,6 +48,11 @@ final class Admission {
         return new Gatekeeper(policy.permissionsOf(identity), limits);
     }
 
+    /** Whether whoever is let in may do anything. */
+    boolean allowsAll() {
+        return policy.rules().isEmpty() && policy.authorizers().isEmpty();
+    }
+
     void replace(AccessPolicy next) {
         policy = next;
     }

@@ -130,7 +130,7 @@ final class Client {
 
     ClientSends sends() {
         if (sends == null) {
-            sends = new ClientSends(sessions, session(), outbox);
+            sends = new ClientSends(sessions, this);
         }
         return sends;
     }

@@ -16,20 +16,22 @@ import org.jspecify.annotations.Nullable;
 final class ClientSends {
     private final Sessions sessions;
     private final Destinations destinations;
+    private final Client client;
     private final SessionState session;
     private final Outbox outbox;
     private @Nullable Holdups holdups;
 
-    ClientSends(Sessions sessions, SessionState session, Outbox outbox) {
+    ClientSends(Sessions sessions, Client client) {
         this.sessions = sessions;
         this.destinations = sessions.destinations();
-        this.session = session;
-        this.outbox = outbox;
+        this.client = client;
+        this.session = client.session();
+        this.outbox = client.outbox();
     }
 
     Due send(Message message, Reply reply) {
         // Like sendWith, but the usual case makes no lambda.
-        Plan plan = destinations.planner().plan(message);
+        Plan plan = planFor(message);
         return needsNoRoom(plan) ? deliver(plan, false) : submit(message, plan, again -> deliver(again, false), reply);
     }
 
@@ -86,8 +88,12 @@ final class ClientSends {
     }
 
     private Due sendWith(Message message, Reply reply, Function<Plan, Due> delivery) {
-        Plan plan = destinations.planner().plan(message);
+        Plan plan = planFor(message);
         return needsNoRoom(plan) ? delivery.apply(plan) : submit(message, plan, delivery, reply);
+    }
+
+    private Plan planFor(Message message) {
+        return destinations.planner().plan(message, client.gatekeeper());
     }
 
     private boolean needsNoRoom(Plan plan) {
@@ -127,7 +133,7 @@ final class ClientSends {
 
         @Override
         public List<Plan> plan() {
-            return List.of(destinations.planner().plan(message));
+            return List.of(planFor(message));
         }
 
         @Override

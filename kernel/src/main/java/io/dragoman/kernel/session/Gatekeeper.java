@@ -6,9 +6,9 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
-import io.dragoman.api.message.Values;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.kernel.access.Permissions;
+import io.dragoman.kernel.destination.Clearance;
 import io.dragoman.kernel.destination.Temporaries;
 import io.dragoman.kernel.destination.VirtualTopics;
 import io.dragoman.kernel.limit.ClientLimits;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The one place where what a client asks is held against the rules and the limits, whatever its protocol. Each {@code
  * check} throws {@link Refused}. Confined to one thread.
  */
-final class Gatekeeper {
+final class Gatekeeper implements Clearance {
     private final Permissions permissions;
     private final ClientLimits limits;
 
@@ -41,14 +41,22 @@ final class Gatekeeper {
     Message checkSend(Message message) {
         checkSend(message.address());
         Address replyTo = message.replyTo();
-        // Otherwise a responder would lend its own rights to whoever asks it something.
-        if (replyTo != null && !maySend(replyTo) && !mayReceive(AddressPattern.exactly(replyTo))) {
-            throw denial("ask for a reply at " + replyTo);
+        if (replyTo != null) {
+            checkReplyTo(replyTo);
         }
         return message.properties().isEmpty() ? message : checkProperties(message);
     }
 
-    void checkSend(Address address) {
+    // Otherwise a responder would lend its own rights to whoever asks it something.
+    @Override
+    public void checkReplyTo(Address replyTo) {
+        if (!maySend(replyTo) && !mayReceive(AddressPattern.exactly(replyTo))) {
+            throw denial("ask for a reply at " + replyTo);
+        }
+    }
+
+    @Override
+    public void checkSend(Address address) {
         limits.checkAddress(address.name());
         if (!permissions.maySend(address) || isBookmark(address)) {
             throw denial("send to " + address);
@@ -132,19 +140,18 @@ final class Gatekeeper {
 
     private Message checkProperties(Message message) {
         List<Property> properties = message.properties();
-        ClientLimits.require(properties.size(), limits.headers(), "properties on a message", "max_headers");
+        limits.checkProperties(properties.size(), 0);
         long bytes = 0;
         boolean forged = false;
         for (int i = 0; i < properties.size(); i++) {
             Property property = properties.get(i);
-            bytes += property.name().length()
-                    + (property.value() instanceof String text ? text.length() : Values.footprint(property.value()));
+            bytes += ClientLimits.bytesOf(property);
             forged |= Property.isBrokers(property.name());
             if (property.name().equals(Property.NOTIFY_FAILURE)) {
                 checkNoticeAddress(property.text().strip());
             }
         }
-        ClientLimits.require(bytes, limits.headerBytes(), "bytes of properties on a message", "max_header_size");
+        limits.checkProperties(properties.size(), bytes);
         // They are dropped and not refused, because a client that passes on what it has received sends them back.
         return forged
                 ? message.toBuilder()

@@ -141,6 +141,9 @@ final class Holdups extends Agenda.Job {
     private @Nullable Room firstFull(Posting posting, List<Plan> plans, boolean hasWaited) {
         Map<Capacity, Growth> growths = new LinkedHashMap<>();
         for (Plan plan : plans) {
+            if (plan.awaitedTransformer() != null) {
+                return plan.awaitedTransformer();
+            }
             plan.forEachLimited(
                     (queue, message) -> growths.merge(queue, new Growth(1, message.footprint()), Growth::plus));
         }

@@ -292,13 +292,14 @@ final class SessionState {
                         .expiresAt(Timers.plus(timers().now(), timeToLive.toMillis()))
                         .build();
         parting = null;
+        Gatekeeper rights = sessions.admission().gatekeeperOf(user);
         try {
-            sessions.admission().gatekeeperOf(user).checkSend(message);
+            rights.checkSend(message);
         } catch (Refused rightWasTakenAway) {
             LOG.warn("Dropped the parting message of {}: {}", name.id(), rightWasTakenAway.getMessage());
             return;
         }
-        sessions.destinations().router().insistOn(message, name);
+        sessions.destinations().router().insistOn(message, name, rights);
     }
 
     private void measureLife() {

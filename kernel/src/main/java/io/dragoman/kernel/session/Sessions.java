@@ -56,6 +56,7 @@ public final class Sessions {
     public Sessions(Facilities facilities, Destinations destinations, AccessPolicy access, ClientLimits limits) {
         admission = new Admission(facilities.timers(), access, limits);
         destinations.limitTo(limits.destinations());
+        destinations.planner().transformers().heed(limits, admission::allowsAll);
         this.facilities = facilities;
         this.destinations = destinations;
         transactionQuota = facilities.budget().quota("open transactions");

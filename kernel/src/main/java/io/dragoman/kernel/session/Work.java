@@ -8,6 +8,7 @@ import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.codec.ByteReader;
 import io.dragoman.kernel.codec.ByteWriter;
 import io.dragoman.kernel.codec.MessageCodec;
+import io.dragoman.kernel.destination.Clearance;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.destination.Plan;
@@ -61,9 +62,9 @@ final class Work implements Posting {
     Due send(Message offered, Client sender) {
         try {
             Message message = sender.admit(offered);
-            destinations.planner().plan(message);
+            destinations.planner().plan(message, sender.gatekeeper());
             reserve(message.footprint());
-            sends.add(new Send(message, sender.session().name()));
+            sends.add(new Send(message, sender.session().name(), sender.gatekeeper()));
         } catch (Refused refused) {
             doom = refused;
             throw refused;
@@ -96,9 +97,11 @@ final class Work implements Posting {
         if (doom != null) {
             throw doom;
         }
-        return destinations
-                .planner()
-                .planTogether(sends.stream().map(Send::message).toList());
+        List<Plan> plans = sends.stream()
+                .map(send -> destinations.planner().plan(send.message, send.rights))
+                .toList();
+        destinations.planner().requireRoomTogether(plans);
+        return plans;
     }
 
     @Override
@@ -174,7 +177,7 @@ final class Work implements Posting {
         while (in.hasMore()) {
             ClientName sender = ClientName.read(in);
             Message message = MessageCodec.read(in).get(0);
-            sends.add(new Send(message, sender));
+            sends.add(new Send(message, sender, Clearance.FULL));
             take(2L * message.footprint());
         }
     }
@@ -186,7 +189,7 @@ final class Work implements Posting {
     }
 
     Due commitPrepared() {
-        sends.forEach(send -> destinations.router().insistOn(send.message, send.sender));
+        sends.forEach(send -> destinations.router().insistOn(send.message, send.sender, send.rights));
         return finish();
     }
 
@@ -217,7 +220,8 @@ final class Work implements Posting {
         bytes += moreBytes;
     }
 
-    private record Send(Message message, ClientName sender) {}
+    /** Its rights are not stored: what it names was cleared when its branch was prepared. */
+    private record Send(Message message, ClientName sender, Clearance rights) {}
 
     private record Verdict(
             Claim claim, Settlement settlement, @Nullable Runnable returned) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dragoman.api.message.Address;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -65,7 +64,7 @@ class RouteTableTest {
                 .map(route -> {
                     RouteSource from = RouteSource.parse(route.split(" ")[0]);
                     List<Target> to = List.of(from.target(route.split(" ")[1]));
-                    return new Route(from, to, false, null, null, Map.of(), null, false);
+                    return Route.plain(from, to, false);
                 })
                 .toList());
     }

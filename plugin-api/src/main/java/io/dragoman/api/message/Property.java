@@ -18,6 +18,9 @@ public record Property(String name, @Nullable Object value, boolean untyped) {
     /** Set by the broker on a dead letter that had been routed: the address at which it was given up. */
     public static final String LAST_ADDRESS = "dragoman_last_address";
 
+    /** Set by the broker on a dead letter that a transformer could not read: the route that it was to take. */
+    public static final String ROUTE = "dragoman_route";
+
     /** Set by a sender: the milliseconds before the message may be delivered. */
     public static final String DELAY = "dragoman_delay";
 
@@ -41,7 +44,7 @@ public record Property(String name, @Nullable Object value, boolean untyped) {
 
     /** Whether only the broker sets the property with this name. It is dropped from what a client sends. */
     public static boolean isBrokers(String name) {
-        return name.equals(SOURCE) || name.equals(REASON) || name.equals(LAST_ADDRESS);
+        return name.equals(SOURCE) || name.equals(REASON) || name.equals(LAST_ADDRESS) || name.equals(ROUTE);
     }
 
     /** A property whose sender chose its type. */

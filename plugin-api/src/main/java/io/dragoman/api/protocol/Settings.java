@@ -2,6 +2,7 @@ package io.dragoman.api.protocol;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Settings {
     String text(String key, String fallback);
+
+    /** Reads a list of texts, or one text as a list of one. It is empty if the key is not set. */
+    List<String> texts(String key);
 
     boolean flag(String key, boolean fallback);
 

@@ -4,6 +4,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Loss;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.kernel.policy.Policies;
+import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.routing.Forward;
 import io.dragoman.kernel.routing.Route;
 import io.dragoman.server.config.Configuration;
@@ -115,6 +116,7 @@ final class Explanation {
     /** The optional keys that a route sets. */
     private static Map<String, @Nullable Object> details(Route route) {
         Map<String, @Nullable Object> details = new LinkedHashMap<>();
+        details.put("transform", route.transforms().isEmpty() ? null : route.transforms());
         details.put("selector", route.selector());
         details.put("group", route.group());
         route.properties().forEach((name, value) -> details.put("properties." + name, value));
@@ -133,6 +135,10 @@ final class Explanation {
     private List<String> notes(Journey.Stop stop) {
         Address address = stop.address();
         List<String> notes = new ArrayList<>();
+        if (stop.forwards().stream().anyMatch(Forward::isTransforming)) {
+            notes.add("what a transformer cannot read goes to "
+                    + policies.at(address).get(Setting.DEAD_LETTER) + " in place of its route's targets");
+        }
         if (address.isQueue()) {
             return notes;
         }

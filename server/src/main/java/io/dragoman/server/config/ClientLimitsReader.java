@@ -10,9 +10,11 @@ final class ClientLimitsReader {
     private ClientLimitsReader() {}
 
     /** The limits on headers are those that decoders apply too. */
-    static ClientLimits read(Table table, ProtocolLimits decoders) {
+    static ClientLimits read(Table table, Limits host) {
+        ProtocolLimits decoders = host.protocol();
         ClientLimits usual = ClientLimits.DEFAULTS;
         return new ClientLimits(
+                host.maxMessageBytes(),
                 decoders.headers(),
                 decoders.headerBytes(),
                 count(table, "max_address_length", 128, usual.addressLength(), usual.addressLength()),

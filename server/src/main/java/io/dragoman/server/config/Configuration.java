@@ -23,7 +23,7 @@ public record Configuration(
         ClientLimits clientLimits,
         Accounts accounts,
         StoreSettings store,
-        RouteTable routes,
+        Routing routing,
         List<Policy> policies) {
 
     /** The settings of a broker that is given no file. The plugins are configured with theirs. */
@@ -59,8 +59,18 @@ public record Configuration(
         return new ConfigurationReader(plugins, stores).read(TomlFile.parse(toml));
     }
 
-    /** What the kernel is to run with. Waiting messages may take an eighth of the heap. */
+    /** The routes, with their transformers named but missing. */
+    public RouteTable routes() {
+        return routing.table();
+    }
+
+    /** What a kernel that takes no messages is to run with. */
     public KernelSettings kernelSettings() {
+        return kernelSettings(routes());
+    }
+
+    /** What the kernel is to run with. Waiting messages may take an eighth of the heap. */
+    public KernelSettings kernelSettings(RouteTable routes) {
         return new KernelSettings(
                 routes,
                 policies,

@@ -72,10 +72,10 @@ final class ConfigurationReader {
                 adminAddress,
                 admin.optional("tls").map(TlsIdentity::read).orElse(null),
                 limits,
-                ClientLimitsReader.read(file.table("limits"), limits.protocol()),
+                ClientLimitsReader.read(file.table("limits"), limits),
                 accounts,
                 StoreReader.read(file.table("store"), file.tables("policy"), stores),
-                RoutingReader.routes(file.tables("route")),
+                RoutingReader.routing(file.tables("route"), plugins.values()),
                 PolicyReader.policies(file.tables("policy")));
     }
 

@@ -4,10 +4,13 @@ import io.dragoman.api.protocol.AccessProvider;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.protocol.Settings;
 import io.dragoman.api.store.StoreProvider;
+import io.dragoman.api.transform.Transformer;
+import io.dragoman.api.transform.TransformerProvider;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,9 @@ final class PluginSettings implements Settings {
                 if (extension instanceof Protocol protocol) {
                     protocol.configure(settings);
                 }
+                if (extension instanceof TransformerProvider provider) {
+                    provider.configure(settings);
+                }
                 if (extension instanceof AccessProvider provider) {
                     auth.add(provider, settings);
                 }
@@ -61,6 +67,28 @@ final class PluginSettings implements Settings {
         } catch (RuntimeException | LinkageError fault) {
             throw table.mistake("the store " + provider.type() + " failed to read its settings: " + fault);
         }
+    }
+
+    /** Lets a transformer's provider read a route's options for it, and then refuses those that it does not know. */
+    static Transformer create(TransformerProvider provider, Table options) {
+        PluginSettings settings = new PluginSettings(options);
+        settings.asked.add("name");
+        try {
+            Transformer transformer = Objects.requireNonNull(provider.create(settings), "it made no transformer");
+            options.allowOnly(settings.asked.toArray(String[]::new));
+            return transformer;
+        } catch (ConfigurationException mistake) {
+            throw mistake;
+        } catch (RuntimeException | LinkageError fault) {
+            throw options.mistake("the transformer " + provider.name() + " failed to read its options: " + fault);
+        }
+    }
+
+    @Override
+    public List<String> texts(String key) {
+        return ask(key).map(Value::oneOrMore).orElse(List.of()).stream()
+                .map(Value::text)
+                .toList();
     }
 
     @Override

@@ -1,14 +1,18 @@
 package io.dragoman.server.config;
 
+import io.dragoman.api.transform.TransformerProvider;
 import io.dragoman.kernel.routing.Route;
 import io.dragoman.kernel.routing.RouteCycleException;
 import io.dragoman.kernel.routing.RouteSource;
 import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.kernel.routing.Template;
 import io.dragoman.kernel.selector.Selector;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -19,17 +23,35 @@ final class RoutingReader {
 
     private RoutingReader() {}
 
-    static RouteTable routes(List<Table> tables) {
-        List<Route> routes = tables.stream().map(RoutingReader::route).toList();
+    static Routing routing(List<Table> tables, Collection<? extends List<?>> extensions) {
+        Map<String, TransformerProvider> installed = new TreeMap<>();
+        extensions.stream()
+                .flatMap(List::stream)
+                .filter(TransformerProvider.class::isInstance)
+                .map(TransformerProvider.class::cast)
+                .forEach(provider -> installed.put(provider.name(), provider));
+        List<Route> routes = new ArrayList<>();
+        List<List<Routing.Use>> usesByRoute = new ArrayList<>();
+        for (Table table : tables) {
+            Route route = route(table);
+            List<Routing.Use> uses = table.optional("transform").map(Value::oneOrMore).orElse(List.of()).stream()
+                    .map(value -> Routing.Use.read(value, installed))
+                    .toList();
+            routes.add(
+                    route.transformedBy(uses.stream().map(use -> use.with(null)).toList()));
+            usesByRoute.add(uses);
+        }
         try {
-            return RouteTable.of(routes);
+            return new Routing(RouteTable.of(routes), usesByRoute);
         } catch (RouteCycleException cycle) {
             throw tables.get(cycle.routeIndex()).required("to").mistake(String.valueOf(cycle.getMessage()));
         }
     }
 
+    /** Without its transformers. */
     static Route route(Table route) {
-        route.allowOnly("from", "to", "mode", "selector", "group", "properties", "content_type", "persistent");
+        route.allowOnly(
+                "from", "to", "mode", "transform", "selector", "group", "properties", "content_type", "persistent");
         RouteSource from = address(route.required("from"), RouteSource::parse);
         Map<String, Template> properties = new LinkedHashMap<>();
         route.table("properties").values().forEach((name, value) -> {
@@ -46,6 +68,7 @@ final class RoutingReader {
                 route.optional("mode")
                         .map(mode -> mode.choice(List.of("copy", "move")).equals("move"))
                         .orElse(false),
+                List.of(),
                 route.optional("selector").map(RoutingReader::selector).orElse(null),
                 route.optional("group").map(text -> text.as(from::template)).orElse(null),
                 properties,

@@ -10,6 +10,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
@@ -151,6 +152,22 @@ final class Value {
     /** The same, where the list may be empty. */
     List<Value> anyNumber() {
         return content instanceof TomlArray list ? items(list) : List.of(this);
+    }
+
+    boolean isTable() {
+        return content instanceof TomlTable;
+    }
+
+    /** A table with no keys in this value's place, for one that was written in short. */
+    Table emptyTable() {
+        return Table.of(source, key, line, Toml.parse(""));
+    }
+
+    /** As it stands in the file, with no variable filled in. */
+    String written() {
+        return content instanceof TomlArray list
+                ? items(list).stream().map(Value::written).toList().toString()
+                : found();
     }
 
     Table table() {
