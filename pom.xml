@@ -28,6 +28,8 @@
     <module>protocol-stomp</module>
     <module>protocol-openwire</module>
     <module>protocol-xmpp</module>
+    <module>protocol-nats</module>
+    <module>protocol-coap</module>
     <module>testing</module>
     <module>store-jdbc</module>
     <module>login-jwt</module>
@@ -99,6 +101,16 @@
       </dependency>
       <dependency>
         <groupId>io.dragoman</groupId>
+        <artifactId>protocol-nats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dragoman</groupId>
+        <artifactId>protocol-coap</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dragoman</groupId>
         <artifactId>login-jwt</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -134,6 +146,11 @@
         <groupId>org.apache.activemq</groupId>
         <artifactId>activemq-openwire-legacy</artifactId>
         <version>6.3.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.californium</groupId>
+        <artifactId>californium-core</artifactId>
+        <version>3.14.0</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml</groupId>
@@ -352,6 +369,11 @@
         <groupId>org.apache.qpid</groupId>
         <artifactId>qpid-jms-client</artifactId>
         <version>2.10.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.nats</groupId>
+        <artifactId>jnats</artifactId>
+        <version>2.26.4</version>
       </dependency>
       <dependency>
         <groupId>org.igniterealtime.smack</groupId>

@@ -44,6 +44,16 @@
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
+      <artifactId>protocol-nats</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>protocol-coap</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
       <artifactId>protocol-xmpp</artifactId>
       <scope>test</scope>
     </dependency>

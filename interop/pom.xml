@@ -104,6 +104,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.nats</groupId>
+      <artifactId>jnats</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.californium</groupId>
+      <artifactId>californium-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.igniterealtime.smack</groupId>
       <artifactId>smack-java11</artifactId>
       <scope>test</scope>

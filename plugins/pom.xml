@@ -64,6 +64,18 @@
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
+      <artifactId>protocol-nats</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+    </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>protocol-coap</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+    </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
       <artifactId>login-jwt</artifactId>
       <version>${project.version}</version>
       <classifier>plugin</classifier>

@@ -1,0 +1,5 @@
+/** The plugin for CoAP over UDP. */
+@NullMarked
+package io.dragoman.coap;
+
+import org.jspecify.annotations.NullMarked;
