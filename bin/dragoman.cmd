@@ -28,7 +28,7 @@ if not exist "%DRAGOMAN_JAVA%" goto no_java
 
 :run
 "%DRAGOMAN_JAVA%" -XX:+ExitOnOutOfMemoryError --enable-native-access=ALL-UNNAMED ^
-  -Dio.netty.jfr.enabled=false -Dio.netty.leakDetection.level=disabled -Dsun.misc.unsafe.memory.access=allow ^
+  -Dio.netty.leakDetection.level=disabled -Dsun.misc.unsafe.memory.access=allow ^
   "-Ddragoman.home=%DRAGOMAN_HOME%" %JAVA_OPTS% -cp "%DRAGOMAN_CLASSES%" io.dragoman.server.cli.Main %*
 exit /b %ERRORLEVEL%
 

@@ -8,6 +8,7 @@ import io.dragoman.server.config.ConfigurationException;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -39,9 +40,7 @@ public final class Main {
 
     /** Runs one command and exits with its code. */
     public static void main(String[] arguments) {
-        // Otherwise picocli searches for Groovy, and loads converters for types that no option has.
-        System.setProperty("picocli.disable.closures", "true");
-        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        turnOffUnusedFeatures();
         CommandLine root = new CommandLine(new Main());
         // Picocli takes milliseconds to reflect on a command, so it is shown only the one that will run.
         Map<String, Class<?>> commands = commands();
@@ -53,6 +52,16 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler(Main::explain)
                 .execute(arguments));
+    }
+
+    /** Each would make every start load classes or search for something. A value in JAVA_OPTS is kept. */
+    private static void turnOffUnusedFeatures() {
+        Properties properties = System.getProperties();
+        properties.putIfAbsent("picocli.disable.closures", "true");
+        properties.putIfAbsent("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        properties.putIfAbsent("io.netty.jfr.enabled", "false");
+        // For channel ids, which never leave the process. Netty would warn on a machine with no network card.
+        properties.putIfAbsent("io.netty.machineId", "00:00:00:00:00:00");
     }
 
     /** In the order of the help. */
