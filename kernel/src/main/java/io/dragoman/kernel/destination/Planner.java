@@ -25,11 +25,13 @@ public final class Planner {
     private final Facilities facilities;
     private final Destinations destinations;
     private final Transformers transformers;
+    private final TransformingRoutes transformingRoutes;
 
     Planner(Facilities facilities, Destinations destinations) {
         this.facilities = facilities;
         this.destinations = destinations;
         transformers = new Transformers(facilities);
+        transformingRoutes = new TransformingRoutes(this, transformers, facilities, destinations);
     }
 
     public Transformers transformers() {
@@ -57,7 +59,7 @@ public final class Planner {
         requireOpenToClients(message.address());
         Plan plan = planUnchecked(message, Controls.of(message), sender);
         // A sender that is promised nothing may not stay to see its message through, so that one is dead-lettered.
-        if (plan.transforming != null && message.persistent() && lacksTransformer(plan)) {
+        if (plan.transforming != null && message.persistent() && plan.transforming.lacksTransformer()) {
             plan.waitAt(transformers.whileMissing());
         }
         if (message.mandatory() && plan.origin != null) {
@@ -184,7 +186,7 @@ public final class Planner {
         return plan;
     }
 
-    private void visit(Message message, Plan plan) {
+    void visit(Message message, Plan plan) {
         Address address = message.address();
         Junction junction = destinations.junctions().at(address);
         if (plan.origin == null) {
@@ -224,7 +226,7 @@ public final class Planner {
             Detour detour = forwards.get(i);
             Forward forward = detour.forward();
             if (forward.isTransforming()) {
-                moved |= followTransformed(detour, message, plan) && forward.moves();
+                moved |= transformingRoutes.follow(detour, message, plan) && forward.moves();
             } else if (forward.selects(message)) {
                 moved |= forward.moves();
                 takeLegs(detour, message, plan);
@@ -233,7 +235,7 @@ public final class Planner {
         return moved;
     }
 
-    private void takeLegs(Detour detour, Message message, Plan plan) {
+    void takeLegs(Detour detour, Message message, Plan plan) {
         for (Detour.Leg leg : detour.legs()) {
             if (plan.reachesFirst(leg)) {
                 destinations.temporaries().requireExisting(leg.target());
@@ -242,75 +244,7 @@ public final class Planner {
         }
     }
 
-    /** Says whether the route took the message, as it does one that it fails on. */
-    private boolean followTransformed(Detour detour, Message message, Plan plan) {
-        plan.meetTransformer();
-        try {
-            Transformed result = transformers.apply(detour.forward(), message);
-            if (!detour.forward().selects(result.message())) {
-                return false;
-            }
-            Message cleared = clear(message, result, plan);
-            if (cleared.address().equals(message.address())) {
-                takeLegs(detour, cleared, plan);
-            } else {
-                readdress(detour, message, cleared, plan);
-            }
-        } catch (Untransformed failure) {
-            Address letters = facilities.policies().at(message.address()).get(Setting.DEAD_LETTER);
-            plan.fail(failure, letters.isQueue() ? destinations.queues().find(letters.name()) : null);
-            if (failure.missing) {
-                transformers.report(failure, "waits if it is persistent, and is otherwise dead-lettered");
-            }
-        }
-        return true;
-    }
-
-    /** Treats what the transformers took out of the message as if its sender had sent it openly. */
-    private Message clear(Message before, Transformed result, Plan plan) {
-        Message message = result.message();
-        Controls asked = result.controls();
-        Address replyTo = message.replyTo();
-        if (replyTo != null && !replyTo.equals(before.replyTo())) {
-            plan.clearance.checkReplyTo(replyTo);
-        }
-        if (asked.notifyFailure() != null) {
-            plan.clearance.checkSend(asked.notifyFailure());
-        }
-        if (asked.equals(Controls.NONE) || plan.clearance.equals(transformers.unknownSender())) {
-            return message;
-        }
-        if (asked.notifyFailure() != null && plan.controls.notifyFailure() == null) {
-            plan.meetTransformer().notifying = message;
-        }
-        plan.controls = plan.controls.or(asked);
-        return asked.delayMillis() < 0 ? message : delayed(message, asked.delayMillis());
-    }
-
-    // No check of the routes can rule out a cycle through an address that a message names, so it may name only one.
-    private void readdress(Detour detour, Message before, Message message, Plan plan) throws Untransformed {
-        Address target = message.address();
-        requireOpenToClients(target);
-        plan.clearance.checkSend(target);
-        destinations.temporaries().requireExisting(target);
-        Transforming state = plan.meetTransformer();
-        Forward forward = detour.forward();
-        if (state.readdressed) {
-            throw new Untransformed(before, forward, "it has been given a new address once already", false);
-        }
-        if (!plan.reachesFirst(detour.legTo(target))) {
-            throw new Untransformed(before, forward, "its new address is " + target + ", where it has been", false);
-        }
-        state.readdressed = true;
-        visit(forward.apply(message, target), plan);
-        state.readdressed = false;
-    }
-
-    private static boolean lacksTransformer(Plan plan) {
-        return plan.failures().stream().anyMatch(failure -> failure.cause().missing);
-    }
-
-    private Message delayed(Message message, long delayMillis) {
+    Message delayed(Message message, long delayMillis) {
         long dueAt = Timers.plus(facilities.timers().now(), delayMillis);
         return message.toBuilder()
                 .notBefore(Math.max(message.notBefore(), dueAt))
@@ -348,7 +282,7 @@ public final class Planner {
         return true;
     }
 
-    private static void requireOpenToClients(Address address) {
+    static void requireOpenToClients(Address address) {
         if (Events.isEventTopic(address)) {
             throw new Refused(Refusal.Reason.NOT_ALLOWED, "only the broker sends to " + address);
         }

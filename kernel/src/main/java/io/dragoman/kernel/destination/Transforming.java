@@ -26,6 +26,10 @@ final class Transforming {
     /** The queue, if it exists yet, is where the dead letter will go. */
     record Failure(Untransformed cause, @Nullable Feed queue) {}
 
+    boolean lacksTransformer() {
+        return failures.stream().anyMatch(failure -> failure.cause.missing);
+    }
+
     /** Routes that differ only in their selectors or options leave one letter, since a retry takes them all. */
     void add(Untransformed cause, @Nullable Feed queue) {
         boolean repeat = failures.stream()
