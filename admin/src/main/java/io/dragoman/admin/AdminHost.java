@@ -28,6 +28,9 @@ public interface AdminHost {
 
     List<Plugin> plugins();
 
+    /** The plugins' own metrics. It runs their code. */
+    List<Reading> pluginMetrics();
+
     /** Rereads the configuration, and blocks until it is in force. */
     Reloaded reload() throws ReloadRefused;
 
@@ -45,6 +48,9 @@ public interface AdminHost {
     /** One jar of the plugins folder. It has started unless it has an error. */
     record Plugin(
             String id, @Nullable String version, @Nullable String error, List<String> protocols) {}
+
+    /** The value of a plugin's metric, whose name starts with the plugin's id. */
+    record Reading(String name, String help, boolean isCounter, long value) {}
 
     /** What is in force after a reload, and the changed settings that are not. */
     record Reloaded(int routes, int policies, List<String> restartNeeded) {}

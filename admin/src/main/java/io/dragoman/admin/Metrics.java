@@ -3,7 +3,9 @@ package io.dragoman.admin;
 import io.dragoman.kernel.Census;
 import io.dragoman.kernel.Inspector;
 import io.dragoman.kernel.StoreStatus;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ final class Metrics {
         describeMessages(census);
         describeStore(store, broker.host().maxStoreBytes());
         describeProcess(broker);
+        describePlugins(broker.host());
         census.someQueues().forEach(this::describe);
         census.someSubscriptions().forEach(this::describe);
         return meters.scrape();
@@ -69,6 +72,24 @@ final class Metrics {
                 "heap.used.bytes", "The heap in use, garbage included", runtime.totalMemory() - runtime.freeMemory());
         meters.gauge("heap.max.bytes", "The limit of the heap", runtime.maxMemory());
         meters.gauge("start.time.seconds", "When the broker started, in epoch seconds", broker.startedAt() / 1000);
+    }
+
+    private void describePlugins(AdminHost host) {
+        long failed =
+                host.plugins().stream().filter(plugin -> plugin.error() != null).count();
+        meters.gauge("plugins.failed", "Jars that are listed as failed", failed);
+        // The plugin a with b_c, and a_b with c, would give one name, which would fail the whole scrape.
+        Set<String> names = new HashSet<>();
+        for (AdminHost.Reading reading : host.pluginMetrics()) {
+            if (!names.add(reading.name())) {
+                continue;
+            }
+            if (reading.isCounter()) {
+                meters.counter("plugin." + reading.name(), reading.help(), reading.value());
+            } else {
+                meters.gauge("plugin." + reading.name(), reading.help(), reading.value());
+            }
+        }
     }
 
     private void describe(Inspector.QueueStatus queue) {

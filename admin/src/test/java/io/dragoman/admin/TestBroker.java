@@ -201,6 +201,11 @@ final class TestBroker implements AdminHost, Scheduler, AutoCloseable {
     }
 
     @Override
+    public List<Reading> pluginMetrics() {
+        return List.of();
+    }
+
+    @Override
     public List<Plugin> plugins() {
         return List.of(new Plugin("line", "1", null, List.of("line")), new Plugin("x.jar", null, "broken", List.of()));
     }

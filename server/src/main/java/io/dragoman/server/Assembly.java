@@ -105,11 +105,13 @@ final class Assembly implements AutoCloseable {
 
     // The order matters: ports open only after recovery, and close before the kernel, which needs its thread to close.
     private void assemble(StartOptions options) throws IOException, EventLoops.BadThreadCount {
-        PluginHost plugins = PluginHost.open(options.pluginsFolder(), Dragoman.version());
+        PluginHost plugins = PluginHost.open(options.pluginsFolder(), options.pluginClassPath(), Dragoman.version());
         stops.push(plugins::close);
         pluginHost = plugins;
-        Reloader changes = new Reloader(options.configuration(), plugins);
-        Configuration configuration = changes.atStart();
+        Configuration configuration =
+                options.configuration().read(plugins.extensions().byPlugin());
+        Reloader changes = new Reloader(options.configuration(), plugins, configuration);
+        plugins.follow(changes::prepare);
 
         EventLoops threads = EventLoops.create();
         stops.push(threads::close);
@@ -132,12 +134,17 @@ final class Assembly implements AutoCloseable {
         Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, new Host(configuration.limits(), logins));
         stops.push(ports::close);
         for (Listener listener : configuration.listeners()) {
-            listenerAddresses.add(ports.openListener(listener, plugins.protocols()));
+            listenerAddresses.add(
+                    ports.openListener(listener, plugins.extensions().protocols()));
         }
         changes.add(ports::prepareTls);
+        plugins.follow(ports::prepare);
+        changes.onAccounts(accounts -> {
+            kernel.enforce(accounts.policy());
+            logins.replace(accounts);
+            ports.endUnvouched();
+        });
         changes.add(next -> () -> {
-            kernel.enforce(next.accounts().policy());
-            logins.replace(next.accounts());
             // A kernel that has stopped never answers.
             CompletableFuture.anyOf(kernel.reconfigure(next.routes(), next.policies()), failure, closing)
                     .join();
@@ -152,11 +159,12 @@ final class Assembly implements AutoCloseable {
         if (options.pluginsFolder() != null) {
             warnOfMissingProtocols(configuration, options.pluginsFolder());
         }
+        stops.push(plugins.watch());
         serving = true;
     }
 
     private void warnOfMissingProtocols(Configuration configuration, Path pluginsFolder) {
-        List<String> protocols = plugins().protocolNames();
+        List<String> protocols = plugins().extensions().protocolNames();
         if (protocols.isEmpty()) {
             LOG.warn("No client can connect, because {} holds no working protocol jar", pluginsFolder);
             return;

@@ -70,7 +70,7 @@ public final class Dragoman implements AutoCloseable {
 
     /** {@return the names of the protocols that are installed now, in alphabetical order} */
     public List<String> protocols() {
-        return parts.plugins().protocolNames();
+        return parts.plugins().extensions().protocolNames();
     }
 
     /** {@return the plugins that have started or failed} The list is a copy. */

@@ -2,7 +2,7 @@ package io.dragoman.server;
 
 import io.dragoman.admin.AdminHost.ReloadRefused;
 import io.dragoman.admin.AdminHost.Reloaded;
-import io.dragoman.api.protocol.AccessProvider;
+import io.dragoman.api.store.StoreProvider;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.policy.Setting;
 import io.dragoman.server.access.Accounts;
@@ -10,9 +10,12 @@ import io.dragoman.server.config.Configuration;
 import io.dragoman.server.config.ConfigurationException;
 import io.dragoman.server.config.ConfigurationSource;
 import io.dragoman.server.config.FixedSettings;
+import io.dragoman.server.config.Limits;
 import io.dragoman.server.config.Listener;
+import io.dragoman.server.config.PluginSetup;
 import io.dragoman.server.config.StoreSettings;
 import io.dragoman.server.config.Units;
+import io.dragoman.server.plugin.Change;
 import io.dragoman.server.plugin.PluginHost;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -20,23 +23,34 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.pf4j.ExtensionPoint;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Rereads the configuration of a running broker, and puts all of it in force or none. Reloads take turns. */
+/**
+ * Rereads the configuration of a running broker, and puts all of it in force or none. It also has each plugin that comes
+ * read its table. Reloads and swaps take turns, under the plugin host's monitor.
+ */
 final class Reloader {
     private static final Logger LOG = LoggerFactory.getLogger(Dragoman.class);
 
     private final ConfigurationSource source;
     private final @Nullable FixedSettings fixed;
     private final PluginHost plugins;
-    private final Configuration atStart;
-    private final List<Part> parts = new ArrayList<>();
+    private final List<Part> parts = new CopyOnWriteArrayList<>();
+    private final List<Consumer<Accounts>> accountUsers = new CopyOnWriteArrayList<>();
+    private volatile PluginSetup setup;
+
+    // What stays as it was at the start. The whole configuration would keep that moment's plugins in memory.
+    private final Limits limits;
+    private final StoreSettings store;
+    private final List<InetSocketAddress> ports;
+    private final boolean wasOpen;
+    private final boolean allowedAnonymous;
 
     /** Something that follows the configuration. */
     interface Part {
@@ -44,72 +58,101 @@ final class Reloader {
         Runnable prepare(Configuration next) throws IOException;
     }
 
-    /** Reads the configuration for the start. */
-    Reloader(ConfigurationSource source, PluginHost plugins) {
+    Reloader(ConfigurationSource source, PluginHost plugins, Configuration atStart) {
         this.source = source;
         this.plugins = plugins;
         Path file = source.file();
         fixed = file == null ? null : new FixedSettings(file);
-        atStart = read(plugins.extensionsByPlugin());
+        setup = atStart.plugins();
+        limits = atStart.limits();
+        store = atStart.store();
+        ports = ports(atStart);
+        wasOpen = atStart.accounts().isOpen();
+        allowedAnonymous = atStart.accounts().policy().allowAnonymous();
     }
 
-    Configuration atStart() {
-        return atStart;
+    Limits limits() {
+        return limits;
+    }
+
+    StoreSettings store() {
+        return store;
     }
 
     /** Parts change in the order in which they were added. */
-    synchronized void add(Part part) {
+    void add(Part part) {
         parts.add(part);
     }
 
-    synchronized Reloaded reload() throws ReloadRefused {
-        try {
-            if (fixed == null) {
-                throw new IOException("the broker was started without a configuration file");
+    /** Adds a part that also hears when the accounts change with a plugin. */
+    void onAccounts(Consumer<Accounts> user) {
+        accountUsers.add(user);
+        add(next -> () -> user.accept(next.accounts()));
+    }
+
+    Reloaded reload() throws ReloadRefused {
+        synchronized (plugins) {
+            try {
+                if (fixed == null) {
+                    throw new IOException("the broker was started without a configuration file");
+                }
+                plugins.rescan(); // The file may have a table for a jar that has just come, or that failed without it.
+                Reloaded reloaded = reload(fixed);
+                plugins.rescan(); // A plugin that could not be removed may now be out of use.
+                return reloaded;
+            } catch (ConfigurationException | IOException mistake) {
+                LOG.error("Did not reload: {}", mistake.getMessage());
+                throw new ReloadRefused(String.valueOf(mistake.getMessage()));
             }
-            Configuration next = read(plugins.freshExtensions());
-            List<String> restartNeeded = fixed.changed().stream()
-                    .filter(key -> !isReloadedByPlugin(key))
-                    .toList();
-            requireSafeWithoutRestart(next);
-            List<Runnable> changes = new ArrayList<>();
-            for (Part part : parts) {
-                changes.add(part.prepare(next));
-            }
-            changes.forEach(Runnable::run);
-            LOG.info("Reloaded {}", source.file());
-            if (!restartNeeded.isEmpty()) {
-                LOG.warn("These changes take effect only at the next start: {}", String.join(", ", restartNeeded));
-            }
-            return new Reloaded(next.routes().size(), next.policies().size(), restartNeeded);
-        } catch (ConfigurationException | IOException mistake) {
-            LOG.error("Did not reload: {}", mistake.getMessage());
-            throw new ReloadRefused(String.valueOf(mistake.getMessage()));
         }
     }
 
-    private Configuration read(Map<String, List<ExtensionPoint>> extensions) {
-        return source.read(extensions, plugins.storeProviders());
+    /** As a {@link Change.Follower}, and the first, so that the others meet extensions that are configured. */
+    Runnable prepare(Change change) throws IOException {
+        if (store.home() instanceof StoreSettings.Provided home
+                && change.removed(StoreProvider.class).contains(home.provider())) {
+            throw new IOException("the broker's messages are in the store "
+                    + home.provider().type() + ", whose plugin can change only with a restart");
+        }
+        Accounts before = setup.accounts();
+        PluginSetup next = source.swap(change.after().byPlugin(), setup);
+        return () -> {
+            setup = next;
+            if (!next.accounts().equals(before)) {
+                accountUsers.forEach(user -> user.accept(next.accounts()));
+            }
+        };
     }
 
-    /** A plugin that only checks logins is replaced along with the users. */
-    private boolean isReloadedByPlugin(String key) {
-        return plugins.extensionsByPlugin().entrySet().stream()
-                .anyMatch(plugin -> key.startsWith("plugin." + plugin.getKey() + ".")
-                        && !plugin.getValue().isEmpty()
-                        && plugin.getValue().stream().allMatch(AccessProvider.class::isInstance));
+    private Reloaded reload(FixedSettings atStart) throws IOException {
+        Configuration next = source.reread(plugins.extensions().byPlugin(), setup);
+        List<String> restartNeeded = Stream.concat(atStart.changed().stream(), next.plugins().keysNotInForce().stream())
+                .sorted()
+                .toList();
+        requireSafeWithoutRestart(next);
+        List<Runnable> changes = new ArrayList<>();
+        for (Part part : parts) {
+            changes.add(part.prepare(next));
+        }
+        setup = next.plugins();
+        changes.forEach(Runnable::run);
+        LOG.info("Reloaded {}", source.file());
+        if (!restartNeeded.isEmpty()) {
+            LOG.warn("These changes take effect only at the next start: {}", String.join(", ", restartNeeded));
+        }
+        return new Reloaded(next.routes().size(), next.policies().size(), restartNeeded);
     }
 
     /** The file was checked against its own ports and journals, but those of the start are the ones that stay. */
     private void requireSafeWithoutRestart(Configuration next) throws IOException {
-        Set<InetSocketAddress> dropped = new HashSet<>(ports(atStart));
+        Set<InetSocketAddress> dropped = new HashSet<>(ports);
         ports(next).forEach(dropped::remove);
         for (InetSocketAddress port : dropped) {
-            if (!port.getAddress().isLoopbackAddress() && asksLess(next.accounts(), atStart.accounts())) {
+            if (!port.getAddress().isLoopbackAddress() && asksLess(next.accounts())) {
                 throw new IOException(Units.format(port) + " stays open until a restart, and would then need no login");
             }
         }
-        Set<String> journals = atStart.store().home() instanceof StoreSettings.Folders folders
+        Set<String> journals = store.home() instanceof StoreSettings.Folders folders
                 ? folders.others().keySet()
                 : Set.of();
         for (Policy policy : next.policies()) {
@@ -121,9 +164,8 @@ final class Reloader {
         }
     }
 
-    private static boolean asksLess(Accounts next, Accounts before) {
-        return (next.isOpen() && !before.isOpen())
-                || (next.policy().allowAnonymous() && !before.policy().allowAnonymous());
+    private boolean asksLess(Accounts next) {
+        return (next.isOpen() && !wasOpen) || (next.policy().allowAnonymous() && !allowedAnonymous);
     }
 
     private static List<InetSocketAddress> ports(Configuration configuration) {

@@ -32,12 +32,12 @@ record RunningHost(BooleanSupplier serving, Roster roster, PluginHost pluginHost
 
     @Override
     public int maxMessageBytes() {
-        return reloader.atStart().limits().maxMessageBytes();
+        return reloader.limits().maxMessageBytes();
     }
 
     @Override
     public @Nullable Long maxStoreBytes() {
-        long bytes = reloader.atStart().store().journal().maxBytes();
+        long bytes = reloader.store().journal().maxBytes();
         return bytes == JournalSettings.UNLIMITED ? null : bytes;
     }
 
@@ -63,6 +63,11 @@ record RunningHost(BooleanSupplier serving, Roster roster, PluginHost pluginHost
     @Override
     public List<Plugin> plugins() {
         return pluginHost.outcomes();
+    }
+
+    @Override
+    public List<Reading> pluginMetrics() {
+        return pluginHost.extensions().readMetrics();
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,7 +52,7 @@ class ReloadTest {
     void noPartChangesIfALaterOneRefuses() throws Exception {
         List<String> changed = new ArrayList<>();
         try (PluginHost plugins = PluginHost.open(folder, "1.0.0")) {
-            Reloader reloader = new Reloader(ConfigurationSource.of(write(PORTS)), plugins);
+            Reloader reloader = reloader(write(PORTS), plugins);
             reloader.add(next -> () -> changed.add("first"));
             reloader.reload();
             reloader.add(next -> {
@@ -67,10 +68,15 @@ class ReloadTest {
         String user = "[[auth.user]]\nname = 'u'\npassword_hash = '" + PasswordHash.of("secret") + "'";
         try (PluginHost plugins = PluginHost.open(folder, "1.0.0")) {
             Path file = write(PORTS.replaceFirst("127.0.0.1", "0.0.0.0") + user);
-            Reloader reloader = new Reloader(ConfigurationSource.of(file), plugins);
+            Reloader reloader = reloader(file, plugins);
             write(PORTS);
             assertThatThrownBy(reloader::reload).hasMessageContaining("0.0.0.0:0 stays open");
         }
+    }
+
+    private static Reloader reloader(Path file, PluginHost plugins) {
+        ConfigurationSource source = ConfigurationSource.of(file);
+        return new Reloader(source, plugins, source.read(Map.of()));
     }
 
     private Dragoman start() throws IOException {

@@ -5,6 +5,8 @@ import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.session.Refusal;
 import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +23,10 @@ import org.slf4j.LoggerFactory;
  * With one, a few dozen clients that retry a wrong password would keep everyone else past the handshake's timeout.
  */
 public final class Logins {
+    /** For a client whose login rests on a plugin that checks logins no longer. */
+    public static final Refusal VOUCHER_GONE =
+            new Refusal(Refusal.Reason.NOT_ALLOWED, "the plugin that checked this login is no longer in use");
+
     static final long FAILURE_DELAY_MILLIS = 500;
 
     private static final Logger LOG = LoggerFactory.getLogger(Logins.class);
@@ -29,9 +35,19 @@ public final class Logins {
     private static final int MAX_PASSWORD_BYTES = 16 << 10;
     private static final int MAX_LOGGED_NAME_LENGTH = 100;
 
-    /** An identity or a refusal. */
+    /**
+     * An identity or a refusal.
+     *
+     * @param voucher the id of the plugin that gave the identity, if one did
+     */
     public record Outcome(
-            @Nullable Identity identity, @Nullable Refusal refusal) {
+            @Nullable Identity identity,
+            @Nullable Refusal refusal,
+            @Nullable String voucher) {
+        public Outcome(@Nullable Identity identity, @Nullable Refusal refusal) {
+            this(identity, refusal, null);
+        }
+
         static Outcome refused(Refusal.Reason reason, String description) {
             return new Outcome(null, new Refusal(reason, description));
         }
@@ -66,6 +82,15 @@ public final class Logins {
     /** Whether there is nobody to log in as. */
     public boolean isOpen() {
         return known.accounts.isOpen();
+    }
+
+    /** Whether a login that this plugin vouched for still counts. One that none vouched for does. */
+    public boolean stands(@Nullable String voucher) {
+        return voucher == null
+                || !known.accounts
+                        .authenticators()
+                        .getOrDefault(voucher, List.of())
+                        .isEmpty();
     }
 
     /** The client whose verified certificate has this name. */
@@ -113,11 +138,11 @@ public final class Logins {
     }
 
     private void screen(Attempt attempt) {
-        Identity identity = identifyQuickly(known, attempt.user, attempt.password);
-        if (identity == null) {
+        Outcome outcome = identifyQuickly(known, attempt.user, attempt.password);
+        if (outcome == null) {
             submit(hashing, attempt, this::hash);
         } else {
-            attempt.outcome.complete(new Outcome(identity, null));
+            attempt.outcome.complete(outcome);
         }
     }
 
@@ -130,22 +155,29 @@ public final class Logins {
         }
     }
 
-    private static @Nullable Identity identifyQuickly(Known known, String user, Bytes password) {
-        for (Authenticator authenticator : known.accounts.authenticators()) {
-            try {
-                Identity vouched = authenticator.authenticate(user, password).orElse(null);
-                if (vouched != null) {
-                    return new Identity(vouched.user(), vouched.roles(), Identity.Proof.PLUGIN, vouched.expiresAt());
+    private static @Nullable Outcome identifyQuickly(Known known, String user, Bytes password) {
+        for (Map.Entry<String, List<Authenticator>> plugin :
+                known.accounts.authenticators().entrySet()) {
+            for (Authenticator authenticator : plugin.getValue()) {
+                try {
+                    Identity said = authenticator.authenticate(user, password).orElse(null);
+                    if (said != null) {
+                        Identity vouched =
+                                new Identity(said.user(), said.roles(), Identity.Proof.PLUGIN, said.expiresAt());
+                        return new Outcome(vouched, null, plugin.getKey());
+                    }
+                } catch (Throwable fault) {
+                    // Its message might quote the password.
+                    LOG.error(
+                            "The plugin {} failed to check a login, with {}",
+                            plugin.getKey(),
+                            fault.getClass().getName());
                 }
-            } catch (Throwable fault) {
-                // Its message might quote the password.
-                LOG.error(
-                        "{} failed with {}",
-                        authenticator.getClass().getName(),
-                        fault.getClass().getName());
             }
         }
-        return known.passwords.isPlainlyRight(user, password) ? withRoles(known, user, Identity.Proof.PASSWORD) : null;
+        return known.passwords.isPlainlyRight(user, password)
+                ? new Outcome(withRoles(known, user, Identity.Proof.PASSWORD), null)
+                : null;
     }
 
     private static Identity withRoles(Known known, String user, Identity.Proof proof) {

@@ -29,7 +29,7 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Logging.configure(false);
         try (PluginHost host = PluginHost.open(plugins.folder(), Dragoman.version())) {
-            Configuration.read(file, System.getenv(), host.extensionsByPlugin(), host.storeProviders());
+            Configuration.read(file, System.getenv(), host.extensions().byPlugin());
         }
         System.out.println(file + " is valid.");
         return ExitCode.OK;

@@ -43,9 +43,10 @@ final class ExplainCommand implements Callable<Integer> {
         Logging.configure(false);
         try (PluginHost host = PluginHost.open(plugins.folder(), Dragoman.version())) {
             Configuration configuration = file == null
-                    ? Configuration.defaults(host.extensionsByPlugin())
-                    : Configuration.read(file, System.getenv(), host.extensionsByPlugin(), host.storeProviders());
-            new Explanation(start, configuration, host.protocols()).print(printer);
+                    ? Configuration.defaults(host.extensions().byPlugin())
+                    : Configuration.read(
+                            file, System.getenv(), host.extensions().byPlugin());
+            new Explanation(start, configuration, host.extensions().protocols()).print(printer);
         }
         return ExitCode.OK;
     }

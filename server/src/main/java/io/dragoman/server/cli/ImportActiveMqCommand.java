@@ -66,7 +66,7 @@ final class ImportActiveMqCommand implements Callable<Integer> {
             conversion = Conversion.of(
                     xml,
                     properties,
-                    toml -> Configuration.parse(toml, host.extensionsByPlugin(), host.storeProviders()));
+                    toml -> Configuration.parse(toml, host.extensions().byPlugin()));
         } catch (IllegalArgumentException notActiveMq) {
             throw CommandFailure.mistake(file + ":" + notActiveMq.getMessage());
         }

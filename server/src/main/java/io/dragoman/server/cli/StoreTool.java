@@ -33,9 +33,11 @@ abstract class StoreTool implements Callable<Integer> {
         Logging.configure(false);
         try (PluginHost host = PluginHost.open(plugins.folder(), Dragoman.version())) {
             Configuration configuration = configurationFile == null
-                    ? Configuration.defaults(host.extensionsByPlugin())
+                    ? Configuration.defaults(host.extensions().byPlugin())
                     : Configuration.read(
-                            configurationFile, System.getenv(), host.extensionsByPlugin(), host.storeProviders());
+                            configurationFile,
+                            System.getenv(),
+                            host.extensions().byPlugin());
             return run(new Stores(configuration.store(), dataFolder), configuration.kernelSettings());
         }
     }

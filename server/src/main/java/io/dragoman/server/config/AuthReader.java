@@ -5,13 +5,12 @@ import io.dragoman.api.access.Authorizer;
 import io.dragoman.api.access.Identity;
 import io.dragoman.api.access.Right;
 import io.dragoman.api.message.AddressPattern;
-import io.dragoman.api.protocol.AccessProvider;
-import io.dragoman.api.protocol.Settings;
 import io.dragoman.kernel.access.AccessPolicy;
 import io.dragoman.kernel.access.Rule;
 import io.dragoman.server.access.Accounts;
 import io.dragoman.server.access.PasswordHash;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,13 +28,13 @@ final class AuthReader {
 
     private final Map<String, Set<String>> rolesByUser = new HashMap<>();
     private final Map<String, PasswordHash> passwords = new HashMap<>();
-    private final List<Authenticator> authenticators = new ArrayList<>();
-    private final List<Authorizer> authorizers = new ArrayList<>();
+    private final Map<String, List<Authenticator>> authenticators;
+    private final List<Authorizer> authorizers;
 
-    /** Adds what a plugin supplies under these settings. */
-    void add(AccessProvider provider, Settings settings) {
-        provider.authenticator(settings).ifPresent(authenticators::add);
-        provider.authorizer(settings).ifPresent(authorizers::add);
+    /** Takes what the plugins supply, as {@link Accounts} has it. */
+    AuthReader(Map<String, List<Authenticator>> authenticators, List<Authorizer> authorizers) {
+        this.authenticators = Collections.unmodifiableMap(authenticators);
+        this.authorizers = authorizers;
     }
 
     /** Whether a port may be bound beyond loopback: anyone is let in only if that is written out. */
@@ -72,7 +71,7 @@ final class AuthReader {
                         List.copyOf(rules),
                         List.copyOf(authorizers)),
                 Map.copyOf(passwords),
-                List.copyOf(authenticators));
+                authenticators);
     }
 
     private void readUser(Table user, boolean takesCertificates) {

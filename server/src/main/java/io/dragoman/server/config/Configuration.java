@@ -1,6 +1,5 @@
 package io.dragoman.server.config;
 
-import io.dragoman.api.store.StoreProvider;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.partition.Share;
@@ -24,11 +23,12 @@ public record Configuration(
         Accounts accounts,
         StoreSettings store,
         Routing routing,
-        List<Policy> policies) {
+        List<Policy> policies,
+        PluginSetup plugins) {
 
     /** The settings of a broker that is given no file. The plugins are configured with theirs. */
     public static Configuration defaults(Map<String, ? extends List<? extends ExtensionPoint>> plugins) {
-        return new ConfigurationReader(plugins, Map.of()).read(Table.absent());
+        return new ConfigurationReader(plugins).read(Table.absent());
     }
 
     /**
@@ -39,24 +39,12 @@ public record Configuration(
      */
     public static Configuration read(
             Path file, Map<String, String> environment, Map<String, ? extends List<? extends ExtensionPoint>> plugins) {
-        return read(file, environment, plugins, Map.of());
-    }
-
-    /** The same, where plugins add these types of store. */
-    public static Configuration read(
-            Path file,
-            Map<String, String> environment,
-            Map<String, ? extends List<? extends ExtensionPoint>> plugins,
-            Map<String, StoreProvider> stores) {
-        return new ConfigurationReader(plugins, stores).read(TomlFile.read(file, environment));
+        return new ConfigurationReader(plugins).read(TomlFile.read(file, environment));
     }
 
     /** The same for text that is in no file, and has no environment. */
-    public static Configuration parse(
-            String toml,
-            Map<String, ? extends List<? extends ExtensionPoint>> plugins,
-            Map<String, StoreProvider> stores) {
-        return new ConfigurationReader(plugins, stores).read(TomlFile.parse(toml));
+    public static Configuration parse(String toml, Map<String, ? extends List<? extends ExtensionPoint>> plugins) {
+        return new ConfigurationReader(plugins).read(TomlFile.parse(toml));
     }
 
     /** The routes, with their transformers named but missing. */

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.pf4j.ExtensionPoint;
 import org.slf4j.Logger;
@@ -29,21 +30,22 @@ final class ConfigurationReader {
     private static final List<String> BUNDLED_PROTOCOLS = List.of("amqp", "mqtt", "openwire", "stomp", "xmpp");
 
     private final Map<String, ? extends List<? extends ExtensionPoint>> plugins;
-    private final Map<String, StoreProvider> stores;
+    private final Map<String, StoreProvider> stores = new TreeMap<>();
     private final Set<String> protocolNames = new TreeSet<>(BUNDLED_PROTOCOLS);
     private final Map<InetSocketAddress, String> boundBy = new LinkedHashMap<>();
-    private final AuthReader auth = new AuthReader();
     private boolean openToOtherMachines;
     private boolean freePorts;
 
-    ConfigurationReader(
-            Map<String, ? extends List<? extends ExtensionPoint>> plugins, Map<String, StoreProvider> stores) {
+    ConfigurationReader(Map<String, ? extends List<? extends ExtensionPoint>> plugins) {
         this.plugins = plugins;
-        this.stores = stores;
-        plugins.values().stream()
-                .flatMap(List::stream)
-                .filter(Protocol.class::isInstance)
-                .forEach(protocol -> protocolNames.add(((Protocol) protocol).name()));
+        plugins.values().stream().flatMap(List::stream).forEach(extension -> {
+            if (extension instanceof Protocol protocol) {
+                protocolNames.add(protocol.name());
+            }
+            if (extension instanceof StoreProvider store) {
+                stores.put(store.type(), store);
+            }
+        });
     }
 
     /** If so, every port is read as 0, and one listener stands for the default five. */
@@ -53,10 +55,15 @@ final class ConfigurationReader {
     }
 
     Configuration read(Table file) {
+        return read(file, PluginSetup.none());
+    }
+
+    Configuration read(Table file, PluginSetup before) {
         file.allowOnly("listener", "admin", "limits", "store", "route", "policy", "auth", "plugin");
-        configurePlugins(file.table("plugin"));
         List<Table> listeners = file.tables("listener");
-        Accounts accounts = auth.read(file.table("auth"), listeners);
+        requireKnownPlugins(file.table("plugin"), listeners);
+        PluginSetup setup = before.read(file, plugins);
+        Accounts accounts = setup.accounts();
         openToOtherMachines = AuthReader.allowsOtherMachines(file.table("auth"), accounts);
         Limits limits =
                 LimitsReader.read(file.table("limits"), Runtime.getRuntime().maxMemory());
@@ -76,12 +83,15 @@ final class ConfigurationReader {
                 accounts,
                 StoreReader.read(file.table("store"), file.tables("policy"), stores),
                 RoutingReader.routing(file.tables("route"), plugins.values()),
-                PolicyReader.policies(file.tables("policy")));
+                PolicyReader.policies(file.tables("policy")),
+                setup);
     }
 
-    private void configurePlugins(Table tables) {
+    // A protocol may come later. Any other plugin may be what keeps clients out, so its table is not just ignored.
+    private void requireKnownPlugins(Table tables, List<Table> listeners) {
         Set<String> ids = new TreeSet<>(BUNDLED_PROTOCOLS);
         ids.addAll(plugins.keySet());
+        listeners.forEach(listener -> protocolsOf(listener).forEach(name -> ids.add(name.text())));
         tables.values().forEach((id, table) -> {
             if (!ids.contains(id)) {
                 throw table.mistake("no plugin with this id is installed. " + Spelling.advice(id, ids));
@@ -90,7 +100,6 @@ final class ConfigurationReader {
                 LOG.warn("{}: ignored, as its jar is not installed", table.place());
             }
         });
-        plugins.forEach((id, extensions) -> PluginSettings.configure(extensions, tables.table(id), auth));
     }
 
     private List<Listener> defaultListeners() {
@@ -103,8 +112,8 @@ final class ConfigurationReader {
     private Listener listener(Table listener) {
         listener.allowOnly("bind", "protocols", "allowed_origins", "tls", "proxy_protocol");
         List<String> protocols = new ArrayList<>();
-        for (Value name : listener.optional("protocols").map(Value::oneOrMore).orElse(List.of())) {
-            protocols.add(name.choice(protocolNames));
+        for (Value name : protocolsOf(listener)) {
+            protocols.add(protocol(name));
         }
         return new Listener(
                 bind(listener.required("bind")),
@@ -114,6 +123,20 @@ final class ConfigurationReader {
                         .orElse(Origins.LOOPBACK),
                 listener.optional("tls").map(TlsIdentity::read).orElse(null),
                 listener.optional("proxy_protocol").map(Value::flag).orElse(false));
+    }
+
+    private static List<Value> protocolsOf(Table listener) {
+        return listener.optional("protocols").map(Value::oneOrMore).orElse(List.of());
+    }
+
+    /** A name that no plugin has is waited for, unless it looks like a slip. */
+    private String protocol(Value name) {
+        String written = name.text();
+        if (!written.matches("[A-Za-z0-9._-]+") || Spelling.isCloseToAny(written, protocolNames)) {
+            return name.choice(protocolNames);
+        }
+        LOG.warn("{}: no plugin has the protocol \"{}\" yet", name.place(), written);
+        return written;
     }
 
     private static Origins origins(Value list) {

@@ -1,6 +1,7 @@
 package io.dragoman.server.config;
 
-import io.dragoman.api.store.StoreProvider;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,16 +14,33 @@ import org.pf4j.ExtensionPoint;
  *
  * @param freePorts whether the system chooses every port, whatever is written
  */
-public record ConfigurationSource(@Nullable Path file, @Nullable String text, boolean freePorts) {
+public record ConfigurationSource(
+        @Nullable Path file, @Nullable String text, boolean freePorts) {
     /** A file, with its ports as they are written. */
     public static ConfigurationSource of(Path file) {
         return new ConfigurationSource(file, null, false);
     }
 
     /** Reads them as {@link Configuration#read} does, with this process's environment. */
-    public Configuration read(
-            Map<String, ? extends List<? extends ExtensionPoint>> plugins, Map<String, StoreProvider> stores) {
-        return new ConfigurationReader(plugins, stores).onFreePorts(freePorts).read(root());
+    public Configuration read(Map<String, ? extends List<? extends ExtensionPoint>> plugins) {
+        return reread(plugins, PluginSetup.none());
+    }
+
+    /** The same for plugins that serve already, which it does not disturb. */
+    public Configuration reread(Map<String, ? extends List<? extends ExtensionPoint>> plugins, PluginSetup inForce) {
+        return new ConfigurationReader(plugins).onFreePorts(freePorts).read(root(), inForce);
+    }
+
+    /** Has the plugins that are new read their tables as they are now, and leaves all else as it is. */
+    public PluginSetup swap(Map<String, ? extends List<? extends ExtensionPoint>> plugins, PluginSetup inForce)
+            throws IOException {
+        // A pipe can be read only once.
+        boolean isSpent = file != null && !Files.isRegularFile(file);
+        try {
+            return inForce.swap(plugins, isSpent ? inForce::file : this::root);
+        } catch (ConfigurationException mistake) {
+            throw new IOException(mistake.getMessage(), mistake);
+        }
     }
 
     private Table root() {

@@ -17,7 +17,8 @@ import org.tomlj.TomlTable;
  * to the configuration later needs no code here.
  */
 public final class FixedSettings {
-    private static final List<String> RELOADED = List.of("route", "policy", "auth");
+    /** The plugins say for themselves which of their keys wait. */
+    private static final List<String> RELOADED = List.of("route", "policy", "auth", "plugin");
 
     private final Path file;
     private final byte[] atStart;

@@ -18,8 +18,18 @@ final class Spelling {
                 .orElseGet(() -> "Valid here: " + String.join(", ", valid) + ".");
     }
 
+    /** Whether it is one of these words, but for its case and a slip of the finger. */
+    static boolean isCloseToAny(String written, Collection<String> valid) {
+        String word = written.toLowerCase(Locale.ROOT);
+        return valid.stream().anyMatch(candidate -> isClose(word, candidate.toLowerCase(Locale.ROOT)));
+    }
+
+    private static boolean isClose(String word, String candidate) {
+        return distance(word, candidate) <= Math.max(1, candidate.length() / 3);
+    }
+
     private static boolean isNear(String word, String candidate) {
-        return distance(word, candidate) <= Math.max(1, candidate.length() / 3)
+        return isClose(word, candidate)
                 || (word.length() > 3 && candidate.contains(word))
                 || (candidate.length() > 3 && word.startsWith(candidate));
     }

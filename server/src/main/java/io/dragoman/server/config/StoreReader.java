@@ -73,7 +73,7 @@ final class StoreReader {
             return type.equals(MEMORY) ? new StoreSettings.Memory() : folders(store);
         }
         store.optional("password").ifPresent(Value::secret);
-        return new StoreSettings.Provided(PluginSettings.configure(provider, store, KEYS));
+        return new StoreSettings.Provided(provider, PluginSettings.configure(provider, store, KEYS));
     }
 
     private static StoreSettings.Folders folders(Table store) {

@@ -24,5 +24,5 @@ public record StoreSettings(Home home, JournalSettings journal) {
     public record Memory() implements Home {}
 
     /** A plugin's store. */
-    public record Provided(StoreProvider.Location location) implements Home {}
+    public record Provided(StoreProvider provider, StoreProvider.Location location) implements Home {}
 }

@@ -170,6 +170,14 @@ final class Value {
                 : found();
     }
 
+    /** Something that is equal for two values that are written alike, wherever they stand. */
+    Object comparable() {
+        if (content instanceof TomlTable table) {
+            return table.toJson();
+        }
+        return content instanceof TomlArray list ? list.toJson() : content;
+    }
+
     Table table() {
         if (content instanceof TomlTable table) {
             return Table.of(source, key, line, table);

@@ -1,7 +1,5 @@
 package io.dragoman.server.network;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.protocol.ProtocolLimits;
@@ -258,14 +256,20 @@ final class ClientConnection implements WholeConnection {
         }
     }
 
-    /** Set before a session is asked for, and never again. */
+    /** Null until its first bytes have told. */
+    @Nullable
     Protocol protocol() {
-        return requireNonNull(spoken);
+        return spoken;
+    }
+
+    LoginFlow loginFlow() {
+        return login;
     }
 
     /** Hands the connection to the protocol that knows its first bytes. */
     void serveWith(Protocol protocol) {
         spoken = protocol;
+        batches.belongTo(protocol);
         transport.carry(protocol);
         protocol.serve(this);
         FaultCatcher.keepLast(channel.pipeline());
@@ -354,12 +358,12 @@ final class ClientConnection implements WholeConnection {
         });
     }
 
-    /** The broker is stopping. */
-    void shutDown() {
+    /** The broker is stopping, or the connection's plugin is. */
+    void shutDown(String cause) {
         transport.framing().explain(WebSocketCloseStatus.ENDPOINT_UNAVAILABLE);
         SessionLink ending = session;
         if (ending != null) {
-            runAndFlush(() -> ending.ended(new Refusal(Refusal.Reason.SHUTTING_DOWN, "the broker is stopping")));
+            runAndFlush(() -> ending.ended(new Refusal(Refusal.Reason.SHUTTING_DOWN, cause)));
         }
         close();
     }

@@ -29,6 +29,10 @@ final class ConnectionLog {
         }
     }
 
+    static void faultInRecognizing(String protocol, Throwable thrown) {
+        LOG.error("Passed over the protocol {} after a fault in its look at a client's first bytes", protocol, thrown);
+    }
+
     /** What the client did wrong, or null if the fault is in this program. */
     static @Nullable String violationIn(Throwable thrown) {
         Throwable problem = unwrap(thrown);

@@ -181,7 +181,9 @@ final class Gate extends ChannelDuplexHandler {
 
     @Override
     public void channelReadComplete(ChannelHandlerContext here) {
-        if (!shut) {
+        if (shut) {
+            connection.batches().leavePlugin();
+        } else {
             here.fireChannelReadComplete();
             connection.batches().endRead();
         }
@@ -277,7 +279,7 @@ final class Gate extends ChannelDuplexHandler {
     void tellPluginOfEnd() {
         if (!pluginToldOfEnd && context != null) {
             pluginToldOfEnd = true;
-            context.fireChannelInactive();
+            connection.batches().runAside(context::fireChannelInactive);
         }
     }
 }

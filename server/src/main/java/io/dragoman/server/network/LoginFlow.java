@@ -19,6 +19,7 @@ final class LoginFlow {
     private final Transport transport;
     private final OpenConnection entry;
     private Identity identity = Identity.ANONYMOUS;
+    private @Nullable String voucher;
 
     LoginFlow(Logins logins, Channel channel, Transport transport, OpenConnection entry) {
         this.logins = logins;
@@ -34,6 +35,11 @@ final class LoginFlow {
     @Nullable
     String user() {
         return identity.isAnonymous() ? null : identity.user();
+    }
+
+    /** Whether a plugin vouched for the client that checks logins no longer. */
+    boolean hasLostItsVoucher() {
+        return !logins.stands(voucher);
     }
 
     /** Completes on the event loop, and never at once. */
@@ -65,8 +71,13 @@ final class LoginFlow {
 
     private void finish(Logins.Outcome outcome, Completion completion) {
         Identity proven = outcome.identity();
+        if (!logins.stands(outcome.voucher())) { // It went while it was being asked.
+            completion.done(Logins.VOUCHER_GONE);
+            return;
+        }
         if (proven != null) {
             identity = proven;
+            voucher = outcome.voucher();
             entry.loggedInAs(user());
         }
         completion.done(outcome.refusal());

@@ -1,6 +1,7 @@
 package io.dragoman.server.network;
 
 import io.netty.channel.Channel;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,6 +46,10 @@ final class NetworkLoop {
         }
     }
 
+    Collection<ClientConnection> connections() {
+        return connections;
+    }
+
     void forget(ClientConnection connection, OpenConnection entry) {
         host.roster().leave(entry);
         connections.remove(connection);
@@ -84,7 +89,7 @@ final class NetworkLoop {
     /** Ends every session, and lets each plugin say so to its client. */
     void shutDown() {
         stopping = true;
-        List.copyOf(connections).forEach(ClientConnection::shutDown);
+        List.copyOf(connections).forEach(connection -> connection.shutDown("the broker is stopping"));
         noteIfEmpty();
     }
 

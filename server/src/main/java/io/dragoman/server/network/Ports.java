@@ -1,10 +1,12 @@
 package io.dragoman.server.network;
 
 import io.dragoman.api.protocol.Protocol;
+import io.dragoman.server.access.Logins;
 import io.dragoman.server.config.Configuration;
 import io.dragoman.server.config.Listener;
 import io.dragoman.server.config.TlsIdentity;
 import io.dragoman.server.config.Units;
+import io.dragoman.server.plugin.Change;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
@@ -19,6 +21,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +30,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's listening sockets and all that they accept. Open and close them from a thread that is no event loop. */
@@ -38,13 +42,16 @@ public final class Ports implements AutoCloseable {
     private static final int SMALLEST_READ_BYTES = 256;
     private static final int FIRST_READ_BYTES = 2048;
     private static final int LARGEST_READ_BYTES = 256 << 10;
-    private static final long GOODBYE_MILLIS = 1000;
+
+    /** How long a swap waits for a network thread that some plugin holds. */
+    private static final long FAREWELL_LIMIT_SECONDS = 60;
 
     private final EventLoops threads;
     private final Host host;
     private final PortCertificates certificates = new PortCertificates();
     private final Map<EventExecutor, NetworkLoop> loops = new HashMap<>();
     private final List<Channel> listeners = new ArrayList<>();
+    private final List<Offer> offers = new ArrayList<>();
 
     /** Opens no port yet. {@code sessions} is asked once for each network loop. */
     public Ports(EventLoops threads, Function<Executor, Sessions> sessions, Host host) {
@@ -58,13 +65,10 @@ public final class Ports implements AutoCloseable {
     /** Serves those of these protocols that the listener allows, and returns its address with the real port. */
     public InetSocketAddress openListener(Listener settings, List<Protocol> installed) throws IOException {
         InetSocketAddress address = settings.address();
-        Service service = new Service(
-                installed.stream()
-                        .filter(protocol -> settings.serves(protocol.name()))
-                        .toList(),
-                settings.origins(),
-                certificates.forListener(settings),
-                settings.proxied());
+        Offer offer = new Offer(settings, installed);
+        offers.add(offer);
+        Service service =
+                new Service(offer, settings.origins(), certificates.forListener(settings), settings.proxied());
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(threads.network())
                 .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
@@ -115,15 +119,51 @@ public final class Ports implements AutoCloseable {
         return certificates.prepare(next);
     }
 
+    /** Offers the new protocols on the listeners that are open, and then ends the connections of the old ones. */
+    public Runnable prepare(Change change) {
+        List<Protocol> installed = change.after().protocols();
+        List<String> names = change.after().protocolNames();
+        Map<Protocol, String> causes = new IdentityHashMap<>();
+        for (Protocol old : change.removed(Protocol.class)) {
+            String fate = names.contains(old.name()) ? "replaced. Connect again" : "removed";
+            causes.put(old, "the broker's plugin for " + old.name() + " is being " + fate);
+        }
+        return () -> {
+            offers.forEach(offer -> offer.choose(installed));
+            if (!causes.isEmpty()) {
+                endConnections(
+                                connection -> causes.containsKey(connection.protocol()),
+                                connection ->
+                                        connection.shutDown(Objects.requireNonNull(causes.get(connection.protocol()))))
+                        .completeOnTimeout(null, FAREWELL_LIMIT_SECONDS, TimeUnit.SECONDS)
+                        .join();
+            }
+        };
+    }
+
+    /** Ends the connections that a plugin vouched for which checks logins no longer. It returns before they have gone. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It never fails.
+    public void endUnvouched() {
+        endConnections(
+                connection -> connection.loginFlow().hasLostItsVoucher(),
+                connection -> connection.expel(Logins.VOUCHER_GONE));
+    }
+
     /** Stops accepting, ends every session, gives the clients a moment to hear of it, and closes their sockets. */
     @Override
     public void close() {
         listeners.forEach(listener -> listener.close().awaitUninterruptibly());
         onEachLoop(NetworkLoop::shutDown);
         allEmpty()
-                .completeOnTimeout(null, GOODBYE_MILLIS, TimeUnit.MILLISECONDS)
+                .completeOnTimeout(null, Farewell.GOODBYE.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         onEachLoop(NetworkLoop::closeSockets);
+    }
+
+    private CompletableFuture<Void> endConnections(Predicate<ClientConnection> whom, Consumer<ClientConnection> end) {
+        return CompletableFuture.allOf(loops.entrySet().stream()
+                .map(loop -> Farewell.bid(loop.getKey(), loop.getValue(), whom, end))
+                .toArray(CompletableFuture<?>[]::new));
     }
 
     private void onEachLoop(Consumer<NetworkLoop> action) {

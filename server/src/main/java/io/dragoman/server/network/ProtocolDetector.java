@@ -1,6 +1,7 @@
 package io.dragoman.server.network;
 
 import io.dragoman.api.protocol.Protocol;
+import io.dragoman.server.plugin.PluginContext;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
@@ -8,6 +9,7 @@ import io.netty.handler.codec.ByteToMessageDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,30 +26,31 @@ final class ProtocolDetector extends ByteToMessageDecoder {
     private static final Pattern HTTP_REQUEST = Pattern.compile("(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) ");
 
     private final ClientConnection connection;
-    private final List<Protocol> protocols;
+    private final Supplier<List<Protocol>> candidates;
 
     /** Null within a WebSocket, where no further upgrade is on offer. */
     private final @Nullable Service service;
 
-    private ProtocolDetector(ClientConnection connection, List<Protocol> protocols, @Nullable Service service) {
+    private ProtocolDetector(
+            ClientConnection connection, Supplier<List<Protocol>> candidates, @Nullable Service service) {
         this.connection = connection;
-        this.protocols = protocols;
+        this.candidates = candidates;
         this.service = service;
     }
 
     static ProtocolDetector onSocket(ClientConnection connection, Service service) {
-        return new ProtocolDetector(connection, service.protocols(), service);
+        return new ProtocolDetector(connection, service.current(), service);
     }
 
-    static ProtocolDetector inWebSocket(ClientConnection connection, List<Protocol> candidates) {
+    static ProtocolDetector inWebSocket(ClientConnection connection, Supplier<List<Protocol>> candidates) {
         return new ProtocolDetector(connection, candidates, null);
     }
 
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf firstBytes, List<Object> unused) {
         boolean undecided = false;
-        for (Protocol protocol : protocols) {
-            Protocol.Recognition recognition = protocol.recognize(firstBytes.slice());
+        for (Protocol protocol : candidates.get()) {
+            Protocol.Recognition recognition = ask(protocol, firstBytes);
             if (recognition == Protocol.Recognition.MINE) {
                 if (connection.needsTls() && !protocol.startsTls()) {
                     refuse(firstBytes, "it spoke " + protocol.name() + " in plain text, and this port needs TLS");
@@ -64,6 +67,16 @@ final class ProtocolDetector extends ByteToMessageDecoder {
         }
     }
 
+    // One protocol's fault must not keep a client from those that are asked after it.
+    private static Protocol.Recognition ask(Protocol protocol, ByteBuf firstBytes) {
+        try {
+            return PluginContext.call(protocol, () -> protocol.recognize(firstBytes.slice()));
+        } catch (Throwable fault) {
+            ConnectionLog.faultInRecognizing(protocol.name(), fault);
+            return Protocol.Recognition.NOT_MINE;
+        }
+    }
+
     private void serveUnclaimed(ChannelHandlerContext context, ByteBuf firstBytes) {
         byte[] start = ByteBufUtil.getBytes(
                 firstBytes, firstBytes.readerIndex(), Math.min(firstBytes.readableBytes(), QUOTED_BYTES));
@@ -71,7 +84,7 @@ final class ProtocolDetector extends ByteToMessageDecoder {
         String quoted = "its first bytes are " + HexFormat.ofDelimiter(" ").formatHex(start);
         Matcher http = HTTP_REQUEST.matcher(text);
         if (service == null) {
-            refuse(firstBytes, quoted + ", and its WebSocket carries " + Service.names(protocols));
+            refuse(firstBytes, quoted + ", and its WebSocket carries " + Service.names(candidates.get()));
         } else if (http.lookingAt()) {
             WebSocketHandshake.serve(connection, service);
             context.pipeline().remove(this);

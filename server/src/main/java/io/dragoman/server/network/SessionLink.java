@@ -1,5 +1,7 @@
 package io.dragoman.server.network;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Dialect;
@@ -77,13 +79,13 @@ final class SessionLink implements Wire, SessionListener {
 
     @Override
     public String protocol() {
-        return connection.protocol().name();
+        return requireNonNull(connection.protocol()).name();
     }
 
     @Override
     public @Nullable Dialect dialect() {
         Dialect own = plugin.dialect();
-        List<Dialect> all = connection.protocol().dialects();
+        List<Dialect> all = requireNonNull(connection.protocol()).dialects();
         return own != null || all.isEmpty() ? own : all.get(0);
     }
 

@@ -176,7 +176,9 @@ final class WebSocketHandshake extends SimpleChannelInboundHandler<HttpObject> {
 
         WebSocketWriter writer = connection.becomeWebSocket(agreed, headers.contains(ORIGIN));
         ChannelPipeline pipeline = context.pipeline();
-        pipeline.addLast(new WebSocketReader(connection, writer), ProtocolDetector.inWebSocket(connection, candidates));
+        pipeline.addLast(
+                new WebSocketReader(connection, writer),
+                ProtocolDetector.inWebSocket(connection, service.carriers(agreed)));
         FaultCatcher.keepLast(pipeline);
         pipeline.remove(this).remove(encoder).remove(decoder);
     }

@@ -1,9 +1,11 @@
 package io.dragoman.server.plugin;
 
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.pf4j.PluginClassLoader;
+import org.pf4j.PluginDependency;
 import org.pf4j.PluginDescriptor;
-import org.pf4j.PluginManager;
 
 /**
  * Prefers a plugin's own classes, except for the types that pass between it and the host. A second copy of one of those
@@ -24,8 +26,24 @@ final class HostFirstClassLoader extends PluginClassLoader {
     /** Netty's codecs for particular protocols are in packages below this one, and are each plugin's own choice. */
     private static final String CODECS = "io.netty.handler.codec.";
 
-    HostFirstClassLoader(PluginManager manager, PluginDescriptor descriptor, ClassLoader host) {
-        super(manager, descriptor, host);
+    private final String pluginId;
+    private final Map<String, HostFirstClassLoader> dependencies;
+
+    /** It keeps to these versions of its dependencies, by id, so it needs no manager to ask for them. */
+    HostFirstClassLoader(PluginDescriptor descriptor, Map<String, HostFirstClassLoader> dependencies) {
+        super(null, descriptor, HostFirstClassLoader.class.getClassLoader());
+        this.pluginId = descriptor.getPluginId();
+        this.dependencies = Map.copyOf(dependencies);
+    }
+
+    String pluginId() {
+        return pluginId;
+    }
+
+    // One on the class path has no loader of its own: its classes are found in the parent.
+    @Override
+    protected @Nullable ClassLoader getDependencyClassLoader(PluginDependency dependency) {
+        return dependencies.get(dependency.getPluginId());
     }
 
     @Override

@@ -1,232 +1,199 @@
 package io.dragoman.server.plugin;
 
 import io.dragoman.admin.AdminHost;
-import io.dragoman.api.protocol.AccessProvider;
-import io.dragoman.api.protocol.Protocol;
-import io.dragoman.api.store.StoreProvider;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.nio.file.Files;
+import java.net.URL;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.jar.JarFile;
-import java.util.stream.Stream;
-import java.util.zip.ZipException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.pf4j.ExtensionPoint;
-import org.pf4j.PluginDescriptor;
-import org.pf4j.PluginRuntimeException;
-import org.pf4j.PluginState;
-import org.pf4j.util.StringUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The plugins of one folder, and the protocols that they add. A jar that cannot serve is logged with the reason and
- * left out. Open and close a host on one thread at a time; its protocols may be used from any.
+ * The plugins of a folder and a class path. One that cannot serve is logged, and listed with the reason.
+ *
+ * <p>Any thread may use it. Changes are made under its monitor, so whoever holds that sees none.
  */
 public final class PluginHost implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PluginHost.class);
+    private static final Duration START_LIMIT = Duration.ofSeconds(30);
 
-    private final PrivateCopies copies;
-    private final JarManager manager;
-    private final SortedMap<String, Protocol> protocols = new TreeMap<>();
-    private final SortedMap<String, List<ExtensionPoint>> extensionsByPlugin = new TreeMap<>();
-    private final SortedMap<String, StoreProvider> storeProviders = new TreeMap<>();
-    private final List<AdminHost.Plugin> outcomes = new ArrayList<>();
+    private final @Nullable JarFolder folder;
+    private final Stage stage;
+    private final List<AdminHost.Plugin> failedOnTheClassPath = new ArrayList<>();
+    private Map<Jar, String> failures = Map.of();
+    private volatile List<AdminHost.Plugin> outcomes = List.of();
+    private boolean folderIsUnreadable;
+    private boolean frozen;
 
-    private PluginHost(PrivateCopies copies, String systemVersion) {
-        this.copies = copies;
-        this.manager = new JarManager(copies.folder(), systemVersion);
+    PluginHost(@Nullable Path folder, String systemVersion, Duration startLimit) throws IOException {
+        this.folder = folder == null ? null : new JarFolder(folder);
+        this.stage = new Stage(systemVersion, startLimit);
+    }
+
+    /** Loads the jars of a folder. */
+    public static PluginHost open(Path folder, String systemVersion) throws IOException {
+        return open(folder, null, systemVersion);
     }
 
     /**
-     * Loads every jar of the folder, in the order of their names.
+     * Loads the plugins of a class path, which stay for good, and then the jars of a folder.
      *
      * @param systemVersion what a plugin's {@code Plugin-Requires} is checked against
      * @throws IOException with a message for the user, if the folder cannot be listed or no copies can be made
      */
-    public static PluginHost open(@Nullable Path folder, String systemVersion) throws IOException {
-        List<Path> jars = folder == null ? List.of() : jarsIn(folder);
-        Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
-        PluginHost host;
+    public static PluginHost open(@Nullable Path folder, @Nullable ClassLoader classPath, String systemVersion)
+            throws IOException {
+        PluginHost host = new PluginHost(folder, systemVersion, START_LIMIT);
         try {
-            host = new PluginHost(PrivateCopies.createIn(temporary), systemVersion);
-        } catch (IOException unwritable) {
-            throw new IOException(
-                    "cannot write to " + temporary
-                            + ", where plugins are copied. Set java.io.tmpdir to another folder.",
-                    unwritable);
+            host.load(classPath);
+            return host;
+        } catch (IOException unlisted) {
+            host.close();
+            throw unlisted;
         }
-        jars.forEach(host::load);
-        return host;
     }
 
-    /** The installed protocols, in the order of their names. */
-    public List<Protocol> protocols() {
-        return List.copyOf(protocols.values());
+    /** Those that serve now. */
+    public Extensions extensions() {
+        return stage.extensions();
     }
 
-    /** The protocols and access providers that each plugin added, by its id. */
-    public Map<String, List<ExtensionPoint>> extensionsByPlugin() {
-        return Collections.unmodifiableMap(extensionsByPlugin);
-    }
-
-    /** The kinds of store that plugins added, by type. */
-    public Map<String, StoreProvider> storeProviders() {
-        return Collections.unmodifiableMap(storeProviders);
-    }
-
-    /** Like {@link #extensionsByPlugin}, but new instances, which can be configured without disturbing those that serve. */
-    public Map<String, List<ExtensionPoint>> freshExtensions() {
-        Map<String, List<ExtensionPoint>> fresh = new TreeMap<>();
-        extensionsByPlugin.forEach((id, extensions) ->
-                fresh.put(id, extensions.stream().map(PluginHost::another).toList()));
-        return fresh;
-    }
-
-    /** What became of each jar, in the order of their names. */
+    /** What became of each plugin and jar. One that has failed goes by its file's name if its id is unknown or taken. */
     public List<AdminHost.Plugin> outcomes() {
-        return List.copyOf(outcomes);
+        return outcomes;
     }
 
-    /** The names of {@link #protocols}. */
-    public List<String> protocolNames() {
-        return List.copyOf(protocols.keySet());
+    /** Followers are asked, and then told, in the order in which they were added. */
+    public void follow(Change.Follower follower) {
+        stage.follow(follower);
+    }
+
+    /** Has the class loader of each plugin that stops shown to something that drops what it left on the host's threads. */
+    public void sweepWith(Consumer<ClassLoader> sweeper) {
+        stage.sweepWith(sweeper);
+    }
+
+    /** Follows the folder on a thread of its own. After the returned task, which waits for a swap, nothing changes. */
+    public Runnable watch() {
+        if (folder == null) {
+            return () -> {};
+        }
+        FolderWatch watch = FolderWatch.start(() -> update(false));
+        return () -> {
+            watch.stop();
+            freeze();
+        };
+    }
+
+    /** Takes up the folder as it is now, and gives each jar that has failed another try. */
+    public void rescan() {
+        update(true);
     }
 
     @Override
-    public void close() {
-        manager.unloadPlugins();
-        copies.close();
+    public synchronized void close() {
+        freeze();
+        stage.close();
+        if (folder != null) {
+            folder.close();
+        }
     }
 
-    private static List<Path> jarsIn(Path folder) throws IOException {
-        if (!Files.isDirectory(folder)) {
-            throw new IOException("there is no plugins folder at " + folder);
+    private synchronized void freeze() {
+        frozen = true;
+    }
+
+    private synchronized void load(@Nullable ClassLoader classPath) throws IOException {
+        if (classPath != null) {
+            ClassPath.indexesOf(classPath).forEach(index -> load(index, classPath));
         }
-        try (Stream<Path> files = Files.list(folder)) {
-            // Hidden files are the leavings of editors, copying tools and macOS.
-            return files.filter(file -> file.getFileName().toString().matches("[^.].*\\.jar"))
-                    .sorted()
-                    .toList();
+        if (folder == null) {
+            list();
+        } else {
+            folder.readNow();
+            follow(folder);
+        }
+    }
+
+    private void load(URL index, ClassLoader classPath) {
+        try {
+            for (LoadedPlugin plugin : ClassPath.load(index, classPath)) {
+                stage.add(plugin);
+            }
+        } catch (Throwable problem) {
+            String reason = Unusable.after(problem).reason();
+            LOG.error("Skipped the plugin of {}: {}", index, reason);
+            failedOnTheClassPath.add(new AdminHost.Plugin(index.toString(), null, reason, List.of()));
+        }
+    }
+
+    private synchronized void update(boolean atOnce) {
+        if (folder == null || frozen) {
+            return;
+        }
+        try {
+            if (atOnce) {
+                folder.readNow();
+            }
+            if (atOnce || folder.look()) {
+                follow(folder);
+            }
+            folderIsUnreadable = false;
         } catch (IOException unlisted) {
-            throw new IOException("cannot read the plugins folder " + folder, unlisted);
+            // A volume that is away for a moment must not cost every connection.
+            if (!folderIsUnreadable) {
+                LOG.warn("The plugins stay as they are: {}", unlisted.getMessage());
+            }
+            folderIsUnreadable = true;
         }
     }
 
-    private void load(Path jar) {
-        String ownId = null;
-        try {
-            Path copy = copies.copy(jar);
-            PluginDescriptor descriptor = describe(copy);
-            ownId = descriptor.getPluginId();
-            manager.loadPlugin(copy);
-            Set<ExtensionPoint> extensions = new LinkedHashSet<>();
-            Map<String, Protocol> added = start(descriptor, extensions);
-            extensions.addAll(added.values());
-            protocols.putAll(added);
-            extensionsByPlugin.put(ownId, List.copyOf(extensions));
-            outcomes.add(new AdminHost.Plugin(ownId, descriptor.getVersion(), null, List.copyOf(added.keySet())));
-            LOG.debug("Loaded the plugin {} {} from {}", ownId, descriptor.getVersion(), jar);
-        } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError problem) {
-            LOG.error("Skipped the plugin {}: {}", jar, reason(problem));
-            outcomes.add(new AdminHost.Plugin(
-                    ownId == null ? jar.getFileName().toString() : ownId, null, reason(problem), List.of()));
-            LOG.debug("Why {} was skipped", jar, problem);
-            if (ownId != null && manager.getPlugin(ownId) != null) {
-                manager.unloadPlugin(ownId);
+    private void follow(JarFolder jars) {
+        Map<Jar, String> known = failures;
+        failures = new Succession(new Lineup(jars.jars()), stage).run();
+        failures.forEach((jar, reason) -> {
+            if (!reason.equals(known.get(jar))) {
+                LOG.error("Skipped the plugin {}: {}", jar.file(), explain(jar, reason));
             }
-        }
+        });
+        jars.discardCopiesBut(extensions().plugins().stream()
+                .map(LoadedPlugin::jar)
+                .filter(Objects::nonNull)
+                .toList());
+        list();
     }
 
-    private PluginDescriptor describe(Path jar) throws IOException {
-        try (JarFile archive = new JarFile(jar.toFile())) {
-            if (archive.getManifest() == null) {
-                throw refusal("it has no manifest");
+    private void list() {
+        List<AdminHost.Plugin> all = new ArrayList<>(failedOnTheClassPath);
+        for (LoadedPlugin plugin : extensions().plugins()) {
+            all.add(new AdminHost.Plugin(plugin.id(), plugin.version(), null, plugin.protocolNames()));
+        }
+        failures.forEach((jar, reason) -> {
+            String id = jar.id();
+            if (id == null || all.stream().map(AdminHost.Plugin::id).anyMatch(id::equals)) {
+                id = jar.name();
             }
-        }
-        PluginDescriptor descriptor = manager.describe(jar);
-        if (StringUtils.isNullOrEmpty(descriptor.getPluginId()) || StringUtils.isNullOrEmpty(descriptor.getVersion())) {
-            throw refusal("its manifest lacks Plugin-Id or Plugin-Version");
-        }
-        if (manager.getPlugin(descriptor.getPluginId()) != null) {
-            throw refusal("another jar already has the id " + descriptor.getPluginId());
-        }
-        return descriptor;
+            all.add(new AdminHost.Plugin(id, jar.version(), explain(jar, reason), List.of()));
+        });
+        all.sort(Comparator.comparing(AdminHost.Plugin::id));
+        outcomes = List.copyOf(all);
     }
 
-    // PF4J's own lookup logs an extension that cannot be made and goes on, which would leave half a plugin serving.
-    private Map<String, Protocol> start(PluginDescriptor descriptor, Set<ExtensionPoint> accessProviders)
-            throws ReflectiveOperationException {
-        String id = descriptor.getPluginId();
-        if (manager.getPlugin(id).getPluginState() == PluginState.DISABLED) {
-            throw refusal(
-                    "it requires Dragoman " + descriptor.getRequires() + ", and this is " + manager.getSystemVersion());
-        }
-        if (manager.startPlugin(id) != PluginState.STARTED) {
-            throw refusal("it did not start: " + manager.getPlugin(id).getFailedException());
-        }
-        Set<String> classNames = Objects.requireNonNullElse(manager.getExtensionClassNames(id), Set.of());
-        if (classNames.isEmpty()) {
-            throw refusal("it lists no protocol or store in META-INF/extensions.idx");
-        }
-        Map<String, Protocol> found = new TreeMap<>();
-        Map<String, StoreProvider> stores = new TreeMap<>();
-        for (String className : classNames) {
-            Class<?> type = manager.getPluginClassLoader(id).loadClass(className);
-            Object extension = type.getConstructor().newInstance();
-            if (extension instanceof AccessProvider provider) {
-                accessProviders.add(provider);
-                if (!(extension instanceof Protocol)) {
-                    continue;
-                }
-            }
-            if (extension instanceof StoreProvider store) {
-                if (storeProviders.containsKey(store.type()) || stores.put(store.type(), store) != null) {
-                    throw refusal("the store " + store.type() + " is already installed");
-                }
-                continue;
-            }
-            if (!(extension instanceof Protocol protocol)) {
-                throw refusal(className + " does not implement " + Protocol.class.getName() + " or StoreProvider");
-            }
-            if (protocols.containsKey(protocol.name()) || found.put(protocol.name(), protocol) != null) {
-                throw refusal("the protocol " + protocol.name() + " is already installed");
+    private String explain(Jar failed, String reason) {
+        for (LoadedPlugin plugin : extensions().plugins()) {
+            Jar serving = plugin.jar();
+            if (plugin.id().equals(failed.id())
+                    || (serving != null && serving.file().equals(failed.file()))) {
+                return reason + (reason.matches("(?s).*[.?]") ? "" : ".") + " Still serving: " + plugin;
             }
         }
-        storeProviders.putAll(stores);
-        return found;
-    }
-
-    private static ExtensionPoint another(ExtensionPoint extension) {
-        try {
-            return extension.getClass().getConstructor().newInstance();
-        } catch (ReflectiveOperationException problem) {
-            throw new IllegalStateException(
-                    "cannot make a second " + extension.getClass().getName(), problem);
-        }
-    }
-
-    private static PluginRuntimeException refusal(String reason) {
-        return new PluginRuntimeException(reason);
-    }
-
-    private static String reason(Throwable problem) {
-        if (problem instanceof ZipException) {
-            return "it is not a complete jar (" + problem.getMessage() + ")";
-        }
-        if (problem instanceof InvocationTargetException || problem instanceof ExceptionInInitializerError) {
-            return "its protocol threw " + problem.getCause();
-        }
-        return problem instanceof PluginRuntimeException ? String.valueOf(problem.getMessage()) : problem.toString();
+        return reason;
     }
 }

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -29,6 +31,8 @@ final class PrivateCopies implements AutoCloseable {
 
     private final Path folder;
     private final FileChannel lock;
+    private final Set<Path> copies = new HashSet<>();
+    private long lastNumber;
 
     private PrivateCopies(Path folder, FileChannel lock) {
         this.folder = folder;
@@ -56,7 +60,20 @@ final class PrivateCopies implements AutoCloseable {
     }
 
     Path copy(Path jar) throws IOException {
-        return Files.copy(jar, folder.resolve(jar.getFileName().toString()));
+        if (!Files.isRegularFile(jar)) {
+            throw new IOException("it is not a file");
+        }
+        // A cleaner of temporary files may have taken the folder of a broker that has run for weeks.
+        if (Files.notExists(folder)) {
+            Files.move(Files.createTempDirectory(folder.getParent(), PREFIX), folder);
+        }
+        Path copy = folder.resolve(++lastNumber + "-" + jar.getFileName());
+        copies.add(copy);
+        return Files.copy(jar, copy);
+    }
+
+    void keepOnly(Collection<Path> wanted) {
+        copies.removeIf(copy -> !wanted.contains(copy) && discard(copy));
     }
 
     @Override
@@ -67,6 +84,16 @@ final class PrivateCopies implements AutoCloseable {
             LOG.debug("Cannot delete {}: {}", folder, kept.toString());
         }
         IN_THIS_PROCESS.remove(folder);
+    }
+
+    private static boolean discard(Path copy) {
+        try {
+            Files.deleteIfExists(copy);
+            return true;
+        } catch (IOException kept) {
+            LOG.debug("Cannot delete {}: {}", copy, kept.toString());
+            return false;
+        }
     }
 
     private static void deleteIfAbandoned(Path candidate, Path own) {

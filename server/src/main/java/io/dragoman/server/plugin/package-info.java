@@ -1,4 +1,4 @@
-/** Loads protocols from the jars of the plugins folder. */
+/** Loads plugins from a folder of jars or from the class path, and swaps them while the broker runs. */
 @NullMarked
 package io.dragoman.server.plugin;
 

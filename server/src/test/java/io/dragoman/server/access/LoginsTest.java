@@ -43,7 +43,7 @@ class LoginsTest {
     @Test
     void aRememberedPasswordDoesNotWaitForTheHashesOfOthers() throws UnknownHostException {
         PasswordHash slow = PasswordHash.parse(HASH.toString().replace("i=1000$", "i=200000$"));
-        Logins logins = new Logins(new Accounts(accounts(HASH).policy(), Map.of("ann", HASH, "bob", slow), List.of()));
+        Logins logins = new Logins(new Accounts(accounts(HASH).policy(), Map.of("ann", HASH, "bob", slow), Map.of()));
         assertThat(check(logins, "ann", "sécret").refusal()).isNull();
         AtomicBoolean guessing = new AtomicBoolean(true);
         List<CompletableFuture<Logins.Outcome>> guesses = new ArrayList<>();
@@ -103,7 +103,7 @@ class LoginsTest {
 
     private static Accounts accounts(PasswordHash hash) {
         AccessPolicy policy = new AccessPolicy(false, Map.of("ann", Set.of("device")), Set.of(), List.of(), List.of());
-        return new Accounts(policy, Map.of("ann", hash), List.of());
+        return new Accounts(policy, Map.of("ann", hash), Map.of());
     }
 
     private static Logins.Outcome check(Logins logins, String user, String password) {

@@ -219,6 +219,6 @@ class ConversionTest {
     }
 
     private static Configuration read(String text) {
-        return Configuration.parse(text, Map.of(), Map.of());
+        return Configuration.parse(text, Map.of());
     }
 }

@@ -52,7 +52,7 @@ class ExplanationTest {
 
     private static String explain(String address) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        new Explanation(Address.parse(address), Configuration.parse(TOML, Map.of(), Map.of()), List.of())
+        new Explanation(Address.parse(address), Configuration.parse(TOML, Map.of()), List.of())
                 .print(new Printer(out, false));
         return out.toString(UTF_8);
     }

@@ -32,7 +32,7 @@ class PluginHostTest {
         Files.writeString(folder.resolve("README.md"), "text");
         Files.writeString(folder.resolve("._a.jar"), "a resource fork");
         try (PluginHost host = open()) {
-            assertThat(host.protocolNames()).containsExactly("alpha", "zeta");
+            assertThat(host.extensions().protocolNames()).containsExactly("alpha", "zeta");
         }
         assertThat(log.lines()).isEmpty();
     }
@@ -87,12 +87,12 @@ class PluginHostTest {
                 arguments(new PluginJar("good"), "another jar already has the id good"),
                 arguments(new PluginJar(""), "its manifest lacks Plugin-Id or Plugin-Version"),
                 arguments(new PluginJar("twin").protocolNamed("\"good\""), "the protocol good is already installed"),
-                arguments(new PluginJar("empty").index(""), "it lists no protocol"),
+                arguments(new PluginJar("empty").index(""), "it lists no extension"),
                 arguments(new PluginJar("half").index("sample.Sample\nsample.Absent"), "sample.Absent"),
                 arguments(new PluginJar("wrong").index("java.lang.String"), "java.lang.String does not implement"),
                 arguments(
                         new PluginJar("throwing").protocolNamed("\"\".substring(1)"),
-                        "its protocol threw java.lang.StringIndexOutOfBoundsException"));
+                        "it threw java.lang.StringIndexOutOfBoundsException"));
     }
 
     @ParameterizedTest(name = "{1}")
@@ -102,7 +102,7 @@ class PluginHostTest {
         Path jar = faulty.writeTo(folder.resolve("b.jar"));
         new PluginJar("later").writeTo(folder.resolve("c.jar"));
         try (PluginHost host = open()) {
-            assertThat(host.protocolNames()).containsExactly("good", "later");
+            assertThat(host.extensions().protocolNames()).containsExactly("good", "later");
         }
         assertThat(log.lines())
                 .singleElement()
@@ -118,7 +118,7 @@ class PluginHostTest {
         byte[] whole = Files.readAllBytes(jar);
         Files.write(jar, Arrays.copyOf(whole, whole.length / 2));
         try (PluginHost host = open()) {
-            assertThat(host.protocols()).isEmpty();
+            assertThat(host.extensions().protocols()).isEmpty();
         }
         assertThat(log.lines()).singleElement().asString().contains("it is not a complete jar");
     }
@@ -153,6 +153,6 @@ class PluginHostTest {
     }
 
     private static ClassLoader loaderOf(PluginHost host) {
-        return host.protocols().get(0).getClass().getClassLoader();
+        return host.extensions().protocols().get(0).getClass().getClassLoader();
     }
 }

@@ -1,0 +1,151 @@
+package io.dragoman.server.plugin;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The plugins that serve, and those who follow their changes. Any thread may read it, and one at a time change it. */
+final class Stage {
+    private static final Logger LOG = LoggerFactory.getLogger(PluginHost.class);
+
+    private final String systemVersion;
+    private final Duration startLimit;
+    private final List<Change.Follower> followers = new CopyOnWriteArrayList<>();
+    private final List<Consumer<ClassLoader>> sweepers = new CopyOnWriteArrayList<>();
+    private volatile Extensions extensions = new Extensions(List.of());
+
+    /** What is to be started in a swap. */
+    interface Plan {
+        void carryOut(Swap swap) throws Unusable;
+    }
+
+    Stage(String systemVersion, Duration startLimit) {
+        this.systemVersion = systemVersion;
+        this.startLimit = startLimit;
+    }
+
+    Extensions extensions() {
+        return extensions;
+    }
+
+    @Nullable
+    LoadedPlugin find(String id) {
+        return extensions.plugins().stream()
+                .filter(plugin -> plugin.id().equals(id))
+                .findFirst()
+                .orElse(null);
+    }
+
+    void follow(Change.Follower follower) {
+        followers.add(follower);
+    }
+
+    void sweepWith(Consumer<ClassLoader> sweeper) {
+        sweepers.add(sweeper);
+    }
+
+    /** Adds a plugin of the class path, before anyone follows. */
+    void add(LoadedPlugin plugin) throws Unusable {
+        if (find(plugin.id()) != null) {
+            throw new Unusable("another plugin on the class path already has the id " + plugin.id());
+        }
+        List<LoadedPlugin> all = new ArrayList<>(extensions.plugins());
+        plugin.requireFreeNames(all);
+        all.add(plugin);
+        extensions = new Extensions(all);
+    }
+
+    /** Replaces the plugin with this id by what the plan starts. If it throws, nothing has changed. */
+    void swap(String id, Plan plan) throws Unusable {
+        Swap swap = new Swap(extensions, id, systemVersion);
+        prepareOnItsOwnThread(swap, plan);
+        extensions = swap.after();
+        swap.commit();
+        stop(swap.leaving());
+        log(swap);
+    }
+
+    void close() {
+        sweepers.clear(); // Their threads have ended.
+        stop(extensions.plugins());
+    }
+
+    // A plugin that never returns then holds up no other, and what it leaves in thread locals goes with the thread.
+    private void prepareOnItsOwnThread(Swap swap, Plan plan) throws Unusable {
+        CompletableFuture<@Nullable Unusable> refusal = new CompletableFuture<>();
+        Thread thread = new Thread(() -> prepare(swap, plan, refusal), "dragoman-plugin-start");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            refusal.get(startLimit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException | ExecutionException slow) {
+            giveUp(refusal, thread, "it did not start within " + startLimit.toSeconds() + " seconds");
+        } catch (InterruptedException stopping) {
+            giveUp(refusal, thread, "its start was interrupted");
+            Thread.currentThread().interrupt();
+        }
+        Unusable why = refusal.join();
+        if (why != null) {
+            throw why;
+        }
+    }
+
+    private static void giveUp(CompletableFuture<@Nullable Unusable> refusal, Thread thread, String reason) {
+        if (refusal.complete(new Unusable(reason))) {
+            thread.interrupt();
+        }
+    }
+
+    private void prepare(Swap swap, Plan plan, CompletableFuture<@Nullable Unusable> refusal) {
+        Unusable why = null;
+        try {
+            plan.carryOut(swap);
+            swap.prepare(followers);
+            if (refusal.complete(null)) {
+                return;
+            }
+        } catch (Throwable problem) {
+            why = Unusable.after(problem);
+        }
+        stop(swap.started());
+        refusal.complete(why);
+    }
+
+    private void stop(List<LoadedPlugin> plugins) {
+        for (int i = plugins.size() - 1; i >= 0; i--) {
+            StartedJar origin = plugins.get(i).origin();
+            if (origin != null) {
+                origin.stop();
+                sweepers.forEach(sweeper -> sweeper.accept(origin.loader()));
+            }
+        }
+    }
+
+    private void log(Swap swap) {
+        for (LoadedPlugin plugin : swap.started()) {
+            LoadedPlugin old = swap.leaving().stream()
+                    .filter(each -> each.id().equals(plugin.id()))
+                    .findFirst()
+                    .orElse(null);
+            if (followers.isEmpty()) {
+                LOG.debug("Loaded the plugin {}", plugin);
+            } else if (old == null) {
+                LOG.info("Added the plugin {}", plugin);
+            } else {
+                LOG.info("Replaced the plugin {} with {}", old, plugin.version());
+            }
+        }
+        swap.leaving().stream()
+                .filter(plugin -> find(plugin.id()) == null)
+                .forEach(plugin -> LOG.info("Removed the plugin {}", plugin));
+    }
+}

@@ -1,0 +1,166 @@
+package io.dragoman.server.plugin;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.pf4j.DefaultPluginManager;
+import org.pf4j.DefaultVersionManager;
+import org.pf4j.Plugin;
+import org.pf4j.PluginDependency;
+import org.pf4j.PluginDescriptor;
+import org.pf4j.PluginManager;
+import org.pf4j.PluginWrapper;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A jar with a class loader of its own, from its start to its stop. It uses PF4J's parts but not its manager, which cannot
+ * hold two versions of a plugin, as an upgrade must. One thread at a time may use it.
+ */
+final class StartedJar {
+    private static final Logger LOG = LoggerFactory.getLogger(PluginHost.class);
+
+    private final Jar jar;
+    private final PluginDescriptor descriptor;
+    private final Path copy;
+    private final List<LoadedPlugin> dependencies;
+    private final HostFirstClassLoader loader;
+    private @Nullable Plugin lifecycle;
+
+    private StartedJar(Jar jar, List<LoadedPlugin> dependencies) {
+        this.jar = jar;
+        this.descriptor = requireNonNull(jar.descriptor());
+        this.copy = requireNonNull(jar.copy());
+        this.dependencies = dependencies;
+        Map<String, HostFirstClassLoader> loaders = new HashMap<>();
+        for (LoadedPlugin dependency : dependencies) {
+            StartedJar origin = dependency.origin();
+            if (origin != null) {
+                loaders.put(dependency.id(), origin.loader);
+            }
+        }
+        loader = new HostFirstClassLoader(descriptor, loaders);
+        loader.addFile(copy.toFile());
+    }
+
+    /**
+     * Starts a jar and makes its extensions, all or none.
+     *
+     * @param others the plugins that it is to serve beside, by id
+     */
+    static LoadedPlugin start(Jar jar, Map<String, LoadedPlugin> others, String systemVersion) throws Unusable {
+        String defect = jar.defect();
+        if (defect != null) {
+            throw new Unusable(defect);
+        }
+        PluginDescriptor descriptor = requireNonNull(jar.descriptor());
+        String requires = descriptor.getRequires().strip();
+        // As in PF4J, a bare version is the least.
+        if (!satisfies(systemVersion, requires.matches("[0-9]+\\.[0-9]+\\.[0-9]+") ? ">=" + requires : requires)) {
+            throw new Unusable("it requires Dragoman " + requires + ", and this is " + systemVersion);
+        }
+        StartedJar started = new StartedJar(jar, dependenciesOf(descriptor, others));
+        try {
+            LoadedPlugin plugin = started.start();
+            plugin.requireFreeNames(others.values());
+            return plugin;
+        } catch (Throwable problem) {
+            Unusable why = Unusable.after(problem);
+            started.stop();
+            throw why;
+        }
+    }
+
+    Jar jar() {
+        return jar;
+    }
+
+    ClassLoader loader() {
+        return loader;
+    }
+
+    List<LoadedPlugin> dependencies() {
+        return dependencies;
+    }
+
+    void stop() {
+        ClassLoader outer = PluginContext.enter(loader);
+        try (loader) {
+            if (lifecycle != null) {
+                lifecycle.stop();
+            }
+        } catch (Throwable problem) {
+            LOG.warn("The plugin {} failed while it stopped", descriptor.getPluginId(), problem);
+        } finally {
+            PluginContext.set(outer);
+        }
+    }
+
+    private LoadedPlugin start() throws IOException, ReflectiveOperationException, Unusable {
+        URL index = loader.findResource(ClassPath.INDEX);
+        Set<String> classNames = index == null ? Set.of() : ClassPath.classesListedIn(index);
+        if (!descriptor.getPluginClass().equals(Plugin.class.getName())) {
+            startLifecycle();
+        }
+        return new LoadedPlugin(
+                descriptor.getPluginId(), descriptor.getVersion(), LoadedPlugin.instantiate(classNames, loader), this);
+    }
+
+    private void startLifecycle() throws ReflectiveOperationException {
+        ClassLoader outer = PluginContext.enter(loader);
+        try {
+            Class<? extends Plugin> type =
+                    loader.loadClass(descriptor.getPluginClass()).asSubclass(Plugin.class);
+            Plugin plugin;
+            try {
+                plugin = type.getConstructor().newInstance();
+            } catch (NoSuchMethodException wantsItsWrapper) {
+                PluginManager empty = new DefaultPluginManager(requireNonNull(copy.getParent()));
+                plugin = type.getConstructor(PluginWrapper.class)
+                        .newInstance(new PluginWrapper(empty, descriptor, copy, loader));
+            }
+            plugin.start();
+            lifecycle = plugin;
+        } finally {
+            PluginContext.set(outer);
+        }
+    }
+
+    private static List<LoadedPlugin> dependenciesOf(PluginDescriptor descriptor, Map<String, LoadedPlugin> others)
+            throws Unusable {
+        List<LoadedPlugin> found = new ArrayList<>();
+        for (PluginDependency wanted : descriptor.getDependencies()) {
+            LoadedPlugin dependency = others.get(wanted.getPluginId());
+            if (dependency == null) {
+                if (wanted.isOptional()) {
+                    continue;
+                }
+                throw new Unusable("it needs the plugin " + wanted.getPluginId() + ", which is absent or has failed");
+            }
+            String version = dependency.version();
+            if (version != null && !satisfies(version, wanted.getPluginVersionSupport())) {
+                throw new Unusable("it needs the plugin " + wanted.getPluginId() + " "
+                        + wanted.getPluginVersionSupport() + ", not " + version);
+            }
+            found.add(dependency);
+        }
+        return List.copyOf(found);
+    }
+
+    private static boolean satisfies(String version, String constraint) throws Unusable {
+        try {
+            return new DefaultVersionManager().checkVersionConstraint(version, constraint);
+        } catch (RuntimeException senseless) {
+            throw new Unusable("the version " + version + " cannot be checked against \"" + constraint
+                    + "\" of its manifest. Write such as >=1.2.0");
+        }
+    }
+}
