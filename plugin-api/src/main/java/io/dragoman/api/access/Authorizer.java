@@ -10,8 +10,11 @@ import io.dragoman.api.message.AddressPattern;
 public interface Authorizer {
     /** The first authorizer that does not abstain decides. If all do, the rules decide. */
     enum Decision {
+        /** The client may. */
         ALLOW,
+        /** The client may not. */
         DENY,
+        /** Others decide. */
         ABSTAIN
     }
 

@@ -2,6 +2,7 @@ package io.dragoman.api.access;
 
 /** What a client may be allowed to do with a destination. None implies another. */
 public enum Right {
+    /** Sending messages. */
     SEND,
     /** Consuming, subscribing and browsing. */
     RECEIVE,

@@ -24,7 +24,9 @@ public record Address(Kind kind, String name) {
 
     /** Whether one consumer gets each message, or every subscription does. */
     public enum Kind {
+        /** One consumer gets each message, which waits for one. */
         QUEUE("queue://"),
+        /** Every subscription gets each message. */
         TOPIC("topic://");
 
         private final String scheme;
@@ -85,6 +87,7 @@ public record Address(Kind kind, String name) {
         return List.of(name.split("\\.", -1));
     }
 
+    /** Whether it is a queue's, and not a topic's. */
     public boolean isQueue() {
         return kind == Kind.QUEUE;
     }

@@ -7,13 +7,18 @@ import org.jspecify.annotations.Nullable;
 
 /** What a message carries: bytes, text, or a map or list of {@link Values}. */
 public final class Body {
+    /** No bytes. */
     public static final Body EMPTY = bytes(Bytes.EMPTY);
 
     /** How a receiver should present the body. */
     public enum Kind {
+        /** As bytes. */
         BYTES,
+        /** As text, which is well-formed UTF-8. */
         TEXT,
+        /** As a map, or else as JSON. */
         MAP,
+        /** As a list, or else as JSON. */
         LIST
     }
 
@@ -92,6 +97,7 @@ public final class Body {
                 || type.endsWith("+xml");
     }
 
+    /** How a receiver should present it. */
     public Kind kind() {
         return kind;
     }

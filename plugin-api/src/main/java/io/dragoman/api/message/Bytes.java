@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A range of an array that nobody writes to any more, so that it can be shared without copies or counting. */
 public final class Bytes implements Comparable<Bytes> {
+    /** No bytes. */
     public static final Bytes EMPTY = wrap(new byte[0]);
 
     private final byte[] array;
@@ -46,6 +47,7 @@ public final class Bytes implements Comparable<Bytes> {
         return offset;
     }
 
+    /** How many bytes it has. */
     public int length() {
         return length;
     }

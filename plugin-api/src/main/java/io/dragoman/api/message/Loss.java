@@ -11,16 +11,37 @@ import java.util.function.Predicate;
  * @param affects whether a message has that part. Any thread may ask, and asking changes nothing
  */
 public record Loss(String name, Predicate<Message> affects) {
+    /** See {@link Message#id}. */
     public static final Loss ID = new Loss("id", message -> message.id() != null);
+
+    /** See {@link Message#correlation}. */
     public static final Loss CORRELATION = new Loss("correlation", message -> message.correlation() != null);
+
+    /** See {@link Message#replyTo}. */
     public static final Loss REPLY_ADDRESS = new Loss("reply address", message -> message.replyTo() != null);
+
+    /** See {@link Message#contentType}. */
     public static final Loss CONTENT_TYPE = new Loss("content type", message -> message.contentType() != null);
+
+    /** See {@link Message#subject}. */
     public static final Loss SUBJECT = new Loss("subject", message -> message.subject() != null);
+
+    /** See {@link Message#group}. */
     public static final Loss GROUP = new Loss("group", message -> message.group() != null);
+
+    /** See {@link Message#createdAt}. */
     public static final Loss CREATION_TIME = new Loss("creation time", message -> message.createdAt() != 0);
+
+    /** See {@link Message#expiresAt}. */
     public static final Loss EXPIRY = new Loss("expiry", message -> message.expiresAt() != 0);
+
+    /** See {@link Message#persistent}. */
     public static final Loss PERSISTENCE = new Loss("persistence", Message::persistent);
+
+    /** See {@link Message#priority}. */
     public static final Loss PRIORITY = new Loss("priority", message -> message.priority() != Message.DEFAULT_PRIORITY);
+
+    /** See {@link Message#properties}. */
     public static final Loss PROPERTIES =
             new Loss("properties", message -> !message.properties().isEmpty());
 

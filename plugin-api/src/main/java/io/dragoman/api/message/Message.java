@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The broker may change its address, assurance and expiry. When it changes anything else it sets {@link #amended}.
  */
 public final class Message {
+    /** The priority of a message whose sender gave none. */
     public static final int DEFAULT_PRIORITY = 4;
+
     public static final int MAX_PRIORITY = 9;
 
     private static final int OWN_BYTES = 200;
@@ -241,31 +243,37 @@ public final class Message {
             this.address = address;
         }
 
+        /** Sets {@link Message#address}. */
         public Builder address(Address address) {
             this.address = address;
             return this;
         }
 
+        /** Sets {@link Message#body}. */
         public Builder body(Body body) {
             this.body = body;
             return this;
         }
 
+        /** Sets {@link Message#properties}. */
         public Builder properties(List<Property> properties) {
             this.properties = List.copyOf(properties);
             return this;
         }
 
+        /** Sets {@link Message#assurance}. */
         public Builder assurance(Assurance assurance) {
             this.assurance = assurance;
             return this;
         }
 
+        /** Sets {@link Message#retain}. */
         public Builder retain(boolean retain) {
             this.retain = retain;
             return this;
         }
 
+        /** Sets {@link Message#mandatory}. */
         public Builder mandatory(boolean mandatory) {
             this.mandatory = mandatory;
             return this;
@@ -277,56 +285,67 @@ public final class Message {
             return this;
         }
 
+        /** Sets {@link Message#expiresAt}. */
         public Builder expiresAt(long expiresAt) {
             this.expiresAt = expiresAt;
             return this;
         }
 
+        /** Sets {@link Message#notBefore}. */
         public Builder notBefore(long notBefore) {
             this.notBefore = notBefore;
             return this;
         }
 
+        /** Sets {@link Message#createdAt}. */
         public Builder createdAt(long createdAt) {
             this.createdAt = createdAt;
             return this;
         }
 
+        /** Sets {@link Message#id}. */
         public Builder id(@Nullable Identifier id) {
             this.id = id;
             return this;
         }
 
+        /** Sets {@link Message#correlation}. */
         public Builder correlation(@Nullable Identifier correlation) {
             this.correlation = correlation;
             return this;
         }
 
+        /** Sets {@link Message#replyTo}. */
         public Builder replyTo(@Nullable Address replyTo) {
             this.replyTo = replyTo;
             return this;
         }
 
+        /** Sets {@link Message#contentType}. */
         public Builder contentType(@Nullable String contentType) {
             this.contentType = contentType;
             return this;
         }
 
+        /** Sets {@link Message#subject}. */
         public Builder subject(@Nullable String subject) {
             this.subject = subject;
             return this;
         }
 
+        /** Sets {@link Message#group}. */
         public Builder group(@Nullable String group) {
             this.group = group;
             return this;
         }
 
+        /** Sets {@link Message#original}. */
         public Builder original(@Nullable Original original) {
             this.original = original;
             return this;
         }
 
+        /** Sets {@link Message#amended}. */
         public Builder amended(boolean amended) {
             this.amended = amended;
             return this;

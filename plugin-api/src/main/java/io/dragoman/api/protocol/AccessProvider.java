@@ -13,10 +13,12 @@ import org.pf4j.ExtensionPoint;
  * So they change nothing in the provider, and return a new object, or nothing if the settings do not ask for one.
  */
 public interface AccessProvider extends ExtensionPoint {
+    /** What checks logins under these settings. By default nothing does. */
     default Optional<Authenticator> authenticator(Settings settings) {
         return Optional.empty();
     }
 
+    /** What decides on access under these settings. By default nothing does. */
     default Optional<Authorizer> authorizer(Settings settings) {
         return Optional.empty();
     }

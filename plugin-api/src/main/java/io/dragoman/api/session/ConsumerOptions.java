@@ -116,54 +116,67 @@ public final class ConsumerOptions {
         return copy;
     }
 
+    /** The queues or topics that it reads. */
     public AddressPattern source() {
         return source;
     }
 
+    /** See {@link #withFurtherSources}. */
     public List<AddressPattern> furtherSources() {
         return furtherSources;
     }
 
+    /** See {@link #withSelector}. */
     public @Nullable String selector() {
         return selector;
     }
 
+    /** See {@link #withBrowse}. */
     public boolean browse() {
         return browse;
     }
 
+    /** See {@link #withNoLocal}. */
     public boolean noLocal() {
         return noLocal;
     }
 
+    /** See {@link #withName}. */
     public @Nullable SubscriptionName name() {
         return name;
     }
 
+    /** See {@link #withName}. */
     public boolean durable() {
         return durable;
     }
 
+    /** See {@link #withName}. */
     public boolean shared() {
         return shared;
     }
 
+    /** See {@link #withAbandoned}. */
     public Settlement abandoned() {
         return abandoned;
     }
 
+    /** See {@link #withExclusive}. */
     public boolean exclusive() {
         return exclusive;
     }
 
+    /** See {@link #withPriority}. */
     public int priority() {
         return priority;
     }
 
+    /** See {@link #withRetained}. */
     public boolean retained() {
         return retained;
     }
 
+    /** See {@link #withPendingLimit}. */
     public int pendingLimit() {
         return pendingLimit;
     }
