@@ -14,6 +14,7 @@ import io.dragoman.server.config.ConfigurationException;
 import io.dragoman.server.config.Listener;
 import io.dragoman.server.config.Units;
 import io.dragoman.server.network.EventLoops;
+import io.dragoman.server.network.Faults;
 import io.dragoman.server.network.Host;
 import io.dragoman.server.network.Ports;
 import io.dragoman.server.plugin.PluginHost;
@@ -45,6 +46,7 @@ final class Assembly implements AutoCloseable {
     private @Nullable PluginHost pluginHost;
     private @Nullable InetSocketAddress adminAddress;
     private @Nullable Reloader reloader;
+    private @Nullable Faults faults;
     private @Nullable LocalClients clients;
     private volatile boolean serving;
 
@@ -75,6 +77,10 @@ final class Assembly implements AutoCloseable {
 
     PluginHost plugins() {
         return requireNonNull(pluginHost);
+    }
+
+    Faults faults() {
+        return requireNonNull(faults);
     }
 
     Reloader reloader() {
@@ -131,7 +137,9 @@ final class Assembly implements AutoCloseable {
         clients = new LocalClients(localThread, kernel.shuttle(localThread), configuration.limits(), failure);
 
         Logins logins = new Logins(configuration.accounts());
-        Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, new Host(configuration.limits(), logins));
+        Host shared = new Host(configuration.limits(), logins);
+        faults = shared.faults();
+        Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, shared);
         stops.push(ports::close);
         for (Listener listener : configuration.listeners()) {
             listenerAddresses.add(

@@ -76,8 +76,13 @@ public final class Dragoman implements AutoCloseable {
     /** {@return the plugins that have started or failed} The list is a copy. */
     public List<PluginStatus> plugins() {
         return parts.plugins().outcomes().stream()
-                .map(plugin -> new PluginStatus(plugin.id(), plugin.version(), plugin.error()))
+                .map(plugin -> new PluginStatus(plugin, parts.plugins().extensions(), parts.faults()))
                 .toList();
+    }
+
+    /** Takes up the plugins folder at once, which is otherwise polled, and returns when its plugins have come and gone. */
+    public void rescanPlugins() {
+        parts.plugins().rescan();
     }
 
     /**

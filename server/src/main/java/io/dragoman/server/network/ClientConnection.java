@@ -342,7 +342,7 @@ final class ClientConnection implements WholeConnection {
         if (violation != null) {
             abort(violation);
         } else {
-            ConnectionLog.fault(entry, thrown, phase == Phase.CLOSED);
+            loop.host().faults().report(entry, thrown, phase == Phase.CLOSED);
             transport.framing().explain(WebSocketCloseStatus.INTERNAL_SERVER_ERROR);
             close();
         }
