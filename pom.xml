@@ -33,6 +33,7 @@
     <module>testing</module>
     <module>store-jdbc</module>
     <module>login-jwt</module>
+    <module>transform-json</module>
     <module>plugins</module>
     <module>bom</module>
     <module>distribution</module>
@@ -112,6 +113,11 @@
       <dependency>
         <groupId>io.dragoman</groupId>
         <artifactId>login-jwt</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dragoman</groupId>
+        <artifactId>transform-json</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

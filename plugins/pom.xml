@@ -82,6 +82,12 @@
     </dependency>
     <dependency>
       <groupId>io.dragoman</groupId>
+      <artifactId>transform-json</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+    </dependency>
+    <dependency>
+      <groupId>io.dragoman</groupId>
       <artifactId>store-jdbc</artifactId>
       <version>${project.version}</version>
       <classifier>plugin</classifier>

@@ -128,7 +128,7 @@ final class Assembly implements AutoCloseable {
         Volumes volumes = Standby.acquire(stores, options.keepWaiting());
         Kernel kernel = Kernel.open(
                 volumes,
-                configuration.kernelSettings(),
+                configuration.kernelSettings(RoutesInForce.of(configuration, plugins)),
                 threads.kernelScheduler(),
                 this::fail,
                 new ProgressReport("Recovering", LOG::info));
@@ -152,11 +152,13 @@ final class Assembly implements AutoCloseable {
             logins.replace(accounts);
             ports.endUnvouched();
         });
-        changes.add(next -> () -> {
+        RoutesInForce routes = new RoutesInForce(configuration, plugins, (table, policies) -> {
             // A kernel that has stopped never answers.
-            CompletableFuture.anyOf(kernel.reconfigure(next.routes(), next.policies()), failure, closing)
+            CompletableFuture.anyOf(kernel.reconfigure(table, policies), failure, closing)
                     .join();
         });
+        changes.add(routes::prepareReload);
+        plugins.follow(routes::prepareSwap);
         reloader = changes;
         AdminHost host = new RunningHost(() -> serving && !failure.isDone(), ports.roster(), plugins, changes);
         AdminApi admin = new AdminApi(

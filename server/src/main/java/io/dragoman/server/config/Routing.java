@@ -7,10 +7,11 @@ import io.dragoman.api.transform.TransformerProvider;
 import io.dragoman.kernel.routing.Route;
 import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.kernel.routing.Transform;
+import io.dragoman.server.plugin.PluginContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,36 +58,45 @@ public final class Routing {
         return table;
     }
 
-    /** Whether any route has a transformer of this name. */
-    public boolean uses(String name) {
-        return usesByRoute.stream().flatMap(List::stream).anyMatch(use -> use.name.equals(name));
-    }
-
     /**
-     * The routes with new transformers from these providers, by name. Any other is missing.
+     * The routes with new transformers from these providers. Any other is missing.
      *
-     * @param onMistake hears of options that a provider refuses. If it returns, that transformer is missing too
+     * @throws ConfigurationException for options that a provider refuses
      */
-    public RouteTable bind(Map<String, TransformerProvider> providers, Consumer<ConfigurationException> onMistake) {
+    public RouteTable bind(List<TransformerProvider> providers) {
         if (usesByRoute.stream().allMatch(List::isEmpty)) {
             return table;
         }
+        Map<String, TransformerProvider> installed = byName(providers);
         List<Route> routes = new ArrayList<>();
         for (Route route : table.routes()) {
             routes.add(route.transformedBy(usesByRoute.get(routes.size()).stream()
-                    .map(use -> use.with(make(use, providers.get(use.name), onMistake)))
+                    .map(use -> use.with(make(installed.get(use.name), use.options)))
                     .toList()));
         }
         return RouteTable.of(routes);
     }
 
-    private static @Nullable Transformer make(
-            Use use, @Nullable TransformerProvider provider, Consumer<ConfigurationException> onMistake) {
-        try {
-            return provider == null ? null : PluginSettings.create(provider, use.options);
-        } catch (ConfigurationException mistake) {
-            onMistake.accept(mistake);
+    static Map<String, TransformerProvider> byName(List<TransformerProvider> providers) {
+        Map<String, TransformerProvider> byName = new TreeMap<>();
+        providers.forEach(provider -> byName.put(PluginContext.call(provider, provider::name), provider));
+        return byName;
+    }
+
+    /** It runs with its plugin's context class loader, by which the watchdog also knows whose code holds a thread. */
+    private static @Nullable Transformer make(@Nullable TransformerProvider provider, Table options) {
+        if (provider == null) {
             return null;
         }
+        Transformer own = PluginSettings.create(provider, options);
+        ClassLoader plugin = provider.getClass().getClassLoader();
+        return message -> {
+            ClassLoader outer = PluginContext.enter(plugin);
+            try {
+                return own.transform(message);
+            } finally {
+                PluginContext.set(outer);
+            }
+        };
     }
 }

@@ -12,7 +12,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -24,12 +23,11 @@ final class RoutingReader {
     private RoutingReader() {}
 
     static Routing routing(List<Table> tables, Collection<? extends List<?>> extensions) {
-        Map<String, TransformerProvider> installed = new TreeMap<>();
-        extensions.stream()
+        Map<String, TransformerProvider> installed = Routing.byName(extensions.stream()
                 .flatMap(List::stream)
                 .filter(TransformerProvider.class::isInstance)
                 .map(TransformerProvider.class::cast)
-                .forEach(provider -> installed.put(provider.name(), provider));
+                .toList());
         List<Route> routes = new ArrayList<>();
         List<List<Routing.Use>> usesByRoute = new ArrayList<>();
         for (Table table : tables) {
