@@ -6,6 +6,8 @@ import io.dragoman.server.StartupException;
 import io.dragoman.server.client.UnreachableException;
 import io.dragoman.server.config.ConfigurationException;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -13,7 +15,6 @@ import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code dragoman} command. */
@@ -41,6 +42,19 @@ public final class Main {
     /** Runs one command and exits with its code. */
     public static void main(String[] arguments) {
         turnOffUnusedFeatures();
+        RunCommand plain = RunCommand.ifPlain(arguments);
+        System.exit(plain == null ? parseAndExecute(arguments) : execute(plain));
+    }
+
+    private static int execute(RunCommand command) {
+        try {
+            return command.call();
+        } catch (RuntimeException problem) {
+            return explain(problem, new PrintWriter(System.err, true, Charset.defaultCharset()));
+        }
+    }
+
+    private static int parseAndExecute(String[] arguments) {
         CommandLine root = new CommandLine(new Main());
         // Picocli takes milliseconds to reflect on a command, so it is shown only the one that will run.
         Map<String, Class<?>> commands = commands();
@@ -48,10 +62,10 @@ public final class Main {
             commands.keySet().retainAll(Set.of(arguments[0]));
         }
         commands.forEach(root::addSubcommand);
-        System.exit(root.setExpandAtFiles(false)
+        return root.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExecutionExceptionHandler(Main::explain)
-                .execute(arguments));
+                .setExecutionExceptionHandler((problem, command, unused) -> explain(problem, command.getErr()))
+                .execute(arguments);
     }
 
     /** Each would make every start load classes or search for something. A value in JAVA_OPTS is kept. */
@@ -59,6 +73,8 @@ public final class Main {
         Properties properties = System.getProperties();
         properties.putIfAbsent("picocli.disable.closures", "true");
         properties.putIfAbsent("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        properties.putIfAbsent("slf4j.provider", BareLogback.class.getName());
+        properties.putIfAbsent("slf4j.internal.verbosity", "WARN");
         properties.putIfAbsent("io.netty.jfr.enabled", "false");
         // For channel ids, which never leave the process. Netty would warn on a machine with no network card.
         properties.putIfAbsent("io.netty.machineId", "00:00:00:00:00:00");
@@ -83,24 +99,26 @@ public final class Main {
         return commands;
     }
 
-    /** What is not the program's fault gets one line. Anything else is thrown on, and shows its stack trace. */
-    private static int explain(Exception problem, CommandLine command, ParseResult unused) throws Exception {
+    /** What is not the program's fault gets one line. Anything else shows its stack trace. */
+    private static int explain(Exception problem, PrintWriter errors) {
         String reason = LogLayout.oneLine(String.valueOf(problem.getMessage()));
         if (problem instanceof ConfigurationException || problem.getCause() instanceof ConfigurationException) {
-            command.getErr().println(reason);
+            errors.println(reason);
             return ExitCode.USAGE;
         }
         if (problem instanceof CommandFailure failure) {
-            command.getErr().println("dragoman: " + reason);
+            errors.println("dragoman: " + reason);
             return failure.exitCode();
         }
         if (problem instanceof StartupException
                 || problem instanceof StoreException
                 || problem instanceof IOException) {
-            command.getErr().println("dragoman: " + reason);
+            errors.println("dragoman: " + reason);
             return problem instanceof UnreachableException ? UNREACHABLE : ExitCode.SOFTWARE;
         }
-        throw problem;
+        problem.printStackTrace(errors);
+        errors.flush();
+        return ExitCode.SOFTWARE;
     }
 
     static final class Version implements CommandLine.IVersionProvider {

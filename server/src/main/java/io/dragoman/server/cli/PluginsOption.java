@@ -11,6 +11,12 @@ final class PluginsOption {
             description = "The folder of plugin jars. Default: the installation's plugins folder.")
     private Path folder = Path.of(System.getProperty("dragoman.home", ""), "plugins");
 
+    PluginsOption() {}
+
+    PluginsOption(Path folder) {
+        this.folder = folder;
+    }
+
     Path folder() {
         return folder;
     }

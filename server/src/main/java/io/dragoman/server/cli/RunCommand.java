@@ -2,7 +2,12 @@ package io.dragoman.server.cli;
 
 import io.dragoman.server.Dragoman;
 import io.dragoman.server.config.Units;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
@@ -47,6 +52,48 @@ final class RunCommand implements Callable<Integer> {
 
     @Option(names = "--log-floods", description = "Log every line of a flood, instead of the first few and a count.")
     private boolean logFloods;
+
+    /**
+     * Reads the usual command line without picocli, whose reflection would be a fifth of the start. It gives null for
+     * any other, such as one with a mistake, which is then picocli's to read or explain.
+     */
+    static @Nullable RunCommand ifPlain(String... arguments) {
+        if (arguments.length == 0 || !arguments[0].equals("run")) {
+            return null;
+        }
+        RunCommand command = new RunCommand();
+        Set<String> seen = new HashSet<>();
+        Iterator<String> words = List.of(arguments).listIterator(1);
+        try {
+            while (words.hasNext()) {
+                String option = words.next();
+                if (!seen.add(option)) {
+                    return null;
+                }
+                switch (option) {
+                    case "--config" -> command.configuration = path(words);
+                    case "--data" -> command.dataFolder = path(words);
+                    case "--plugins" -> command.plugins = new PluginsOption(path(words));
+                    case "--debug" -> command.debug = true;
+                    case "--log-floods" -> command.logFloods = true;
+                    default -> {
+                        return null;
+                    }
+                }
+            }
+            return command;
+        } catch (InvalidPathException noPath) {
+            return null;
+        }
+    }
+
+    private static Path path(Iterator<String> words) {
+        String word = words.hasNext() ? words.next() : "-";
+        if (word.startsWith("-")) {
+            throw new InvalidPathException(word, "it may be an option");
+        }
+        return Path.of(word);
+    }
 
     @Override
     public Integer call() {
