@@ -17,6 +17,8 @@ public final class Fuzz {
             "stomp",
             "openwire",
             "xmpp",
+            "nats",
+            "coap",
             "first-bytes",
             "proxy",
             "selector",
@@ -35,6 +37,8 @@ public final class Fuzz {
             case "stomp" -> new ProtocolTarget(new StompScript());
             case "openwire" -> new ProtocolTarget(new OpenWireScript());
             case "xmpp" -> new ProtocolTarget(new XmppScript());
+            case "nats" -> new ProtocolTarget(new NatsScript());
+            case "coap" -> new ProtocolTarget(new CoapScript());
             case "first-bytes" -> new FirstBytesTarget(false);
             case "proxy" -> new FirstBytesTarget(true);
             case "selector" -> new SelectorTarget();

@@ -18,6 +18,9 @@ final class FuzzedConnection extends FakeConnection {
     private static final int MAX_MESSAGE_BYTES = 4000;
     private static final long MAX_EXPANSION_BYTES = 1 << 20;
 
+    /** What was written up to the last end of a frame. */
+    byte[] lastFrame = {};
+
     private final Wire wire;
     private final FakeKernel kernel;
     private Throwable fault;
@@ -78,6 +81,11 @@ final class FuzzedConnection extends FakeConnection {
         } catch (RuntimeException problem) {
             failed(problem);
         }
+    }
+
+    @Override
+    public void endFrame(boolean text) {
+        lastFrame = flush();
     }
 
     /** Hangs up, and says whether the connection ended without a complaint. */

@@ -1,10 +1,12 @@
 package io.dragoman.fuzz;
 
 import io.dragoman.api.message.Message;
+import io.dragoman.api.protocol.DatagramProtocol;
 import io.dragoman.api.protocol.Protocol;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A plugin's decoder and state machine, and another plugin's encoder for the messages that come of it. The first bytes
@@ -18,8 +20,10 @@ final class ProtocolTarget implements Target {
     private static final int RECEIVER = 4;
     private static final int CHOICES = 5;
 
+    private static final List<Script> SCRIPTS =
+            Stream.concat(Script.ALL.stream(), Script.UNRECOGNIZED.stream()).toList();
     private static final List<byte[]> RECEIVERS =
-            Script.ALL.stream().map(Script::receiver).toList();
+            SCRIPTS.stream().map(Script::receiver).toList();
 
     private final Script script;
 
@@ -30,16 +34,14 @@ final class ProtocolTarget implements Target {
     @Override
     public boolean accepts(byte[] input) {
         Protocol protocol = script.protocol();
-        if (input.length <= CHOICES
-                || protocol.recognize(Unpooled.wrappedBuffer(input, CHOICES, input.length - CHOICES))
-                        != Protocol.Recognition.MINE) {
+        if (input.length <= CHOICES || !isHandedTo(protocol, input)) {
             return false;
         }
         boolean framed = input[WEB_SOCKET] == 1 && !protocol.subprotocols().isEmpty();
         FakeKernel kernel = new FakeKernel(input[REFUSED_REQUEST]);
         FuzzedConnection host =
                 new FuzzedConnection(protocol, framed ? protocol.subprotocols().get(0) : null, kernel);
-        host.read(input, CHOICES, input[READ_SIZE]);
+        boolean wellFormed = script.feed(host, input, CHOICES, input[READ_SIZE]);
         switch (input[ENDING] & 3) {
             case 1 -> host.run(kernel::end);
             case 2 -> host.run(kernel::deleteDestination);
@@ -47,7 +49,7 @@ final class ProtocolTarget implements Target {
             default -> {}
         }
         host.answer();
-        boolean accepted = host.finish();
+        boolean accepted = host.finish() && wellFormed;
         if (!kernel.sent().isEmpty()) {
             deliver(kernel.sent(), Math.floorMod(input[RECEIVER], RECEIVERS.size()));
         }
@@ -69,11 +71,18 @@ final class ProtocolTarget implements Target {
         return script.words();
     }
 
+    private static boolean isHandedTo(Protocol protocol, byte[] input) {
+        return protocol.speaksFirst()
+                || protocol instanceof DatagramProtocol
+                || protocol.recognize(Unpooled.wrappedBuffer(input, CHOICES, input.length - CHOICES))
+                        == Protocol.Recognition.MINE;
+    }
+
     /** No message may cost its receiver the connection. */
     private static void deliver(List<Message> messages, int receiver) {
         FakeKernel kernel = new FakeKernel(0);
-        FuzzedConnection host = new FuzzedConnection(Script.ALL.get(receiver).protocol(), null, kernel);
-        host.read(RECEIVERS.get(receiver), 0, -1);
+        FuzzedConnection host = new FuzzedConnection(SCRIPTS.get(receiver).protocol(), null, kernel);
+        SCRIPTS.get(receiver).feed(host, RECEIVERS.get(receiver), 0, -1);
         int before = kernel.deliveries();
         messages.forEach(kernel::publish);
         host.answer();

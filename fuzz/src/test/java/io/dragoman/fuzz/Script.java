@@ -8,6 +8,9 @@ public interface Script {
     List<Script> ALL =
             List.of(new MqttScript(), new AmqpScript(), new StompScript(), new OpenWireScript(), new XmppScript());
 
+    /** Those whose clients are not told by their first bytes. */
+    List<Script> UNRECOGNIZED = List.of(new NatsScript(), new CoapScript());
+
     /** A fresh instance of the plugin. */
     Protocol protocol();
 
@@ -18,6 +21,12 @@ public interface Script {
     List<byte[]> conversations();
 
     List<String> words();
+
+    /** Has the host read the input from an offset. False if the plugin refused some of it without a complaint. */
+    default boolean feed(FuzzedConnection host, byte[] input, int from, int choice) {
+        host.read(input, from, choice);
+        return true;
+    }
 
     /** The same as {@link #receiver}, where a WebSocket carries it. */
     default byte[] receiverOverWebSocket() {

@@ -145,6 +145,7 @@ final class Assembly implements AutoCloseable {
             listenerAddresses.add(
                     ports.openListener(listener, plugins.extensions().protocols()));
         }
+        ports.warnOfThoseWithoutAListener(plugins.extensions().protocols());
         changes.add(ports::prepareTls);
         plugins.follow(ports::prepare);
         changes.onAccounts(accounts -> {

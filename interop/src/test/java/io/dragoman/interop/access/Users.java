@@ -8,12 +8,12 @@ import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 
 /** Writes users and rules as TOML. It makes hashes by the documented format, without the broker's help. */
-final class Users {
-    static final String PASSWORD = "open-sesame";
+public final class Users {
+    public static final String PASSWORD = "open-sesame";
 
     private Users() {}
 
-    static String user(String name, String role) {
+    public static String user(String name, String role) {
         byte[] salt = new byte[16];
         new SecureRandom().nextBytes(salt);
         try {
@@ -28,12 +28,12 @@ final class Users {
         }
     }
 
-    static String rule(String role, String pattern) {
+    public static String rule(String role, String pattern) {
         return "[[auth.rule]]\nrole = '%s'\nallow = ['send', 'receive']\nmatch = '%s'\n".formatted(role, pattern);
     }
 
     /** The value of an Authorization header. */
-    static String basic(String user, String password) {
+    public static String basic(String user, String password) {
         return "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
     }
 }

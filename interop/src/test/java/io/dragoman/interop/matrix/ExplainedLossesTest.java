@@ -9,6 +9,7 @@ import com.hivemq.client.mqtt.MqttClient;
 import com.hivemq.client.mqtt.datatypes.MqttQos;
 import com.hivemq.client.mqtt.mqtt5.Mqtt5BlockingClient;
 import io.dragoman.interop.support.Broker;
+import io.dragoman.interop.support.OptionalPlugins;
 import jakarta.jms.Connection;
 import jakarta.jms.MapMessage;
 import jakarta.jms.Session;
@@ -28,17 +29,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Holds what {@code dragoman explain} says of each protocol against what that protocol's real client is given. */
 class ExplainedLossesTest {
     private static final String TOPIC = "topic://explained.v1/2";
+    private static final String RARE_TYPE = "application/x-rare";
     private static final long CREATED_AT = 1_234_567_890_123L;
 
     @RegisterExtension
-    static final Broker BROKER = new Broker();
+    static final Broker BROKER = OptionalPlugins.broker("");
 
     private static JsonNode explanation;
 
     @BeforeAll
     static void explain() throws Exception {
         explanation = new ObjectMapper()
-                .readTree(Broker.command("explain", TOPIC, "--json").succeeded());
+                .readTree(Broker.command("explain", TOPIC, "--json", "--plugins", OptionalPlugins.FOLDER)
+                        .succeeded());
     }
 
     @ParameterizedTest
@@ -48,12 +51,14 @@ class ExplainedLossesTest {
         "AMQP, amqp, AMQP",
         "STOMP, stomp, STOMP",
         "XMPP, xmpp, XMPP",
-        "OPENWIRE, openwire, OpenWire"
+        "OPENWIRE, openwire, OpenWire",
+        "NATS, nats, NATS",
+        "COAP, coap, CoAP"
     })
     void aReceiverLacksExactlyWhatIsExplained(Kind kind, String protocol, String dialect) throws Exception {
         Set<String> explained = new TreeSet<>();
         explanation.get("cannot_carry").get(dialect).forEach(loss -> explained.add(loss.asText()));
-        try (Client receiver = kind.connector.connect(BROKER.port())) {
+        try (Client receiver = kind.connect(BROKER)) {
             Inbox inbox = receiver.subscribe(
                     explanation.at("/destinations/0/names/" + protocol).asText());
             sendEveryField();
@@ -66,6 +71,12 @@ class ExplainedLossesTest {
             Map<String, Boolean> arrived = fieldsArrived(fields);
             arrived.put("persistence", kind.has(Kind.Trait.PERSISTENCE) ? fields.persistent : shows(fields, "persist"));
             arrived.put("body structure", map.body instanceof Map);
+            if (arrived.get("content type")) {
+                arrived.put("unregistered content types", RARE_TYPE.equals(repeated.contentType));
+            }
+            if (kind == Kind.COAP) { // It says so by the content format, even for a message that has no content type.
+                arrived.put("text body kind", "application/json".equals(map.contentType));
+            }
             if (arrived.get("properties")) {
                 arrived.put("repeated properties", shows(repeated, "the-second"));
                 arrived.put("properties named like a header", shows(fields, "the-posing-one"));
@@ -156,6 +167,7 @@ class ExplainedLossesTest {
         client.publishWith()
                 .topic("explained/v1.2")
                 .qos(MqttQos.AT_LEAST_ONCE)
+                .contentType(RARE_TYPE)
                 .userProperties()
                 .add("again", "the-first")
                 .add("again", "the-second")

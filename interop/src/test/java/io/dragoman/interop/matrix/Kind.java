@@ -4,6 +4,8 @@ import static io.dragoman.interop.matrix.Kind.Trait.FIELDS;
 import static io.dragoman.interop.matrix.Kind.Trait.MAPS;
 import static io.dragoman.interop.matrix.Kind.Trait.PERSISTENCE;
 
+import io.dragoman.interop.support.Broker;
+import io.dragoman.interop.support.OptionalPlugins;
 import java.util.Set;
 
 /** The clients of the matrix. A protocol joins with a {@link Client} class and a line here. */
@@ -14,6 +16,8 @@ enum Kind {
     STOMP(StompClient::new, FIELDS, PERSISTENCE),
     XMPP(XmppClient::new, FIELDS),
     OPENWIRE(OpenWireClient::new, FIELDS, PERSISTENCE, MAPS),
+    NATS(NatsClient::new, FIELDS),
+    COAP(CaliforniumClient::new),
     ;
 
     /** What a protocol can say besides a body's bytes. */
@@ -41,6 +45,16 @@ enum Kind {
     Kind(Connector connector, Trait... traits) {
         this.connector = connector;
         this.traits = Set.of(traits);
+    }
+
+    /** Whether a broker serves it only with its {@link OptionalPlugins optional plugin} and a listener of its own. */
+    boolean isOptional() {
+        return this == NATS || this == COAP;
+    }
+
+    Client connect(Broker broker) throws Exception {
+        return connector.connect(
+                broker.port(this == NATS ? OptionalPlugins.NATS : this == COAP ? OptionalPlugins.COAP : 0));
     }
 
     boolean has(Trait trait) {

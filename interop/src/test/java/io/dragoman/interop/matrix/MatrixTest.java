@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.dragoman.interop.support.Broker;
+import io.dragoman.interop.support.OptionalPlugins;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +32,7 @@ class MatrixTest {
     private static final String TEXT = "Grüße 温度 🌡 <a&b>\n\\n \"quoted\"";
 
     @RegisterExtension
-    static final Broker BROKER = new Broker();
+    static final Broker BROKER = OptionalPlugins.broker("");
 
     private static final Map<Kind, Client> SENDERS = new EnumMap<>(Kind.class);
     private static final Map<Kind, Client> RECEIVERS = new EnumMap<>(Kind.class);
@@ -42,6 +43,11 @@ class MatrixTest {
     record Way(Kind from, Kind to, String scheme) {
         boolean bothHave(Kind.Trait trait) {
             return from.has(trait) && to.has(trait);
+        }
+
+        /** CoAP takes a round trip for each kilobyte. */
+        int largeBytes() {
+            return from == Kind.COAP || to == Kind.COAP ? MEGABYTE / 64 : MEGABYTE;
         }
 
         Channel open() throws Exception {
@@ -82,9 +88,9 @@ class MatrixTest {
         for (int i = 0; i < everyByte.length; i++) {
             everyByte[i] = (byte) i;
         }
-        byte[] large = new byte[MEGABYTE];
+        byte[] large = new byte[way.largeBytes()];
         new Random(1).nextBytes(large);
-        String largeText = "ü123456".repeat(MEGABYTE / 8);
+        String largeText = "ü123456".repeat(way.largeBytes() / 8);
 
         for (Object body : List.of(TEXT, everyByte, "", new byte[0], new byte[] {'o', 'k'}, largeText, large)) {
             Letter sent = new Letter(body);
@@ -211,7 +217,7 @@ class MatrixTest {
 
     private static Client connected(Map<Kind, Client> clients, Kind kind) throws Exception {
         if (!clients.containsKey(kind)) {
-            clients.put(kind, kind.connector.connect(BROKER.port()));
+            clients.put(kind, kind.connect(BROKER));
         }
         return clients.get(kind);
     }

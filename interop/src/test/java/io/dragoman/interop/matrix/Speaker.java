@@ -9,10 +9,12 @@ import java.util.stream.Stream;
 public final class Speaker {
     private final Client client;
 
-    /** One {@link Kind}. A kind that joins the matrix joins those tables too. */
+    /** One {@link Kind}. A kind that joins the matrix joins those tables too, unless it is optional. */
     public record Language(String name) {
         public static Stream<Language> all() {
-            return Arrays.stream(Kind.values()).map(kind -> new Language(kind.name()));
+            return Arrays.stream(Kind.values())
+                    .filter(kind -> !kind.isOptional())
+                    .map(kind -> new Language(kind.name()));
         }
 
         /** Whether it has properties, and so also a place for the reason of a refusal. */

@@ -189,6 +189,17 @@ public final class Broker
         return port;
     }
 
+    /** The port of any listener, counted from 0 in the configuration's order. It may change with a restart. */
+    public int port(int listener) {
+        String line = latest().stdout()
+                .lines()
+                .filter(READY.asPredicate())
+                .findFirst()
+                .orElseThrow();
+        String address = line.split(";")[0].split(",")[listener];
+        return Integer.parseInt(address.substring(address.lastIndexOf(':') + 1));
+    }
+
     public int adminPort() {
         return adminPort;
     }

@@ -1,6 +1,7 @@
 package io.dragoman.api.protocol;
 
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.protocol.advanced.OutputFraming;
 import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * A protocol over UDP, for a listener with {@code transport = "udp"}.
  *
  * <p>Each address and port that is {@link Stranger#admit admitted} gets a {@link Connection}, which logs in and is
- * limited like any other. Each buffer that its handlers read is one datagram, and each that they write through its
- * pipeline is sent as one. Datagrams are dropped where a stream would be held back.
+ * limited like any other. Each buffer that its handlers read is one datagram, unless it is empty, so it needs no
+ * {@link InputDecoder}. What it writes up to each {@link OutputFraming#endFrame} is sent as one. Datagrams are dropped
+ * where a stream would be held back for long.
  *
  * <p>No peer ever hangs up, so the plugin closes the connections that are idle. Unless it sets a limit on silence, the
  * host aborts one after ten minutes without input.

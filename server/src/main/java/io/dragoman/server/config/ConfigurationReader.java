@@ -32,7 +32,9 @@ final class ConfigurationReader {
     private final Map<String, ? extends List<? extends ExtensionPoint>> plugins;
     private final Map<String, StoreProvider> stores = new TreeMap<>();
     private final Set<String> protocolNames = new TreeSet<>(BUNDLED_PROTOCOLS);
+    private final Map<String, Protocol> installedProtocols = new TreeMap<>();
     private final Map<InetSocketAddress, String> boundBy = new LinkedHashMap<>();
+    private final Map<InetSocketAddress, String> udpBoundBy = new LinkedHashMap<>();
     private boolean openToOtherMachines;
     private boolean freePorts;
 
@@ -41,6 +43,7 @@ final class ConfigurationReader {
         plugins.values().stream().flatMap(List::stream).forEach(extension -> {
             if (extension instanceof Protocol protocol) {
                 protocolNames.add(protocol.name());
+                installedProtocols.put(protocol.name(), protocol);
             }
             if (extension instanceof StoreProvider store) {
                 stores.put(store.type(), store);
@@ -70,8 +73,9 @@ final class ConfigurationReader {
         Table admin = file.table("admin").allowOnly("bind", "tls");
         // Defaults take their ports first, so that a clash is reported at a line of the file.
         List<Listener> defaultListeners = listeners.isEmpty() ? defaultListeners() : List.of();
-        InetSocketAddress adminAddress =
-                admin.optional("bind").map(this::bind).orElseGet(() -> bindByDefault(DEFAULT_ADMIN_PORT, "admin port"));
+        InetSocketAddress adminAddress = admin.optional("bind")
+                .map(value -> bind(value, boundBy))
+                .orElseGet(() -> bindByDefault(DEFAULT_ADMIN_PORT, "admin port"));
         return new Configuration(
                 listeners.isEmpty()
                         ? defaultListeners
@@ -110,19 +114,24 @@ final class ConfigurationReader {
     }
 
     private Listener listener(Table listener) {
-        listener.allowOnly("bind", "protocols", "allowed_origins", "tls", "proxy_protocol");
+        listener.allowOnly(
+                "bind", "protocols", "allowed_origins", "tls", "proxy_protocol", "transport", "verify_addresses");
         List<String> protocols = new ArrayList<>();
         for (Value name : protocolsOf(listener)) {
             protocols.add(protocol(name));
         }
+        InetSocketAddress address =
+                bind(listener.required("bind"), DatagramSettings.isUdp(listener) ? udpBoundBy : boundBy);
+        DatagramSettings udp = DatagramSettings.read(listener, address, protocolsOf(listener), installedProtocols);
         return new Listener(
-                bind(listener.required("bind")),
+                address,
                 List.copyOf(protocols),
                 listener.optional("allowed_origins")
                         .map(ConfigurationReader::origins)
                         .orElse(Origins.LOOPBACK),
                 listener.optional("tls").map(TlsIdentity::read).orElse(null),
-                listener.optional("proxy_protocol").map(Value::flag).orElse(false));
+                listener.optional("proxy_protocol").map(Value::flag).orElse(false),
+                udp);
     }
 
     private static List<Value> protocolsOf(Table listener) {
@@ -151,19 +160,19 @@ final class ConfigurationReader {
         return address;
     }
 
-    private InetSocketAddress bind(Value value) {
+    private InetSocketAddress bind(Value value, Map<InetSocketAddress, String> taken) {
         InetSocketAddress written = value.as(Units::parseSocketAddress);
         InetSocketAddress address = freePorts ? new InetSocketAddress(written.getAddress(), 0) : written;
         if (!address.getAddress().isLoopbackAddress() && !openToOtherMachines) {
             throw value.mistake(Units.format(address) + " can be reached from other machines, and anyone would be let "
                     + "in. Add an [[auth.user]], bind to 127.0.0.1, or set allow_anonymous = true under [auth].");
         }
-        boundBy.forEach((other, owner) -> {
+        taken.forEach((other, owner) -> {
             if (clash(address, other)) {
                 throw value.mistake("port " + address.getPort() + " is already used by " + owner + ". Choose another.");
             }
         });
-        boundBy.put(address, "line " + value.line());
+        taken.put(address, "line " + value.line());
         return address;
     }
 

@@ -10,16 +10,18 @@ import org.jspecify.annotations.Nullable;
  * @param protocols the names of those that it serves; empty for all that are installed
  * @param tls null for plain text
  * @param proxied whether each connection starts with a header of the PROXY protocol
+ * @param udp null for TCP
  */
 public record Listener(
         InetSocketAddress address,
         List<String> protocols,
         Origins origins,
         @Nullable TlsIdentity tls,
-        boolean proxied) {
+        boolean proxied,
+        @Nullable DatagramSettings udp) {
     /** A listener with the default of every setting. */
     public static Listener at(InetSocketAddress address) {
-        return new Listener(address, List.of(), Origins.LOOPBACK, null, false);
+        return new Listener(address, List.of(), Origins.LOOPBACK, null, false, null);
     }
 
     /** Whether a client may speak this protocol here. */

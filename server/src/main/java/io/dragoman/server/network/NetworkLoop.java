@@ -1,6 +1,9 @@
 package io.dragoman.server.network;
 
+import io.dragoman.api.protocol.DatagramProtocol;
+import io.dragoman.api.protocol.Protocol;
 import io.netty.channel.Channel;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -8,9 +11,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The connections of one event loop, and their way to the kernel. Confined to that loop, but for {@link #empty}. */
 final class NetworkLoop {
+    /** Such a peer never hangs up. Its plugin may set another limit. */
+    private static final Duration LONGEST_SILENCE_OVER_UDP = Duration.ofMinutes(10);
+
     private final Sessions sessions;
     private final Host host;
     private final Set<ClientConnection> connections = new HashSet<>();
@@ -37,13 +44,33 @@ final class NetworkLoop {
         return sessions;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
     void accept(Channel channel, Service service) {
+        accept(channel, service, null);
+    }
+
+    /** The protocol is null if the first bytes are to tell. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
+    void accept(Channel channel, Service service, @Nullable Protocol protocol) {
         if (stopping) { // Another loop accepted it just before the ports closed.
             channel.close();
-        } else {
-            connections.add(new ClientConnection(channel, this, service));
+            return;
         }
+        ClientConnection connection = new ClientConnection(channel, this, service);
+        connections.add(connection);
+        if (protocol != null) {
+            connection.runAndFlush(() -> serveAtOnce(connection, protocol));
+        }
+    }
+
+    private static void serveAtOnce(ClientConnection connection, Protocol protocol) {
+        connection.pipeline().remove(ProtocolDetector.class);
+        if (protocol instanceof DatagramProtocol) {
+            connection.expectInputEvery(LONGEST_SILENCE_OVER_UDP, () -> {});
+        }
+        if (connection.needsTls() && !protocol.startsTls()) {
+            connection.startTls(); // Its greeting then waits for the client's handshake.
+        }
+        connection.serveWith(protocol);
     }
 
     Collection<ClientConnection> connections() {

@@ -1,11 +1,14 @@
 package io.dragoman.server.network;
 
+import io.dragoman.api.protocol.DatagramProtocol;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.server.access.Logins;
 import io.dragoman.server.config.Configuration;
+import io.dragoman.server.config.DatagramSettings;
 import io.dragoman.server.config.Listener;
 import io.dragoman.server.config.TlsIdentity;
 import io.dragoman.server.config.Units;
+import io.dragoman.server.datagram.DatagramPort;
 import io.dragoman.server.plugin.Change;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -14,6 +17,7 @@ import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.ServerChannelRecvByteBufAllocator;
 import io.netty.util.concurrent.EventExecutor;
@@ -51,6 +55,7 @@ public final class Ports implements AutoCloseable {
     private final PortCertificates certificates = new PortCertificates();
     private final Map<EventExecutor, NetworkLoop> loops = new HashMap<>();
     private final List<Channel> listeners = new ArrayList<>();
+    private final List<Channel> udpSockets = new ArrayList<>();
     private final List<Offer> offers = new ArrayList<>();
 
     /** Opens no port yet. {@code sessions} is asked once for each network loop. */
@@ -69,6 +74,9 @@ public final class Ports implements AutoCloseable {
         offers.add(offer);
         Service service =
                 new Service(offer, settings.origins(), certificates.forListener(settings), settings.proxied());
+        if (settings.udp() != null) {
+            return withRealPort(address, openUdp(address, settings.udp(), offer, service));
+        }
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(threads.network())
                 .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
@@ -87,10 +95,15 @@ public final class Ports implements AutoCloseable {
                         new AdaptiveRecvByteBufAllocator(SMALLEST_READ_BYTES, FIRST_READ_BYTES, LARGEST_READ_BYTES)
                                 .maxMessagesPerRead(1));
         Channel listener = bind(bootstrap, address, "listener.bind", client -> {
-            Objects.requireNonNull(loops.get(client.eventLoop())).accept(client, service);
+            Objects.requireNonNull(loops.get(client.eventLoop())).accept(client, service, offer.sole());
         });
         listeners.add(listener);
         return withRealPort(address, listener);
+    }
+
+    /** Logs those of these protocols that need a listener of their own, and have none among the open ones. */
+    public void warnOfThoseWithoutAListener(List<Protocol> protocols) {
+        Offer.warnOfThoseWithoutAListener(protocols, offers);
     }
 
     /** Opens the admin port, which stays open until its thread stops, and returns the address with its real port. */
@@ -130,6 +143,7 @@ public final class Ports implements AutoCloseable {
         }
         return () -> {
             offers.forEach(offer -> offer.choose(installed));
+            warnOfThoseWithoutAListener(change.added(Protocol.class));
             if (!causes.isEmpty()) {
                 endConnections(
                                 connection -> causes.containsKey(connection.protocol()),
@@ -158,6 +172,21 @@ public final class Ports implements AutoCloseable {
                 .completeOnTimeout(null, Farewell.GOODBYE.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         onEachLoop(NetworkLoop::closeSockets);
+        udpSockets.forEach(socket -> socket.close().awaitUninterruptibly()); // Their peers' last words needed them.
+    }
+
+    private Channel openUdp(InetSocketAddress address, DatagramSettings settings, Offer offer, Service service)
+            throws IOException {
+        EventLoop thread = threads.network().next();
+        NetworkLoop loop = Objects.requireNonNull(loops.get(thread));
+        DatagramPort port = new DatagramPort(
+                thread,
+                settings.verifiesAddresses(),
+                () -> (DatagramProtocol) offer.sole(),
+                (peer, protocol) -> loop.accept(peer, service, protocol));
+        Channel socket = awaitBound(port.bind(address), address, "listener.bind");
+        udpSockets.add(socket);
+        return socket;
     }
 
     private CompletableFuture<Void> endConnections(Predicate<ClientConnection> whom, Consumer<ClientConnection> end) {
@@ -188,9 +217,13 @@ public final class Ports implements AutoCloseable {
                         serve.accept(client);
                     }
                 })
-                .bind(address)
-                .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
+                .bind(address);
+        return awaitBound(bound, address, setting);
+    }
+
+    private static Channel awaitBound(ChannelFuture bound, InetSocketAddress address, String setting)
+            throws IOException {
+        if (!bound.awaitUninterruptibly().isSuccess()) {
             throw new IOException(
                     "cannot listen on " + Units.format(address) + ": " + AcceptFailures.reason(bound.cause())
                             + ". Free that address, or set another as " + setting + ".",

@@ -46,6 +46,16 @@ record Service(
                 .toList();
     }
 
+    /** The protocol that speaks first and whose name is the path of this WebSocket's URI, if there is one. */
+    @Nullable
+    Protocol greeterAt(String uri) {
+        String path = uri.replaceFirst("\\?.*", "");
+        return protocols().stream()
+                .filter(protocol -> protocol.speaksFirst() && path.equals("/" + protocol.name()))
+                .findFirst()
+                .orElse(null);
+    }
+
     /** The protocols that a WebSocket may carry, whenever its first bytes come. */
     Supplier<List<Protocol>> carriers(@Nullable String agreedSubprotocol) {
         return () -> overWebSocket(agreedSubprotocol == null ? List.of() : List.of(agreedSubprotocol));

@@ -2,6 +2,7 @@ package io.dragoman.server.network;
 
 import io.dragoman.api.protocol.Protocol;
 import io.netty.channel.Channel;
+import io.netty.channel.socket.DatagramChannel;
 import java.net.InetSocketAddress;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,9 @@ final class Transport {
         }
         channel.pipeline().addLast("gate", gate);
         this.output = new Output(channel.pipeline().context(gate), onOutputSettled);
-        this.framing = new Framing.Plain(output.pieces());
+        this.framing = channel.parent() instanceof DatagramChannel
+                ? new DatagramFraming(channel.alloc(), output.pieces())
+                : new Framing.Plain(output.pieces());
     }
 
     Output output() {
@@ -100,7 +103,7 @@ final class Transport {
     /** A WebSocket whose client offered no subprotocol is taken to carry this protocol's best. */
     void carry(Protocol protocol) {
         entry.speaks(protocol.name());
-        if (isWebSocket() && subprotocol == null) {
+        if (isWebSocket() && subprotocol == null && !protocol.subprotocols().isEmpty()) {
             subprotocol = protocol.subprotocols().get(0);
         }
     }

@@ -90,7 +90,7 @@ final class WebSocketHandshake extends SimpleChannelInboundHandler<HttpObject> {
         }
         // Only now has the decoder nothing more to pass on than the bytes that follow the request.
         if (part instanceof LastHttpContent && admitted != null) {
-            upgrade(context, admitted.headers());
+            upgrade(context, admitted);
         }
     }
 
@@ -128,7 +128,7 @@ final class WebSocketHandshake extends SimpleChannelInboundHandler<HttpObject> {
             }
         }
         List<String> offered = offeredSubprotocols(headers);
-        if (service.overWebSocket(offered).isEmpty()) {
+        if (service.overWebSocket(offered).isEmpty() && service.greeterAt(request.uri()) == null) {
             return new Rejection(
                     BAD_REQUEST, "it offered no WebSocket subprotocol that is served here", String.join(", ", offered));
         }
@@ -156,10 +156,12 @@ final class WebSocketHandshake extends SimpleChannelInboundHandler<HttpObject> {
         connection.abort(rejection.cause() + (rejection.found().isEmpty() ? "" : ": " + rejection.found()));
     }
 
-    private void upgrade(ChannelHandlerContext context, HttpHeaders headers) {
+    private void upgrade(ChannelHandlerContext context, HttpRequest request) {
+        HttpHeaders headers = request.headers();
         List<String> offered = offeredSubprotocols(headers);
-        List<Protocol> candidates = service.overWebSocket(offered);
-        String agreed = candidates.get(0).subprotocols().stream()
+        Protocol greeter = service.greeterAt(request.uri());
+        Protocol likeliest = greeter == null ? service.overWebSocket(offered).get(0) : greeter;
+        String agreed = likeliest.subprotocols().stream()
                 .filter(offered::contains)
                 .findFirst()
                 .orElse(null);
@@ -176,9 +178,12 @@ final class WebSocketHandshake extends SimpleChannelInboundHandler<HttpObject> {
 
         WebSocketWriter writer = connection.becomeWebSocket(agreed, headers.contains(ORIGIN));
         ChannelPipeline pipeline = context.pipeline();
-        pipeline.addLast(
-                new WebSocketReader(connection, writer),
-                ProtocolDetector.inWebSocket(connection, service.carriers(agreed)));
+        pipeline.addLast(new WebSocketReader(connection, writer));
+        if (greeter == null) {
+            pipeline.addLast(ProtocolDetector.inWebSocket(connection, service.carriers(agreed)));
+        } else {
+            connection.serveWith(greeter);
+        }
         FaultCatcher.keepLast(pipeline);
         pipeline.remove(this).remove(encoder).remove(decoder);
     }

@@ -10,7 +10,7 @@ public interface OutputFraming {
     String subprotocol();
 
     /**
-     * Over WebSocket, makes one message of what has been written since the last call; over a plain socket it does
+     * Over WebSocket or UDP, makes one message of what has been written since the last call; over a plain socket it does
      * nothing. What a plugin leaves unmarked is sent as binary messages, cut anywhere.
      *
      * @param text asks for a text message. What is not valid UTF-8 is sent as a binary one all the same
