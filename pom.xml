@@ -37,6 +37,8 @@
     <module>plugins</module>
     <module>bom</module>
     <module>distribution</module>
+    <module>testkit</module>
+    <module>conformance</module>
     <module>fuzz</module>
     <module>interop</module>
   </modules>

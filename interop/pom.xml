@@ -228,10 +228,23 @@
     <profile>
       <id>system</id>
       <dependencies>
-        <!-- Only to be built after it. -->
+        <!-- Only to be built after these. -->
         <dependency>
           <groupId>io.dragoman</groupId>
           <artifactId>distribution</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.dragoman</groupId>
+          <artifactId>testkit</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>
