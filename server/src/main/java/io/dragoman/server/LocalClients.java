@@ -20,6 +20,7 @@ final class LocalClients {
     private final SerialThread sessionThread;
     private final Shuttle shuttle;
     private final Limits limits;
+    private final CompletableFuture<Throwable> failure;
     private final Set<LocalClient> open = new LinkedHashSet<>();
     private @Nullable Refusal over;
 
@@ -28,6 +29,7 @@ final class LocalClients {
         this.sessionThread = sessionThread;
         this.shuttle = shuttle;
         this.limits = limits;
+        this.failure = failure;
         failure.thenAccept(this::fail);
     }
 
@@ -49,13 +51,19 @@ final class LocalClients {
     }
 
     void close() {
-        refuseMore(CLOSED).forEach(client -> client.close(CLOSED));
+        // The program may hear of a failure, and close the broker, before the clients have heard.
+        Refusal why = failure.isDone() ? failedBy(failure.join()) : CLOSED;
+        refuseMore(why).forEach(client -> client.close(why));
     }
 
     // A kernel that has failed answers nothing, so nobody may be left to wait for it.
     private void fail(Throwable cause) {
-        Refusal why = new Refusal(Refusal.Reason.SHUTTING_DOWN, "the broker has failed: " + cause.getMessage());
+        Refusal why = failedBy(cause);
         refuseMore(why).forEach(client -> client.abort(why));
+    }
+
+    private static Refusal failedBy(Throwable cause) {
+        return new Refusal(Refusal.Reason.SHUTTING_DOWN, "the broker has failed: " + cause.getMessage());
     }
 
     private synchronized List<LocalClient> refuseMore(Refusal why) {

@@ -3,6 +3,7 @@ package io.dragoman.server;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.core.AppenderBase;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -15,17 +16,12 @@ import org.slf4j.LoggerFactory;
 public final class CapturedLog extends AppenderBase<ILoggingEvent> implements BeforeEachCallback, AfterEachCallback {
     private static final Logger ROOT = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
 
-    private final List<ILoggingEvent> events = new CopyOnWriteArrayList<>();
+    // Not the events, whose arguments would keep a plugin that has gone.
+    private final List<String> lines = new CopyOnWriteArrayList<>();
 
     /** Each message, followed by the class of its stack trace if it has one. */
     public List<String> lines() {
-        return events.stream()
-                .filter(event -> !event.getLoggerName().startsWith("org.pf4j"))
-                .map(event -> event.getFormattedMessage()
-                        + (event.getThrowableProxy() == null
-                                ? ""
-                                : " [trace of " + event.getThrowableProxy().getClassName() + "]"))
-                .toList();
+        return List.copyOf(lines);
     }
 
     @Override
@@ -43,6 +39,9 @@ public final class CapturedLog extends AppenderBase<ILoggingEvent> implements Be
 
     @Override
     protected void append(ILoggingEvent event) {
-        events.add(event);
+        if (!event.getLoggerName().startsWith("org.pf4j")) {
+            IThrowableProxy trace = event.getThrowableProxy();
+            lines.add(event.getFormattedMessage() + (trace == null ? "" : " [trace of " + trace.getClassName() + "]"));
+        }
     }
 }

@@ -5,40 +5,45 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.ConsumerOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Short words for the tests of an embedded broker. */
-final class Embedded {
-    static final Duration PATIENCE = Duration.ofSeconds(30);
+public final class Embedded {
+    public static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private Embedded() {}
 
-    static Dragoman.Builder inMemory(String toml) {
+    public static Dragoman.Builder inMemory(String toml) {
         return Dragoman.builder().onFreePorts().configurationText(toml + "\n[store]\ntype = 'memory'");
     }
 
-    static Message text(String address, String text) {
+    public static Message text(String address, String text) {
         return Message.to(Address.parse(address)).body(Body.text(text)).build();
     }
 
-    static ConsumerOptions from(String pattern) {
+    public static ConsumerOptions from(String pattern) {
         return ConsumerOptions.of(AddressPattern.parse(pattern));
     }
 
-    static Received next(Inbox inbox) throws InterruptedException {
+    public static Received next(Inbox inbox) throws InterruptedException {
         return inbox.receive(PATIENCE).orElseThrow();
     }
 
-    static String textOf(Received received) {
+    public static String textOf(Received received) {
         return received.message().body().content().text();
     }
 
     /** Accepts so many messages, and returns their texts. */
-    static List<String> texts(Inbox inbox, int count) throws InterruptedException {
+    public static List<String> texts(Inbox inbox, int count) throws InterruptedException {
         List<String> texts = new ArrayList<>();
         while (texts.size() < count) {
             Received received = next(inbox);
@@ -48,7 +53,14 @@ final class Embedded {
         return texts;
     }
 
-    static <T> T result(CompletionStage<T> stage) throws Exception {
+    /** The first block of code in this language on a page of the manual. */
+    public static String documented(String page, String language) throws IOException {
+        Matcher block = Pattern.compile("(?s)```" + language + "\n(.*?)```")
+                .matcher(Files.readString(Path.of("../docs", page)));
+        return block.results().findFirst().orElseThrow().group(1);
+    }
+
+    public static <T> T result(CompletionStage<T> stage) throws Exception {
         return stage.toCompletableFuture().get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     }
 }

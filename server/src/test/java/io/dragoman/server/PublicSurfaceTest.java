@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
-import java.io.IOException;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -14,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -22,7 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What a program that embeds the broker sees, and needs. */
 class PublicSurfaceTest {
-    private static final Pattern OWN_TYPE = Pattern.compile("(?:io|org|ch|com|info)(?:\\.[a-z0-9]+)+(?=\\.[A-Z])");
+    private static final Pattern OWN_TYPE =
+            Pattern.compile("(?<![\\w.])(?:io|org|ch|com|info)(?:\\.[a-z0-9]+)+(?=\\.[A-Z])");
 
     @Test
     void noPublicSignatureShowsAnInternalType() throws Exception {
@@ -50,7 +49,7 @@ class PublicSurfaceTest {
         List<String> needed = all.stream()
                 .filter(entry -> !entry.matches(".*(logback-|picocli)[^/\\\\]*\\.jar"))
                 .toList();
-        Path source = Files.writeString(folder.resolve("Shop.java"), block("embedding.md", "java"));
+        Path source = Files.writeString(folder.resolve("Shop.java"), Embedded.documented("embedding.md", "java"));
         Path errors = folder.resolve("errors");
         Process example = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -65,19 +64,11 @@ class PublicSurfaceTest {
             assertThat(example.waitFor(2, TimeUnit.MINUTES)).isTrue();
             assertThat(example.exitValue()).as(Files.readString(errors)).isZero();
             assertThat(new String(example.getInputStream().readAllBytes(), UTF_8))
-                    .isEqualToNormalizingNewlines(block("embedding.md", "text"));
+                    .isEqualToNormalizingNewlines(Embedded.documented("embedding.md", "text"));
             assertThat(needed).hasSizeLessThan(all.size());
         } finally {
             example.destroyForcibly();
         }
-    }
-
-    /** The first block of code in this language on a page of the manual. */
-    static String block(String page, String language) throws IOException {
-        Matcher block = Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                .matcher(Files.readString(Path.of("../docs", page)));
-        assertThat(block.find()).isTrue();
-        return block.group(1);
     }
 
     private static void collect(Class<?> type, List<String> signatures) {

@@ -8,7 +8,6 @@ import java.util.List;
 /** What matches one address. {@link Junctions} keeps it up to date. */
 final class Junction {
     final Rules rules;
-    final List<Detour> forwards;
     final Station station;
 
     /** How many reloads came before it. */
@@ -22,6 +21,9 @@ final class Junction {
 
     /** Whether the rules change a message. */
     final boolean adjusts;
+
+    /** Emptied once it is out of date. */
+    List<Detour> forwards;
 
     List<Interest> audience = List.of();
 

@@ -97,6 +97,10 @@ public final class Junctions {
 
     /** The routes or the policies have changed. Each junction is made again when it is next used. */
     void reroute(RouteTable newRoutes) {
+        // An address that is not used again would keep its transformers, and with them a plugin that has gone.
+        if (routes.routes().stream().anyMatch(route -> !route.transforms().isEmpty())) {
+            oldestFirst.values().forEach(junction -> junction.forwards = List.of());
+        }
         routes = newRoutes;
         edition++;
         traffic.forgetRoutes();
