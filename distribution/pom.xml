@@ -37,7 +37,7 @@
         <executions>
           <execution>
             <id>delete-old-files</id>
-            <phase>initialize</phase>
+            <phase>prepare-package</phase>
             <goals>
               <goal>clean</goal>
             </goals>
@@ -90,7 +90,7 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeGroupIds>io.dragoman</excludeGroupIds>
-              <includes>**/*LICEN?E*,**/*NOTICE*,META-INF/licen?e*/**,about.html,notice.html</includes>
+              <includes>**/*LICEN?E*,**/*NOTICE*,META-INF/licen?e*/**,META-INF/legal/**</includes>
               <excludes>**/*.class</excludes>
               <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
               <stripType>true</stripType>

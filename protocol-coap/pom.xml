@@ -33,4 +33,23 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <filters>
+            <!-- Californium's core has the same texts. -->
+            <filter>
+              <artifact>org.eclipse.californium:element-connector</artifact>
+              <excludes>
+                <exclude>META-INF/legal/**</exclude>
+              </excludes>
+            </filter>
+          </filters>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -29,6 +29,8 @@ class MavenArtifactsTest {
                 .containsExactlyInAnyOrderElementsOf(Artifact.published().stream()
                         .filter(Artifact::isJar)
                         .map(Artifact::id)
+                        // It serves only this project's own tests.
+                        .filter(id -> !id.equals("testing"))
                         .toList());
     }
 
