@@ -111,7 +111,7 @@ final class FilterRequest {
         try {
             return TopicFilter.parse(text);
         } catch (IllegalArgumentException unusable) {
-            String reason = TopicName.quoted(text) + ": " + unusable.getMessage();
+            String reason = Violation.quoted(text) + ": " + unusable.getMessage();
             session.sync(ignored -> answered(index, ReasonCode.TOPIC_FILTER_INVALID, reason));
             return null;
         }

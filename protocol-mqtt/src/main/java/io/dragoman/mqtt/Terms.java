@@ -102,7 +102,7 @@ record Terms(SessionOptions session, int keepAliveSeconds, int topicAliases, Byt
         if (method != null) {
             throw new Violation(
                     ReasonCode.BAD_AUTHENTICATION_METHOD,
-                    "the authentication method " + TopicName.quoted(method) + " is not offered; use a password");
+                    "the authentication method " + Violation.quoted(method) + " is not offered; use a password");
         }
         if (asked.getProperty(AUTHENTICATION_DATA) != null) {
             throw Violation.protocolError("CONNECT has authentication data but no method");

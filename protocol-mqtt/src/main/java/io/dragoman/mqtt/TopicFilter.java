@@ -22,7 +22,7 @@ record TopicFilter(AddressPattern pattern, @Nullable String group) {
     static void checkSyntax(String filter) {
         String group = groupOf(filter);
         if (group != null && (group.isEmpty() || TopicName.hasWildcard(group))) {
-            throw Violation.protocolError(TopicName.quoted(filter) + " is not $share/GROUP/FILTER");
+            throw Violation.protocolError(Violation.quoted(filter) + " is not $share/GROUP/FILTER");
         }
         String levels = withoutGroup(filter, group);
         if (levels.isEmpty()) {
@@ -36,7 +36,7 @@ record TopicFilter(AddressPattern pattern, @Nullable String group) {
             if ((character == '+' && !(startsLevel && endsLevel))
                     || (character == '#' && !(startsLevel && i == last))) {
                 throw Violation.protocolError(
-                        "the " + character + " in the topic filter " + TopicName.quoted(filter) + " is misplaced");
+                        "the " + character + " in the topic filter " + Violation.quoted(filter) + " is misplaced");
             }
         }
     }

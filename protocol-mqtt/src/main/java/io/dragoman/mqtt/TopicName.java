@@ -19,7 +19,7 @@ final class TopicName {
             throw Violation.protocolError(field + " is empty");
         }
         if (hasWildcard(name)) {
-            throw Violation.protocolError(field + " " + quoted(name) + " holds a wildcard");
+            throw Violation.protocolError(field + " " + Violation.quoted(name) + " holds a wildcard");
         }
         SafeText.require(name, field, ReasonCode.TOPIC_NAME_INVALID);
         try {
@@ -28,7 +28,8 @@ final class TopicName {
                     : Address.topic(swapSeparators(name));
         } catch (IllegalArgumentException notAnAddress) {
             throw new Violation(
-                    ReasonCode.TOPIC_NAME_INVALID, field + " " + quoted(name) + ": " + notAnAddress.getMessage());
+                    ReasonCode.TOPIC_NAME_INVALID,
+                    field + " " + Violation.quoted(name) + ": " + notAnAddress.getMessage());
         }
     }
 
@@ -58,11 +59,5 @@ final class TopicName {
 
     static boolean hasWildcard(String name) {
         return name.indexOf('+') >= 0 || name.indexOf('#') >= 0;
-    }
-
-    /** A name or filter for an error message, cut to a length that a log can bear. */
-    static String quoted(String name) {
-        int shown = 100;
-        return "\"" + (name.length() > shown ? name.substring(0, shown) + "..." : name) + "\"";
     }
 }

@@ -43,12 +43,7 @@ public final class PluginJars {
         }
     }
 
-    /**
-     * The same, for a folder of classes that need not be on the class path.
-     *
-     * @throws IOException if the classes cannot be read, have no index, or the jar cannot be written
-     */
-    public static Path pack(String id, Path classes, Path folder) throws IOException {
+    private static Path pack(String id, Path classes, Path folder) throws IOException {
         if (!Files.isRegularFile(classes.resolve(INDEX))) {
             throw new IOException(classes + " is no folder with a " + INDEX + ", which lists a plugin's classes");
         }

@@ -24,11 +24,6 @@ public final class Prefetch {
         grant();
     }
 
-    /** The consumer whose credit this keeps. */
-    public Consumer consumer() {
-        return consumer;
-    }
-
     /** Settles one of the consumer's deliveries, and lets another take its place. Call it once for each. */
     public void settle(Delivery delivery, Settlement settlement) {
         delivery.settle(settlement);
