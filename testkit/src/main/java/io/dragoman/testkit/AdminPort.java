@@ -10,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
 import java.util.Base64;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -22,6 +23,7 @@ final class AdminPort {
         InetSocketAddress admin = rig.broker.dragoman().adminAddress();
         URI uri = URI.create("http://127.0.0.1:" + admin.getPort() + "/api/v1/queues/" + queue.name());
         HttpURLConnection request = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
+        request.setReadTimeout(Math.toIntExact(TimeUnit.MINUTES.toMillis(1)));
         byte[] login = (Rig.USER + ":" + rig.password).getBytes(UTF_8);
         request.setRequestProperty(
                 "Authorization", "Basic " + Base64.getEncoder().encodeToString(login));

@@ -100,9 +100,9 @@ final class Rig implements AutoCloseable, ExtensionContext.Store.CloseableResour
         return protocol instanceof DatagramProtocol;
     }
 
-    /** One that no other case has used. */
+    /** One that no other case has used, and that a few corrupted bytes cannot make of another. */
     Address newAddress(Address.Kind kind, String firstSegment) {
-        return new Address(kind, firstSegment + ".n" + ++addresses);
+        return new Address(kind, firstSegment + "." + ("n" + ++addresses).repeat(4));
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -39,12 +40,12 @@ public final class TestBroker implements BeforeAllCallback, BeforeEachCallback, 
     private final List<Path> jars = new ArrayList<>();
     private final Map<String, Long> faultsSeen = new HashMap<>();
     private final List<String> unreportedFaults = new ArrayList<>();
-    private final List<Client> clients = new ArrayList<>();
+    private final List<Client> clients = new CopyOnWriteArrayList<>();
     private String configuration = "";
     private boolean fromClassPath;
     private @Nullable ExtensionContext owner;
     private @Nullable Path folder;
-    private @Nullable Dragoman broker;
+    private volatile @Nullable Dragoman broker;
     private volatile @Nullable Throwable failure;
 
     /** One with the built-in settings and no plugins. */
@@ -69,11 +70,12 @@ public final class TestBroker implements BeforeAllCallback, BeforeEachCallback, 
     }
 
     /** The running broker. Throws {@link IllegalStateException} outside a test. */
-    public synchronized Dragoman dragoman() {
-        if (broker == null) {
+    public Dragoman dragoman() {
+        Dragoman running = broker;
+        if (running == null) {
             throw new IllegalStateException("the broker is not running: put it in a field with @RegisterExtension");
         }
-        return broker;
+        return running;
     }
 
     /** Where clients connect: its first listener. */
@@ -88,9 +90,7 @@ public final class TestBroker implements BeforeAllCallback, BeforeEachCallback, 
      */
     public Client connect() throws InterruptedException {
         Client client = dragoman().connect();
-        synchronized (this) {
-            clients.add(client);
-        }
+        clients.add(client);
         return client;
     }
 
