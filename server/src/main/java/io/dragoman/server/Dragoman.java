@@ -135,8 +135,8 @@ public final class Dragoman implements AutoCloseable {
     }
 
     /**
-     * Closes all clients, in this process and outside it, and returns when everything is on disk and the broker's threads
-     * have ended. A second call has no effect.
+     * Closes all clients, in this process and outside it, and returns when everything is on disk. The broker's threads
+     * end with it. A second call has no effect.
      */
     @Override
     public void close() {

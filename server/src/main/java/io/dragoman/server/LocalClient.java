@@ -138,7 +138,6 @@ final class LocalClient implements Client, LocalLink.Owner {
         if (messages < 1) {
             throw new IllegalArgumentException("an inbox's window is at least 1, not " + messages);
         }
-        inboxes.removeIf(LocalInbox::isOver);
         LocalInbox inbox = new LocalInbox(this, link, messages);
         inboxes.add(inbox);
         Awaited opened = new Awaited();
@@ -147,7 +146,7 @@ final class LocalClient implements Client, LocalLink.Owner {
             opened.await();
             return inbox;
         } catch (InterruptedException | RefusedException unopened) {
-            inboxes.remove(inbox);
+            forget(inbox);
             inbox.closeConsumer(Completion.IGNORED);
             throw unopened;
         }
@@ -202,6 +201,11 @@ final class LocalClient implements Client, LocalLink.Owner {
 
     void abort(Refusal why) {
         link.abort(why);
+    }
+
+    /** The inbox has ended, and no handler of its runs. */
+    void forget(LocalInbox inbox) {
+        inboxes.remove(inbox);
     }
 
     /** Runs what may run the program's code. Once the client has ended, so has the thread for that. */

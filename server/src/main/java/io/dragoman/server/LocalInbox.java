@@ -131,14 +131,12 @@ final class LocalInbox implements Inbox, Receiver {
             end = why;
             waiting.clear();
             notifyAll();
+            if (!listening) {
+                client.forget(this);
+            }
         }
         client.callBack(() -> ended.complete(why));
         handlerThread.stop();
-    }
-
-    /** Whether it has ended and no handler of its runs, so that its client need not remember it. */
-    synchronized boolean isOver() {
-        return end != null && !handlerThread.isAlive();
     }
 
     /** Says whether the handler has returned in time. */
@@ -223,6 +221,7 @@ final class LocalInbox implements Inbox, Receiver {
             } catch (InterruptedException leftByHandler) {
                 // Only the inbox's end stops its handler.
             } catch (RefusedException over) {
+                client.forget(this);
                 return;
             }
         }
@@ -236,5 +235,6 @@ final class LocalInbox implements Inbox, Receiver {
             LOG.warn("A handler failed on a message to {}", received.message().address(), fault);
             received.fail();
         }
+        Thread.interrupted(); // What one message leaves must not fail the next.
     }
 }

@@ -54,11 +54,6 @@ final class SerialThread implements Executor {
         return Thread.currentThread().equals(thread);
     }
 
-    boolean isAlive() {
-        Thread own = thread;
-        return own != null && own.isAlive();
-    }
-
     /** The thread ends after the tasks so far. */
     synchronized void stop() {
         finishing = true;
@@ -112,6 +107,7 @@ final class SerialThread implements Executor {
                 } catch (RuntimeException | Error fault) {
                     LOG.error("A callback on the thread {} failed", name, fault);
                 }
+                Thread.interrupted(); // What one task leaves must not hit the next.
             }
         }
     }

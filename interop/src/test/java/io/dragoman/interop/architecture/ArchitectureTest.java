@@ -163,8 +163,11 @@ class ArchitectureTest {
     @ParameterizedTest
     @MethodSource("plugins")
     void neitherTheServerNorAdminKnowsAPluginOrItsLibrary(Plugin plugin) {
-        holds(neverUses(plugin.inItsJar()), SERVER, plugin.classes());
-        holds(neverUses(plugin.inItsJar()), ADMIN, plugin.classes());
+        // The server has a copy of its own of the JSON parser that some plugins bundle.
+        DescribedPredicate<JavaClass> itsAlone =
+                plugin.inItsJar().and(DescribedPredicate.not(resideInAnyPackage("com.fasterxml.jackson.core..")));
+        holds(neverUses(itsAlone), SERVER, plugin.classes());
+        holds(neverUses(itsAlone), ADMIN, plugin.classes());
     }
 
     @Test

@@ -66,7 +66,7 @@ public final class Transformers {
         }
         try {
             return Transformed.of(message, result, limits);
-        } catch (Refused unfit) {
+        } catch (RuntimeException unfit) { // Besides a refusal, a map or list of the plugin's may throw.
             throw new Untransformed(message, forward, "once transformed, " + unfit.getMessage(), false);
         }
     }
