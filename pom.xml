@@ -21,6 +21,7 @@
   <modules>
     <module>plugin-api</module>
     <module>kernel</module>
+    <module>cluster</module>
     <module>admin</module>
     <module>server</module>
     <module>protocol-mqtt</module>
@@ -65,6 +66,11 @@
       <dependency>
         <groupId>io.dragoman</groupId>
         <artifactId>kernel</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dragoman</groupId>
+        <artifactId>cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -236,6 +242,11 @@
         <groupId>org.tomlj</groupId>
         <artifactId>tomlj</artifactId>
         <version>2.2.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.ratis</groupId>
+        <artifactId>ratis-server</artifactId>
+        <version>3.3.0</version>
       </dependency>
       <dependency>
         <groupId>at.yawk.lz4</groupId>

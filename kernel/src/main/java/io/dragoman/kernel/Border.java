@@ -37,8 +37,12 @@ public final class Border {
         });
     }
 
-    /** Commits or rolls back a branch, and says whether it was prepared here. */
+    /** Commits or rolls back a branch, and says whether it was prepared here. That answer too waits for a write. */
     public CompletableFuture<Boolean> resolve(Bytes branch, boolean commit) {
-        return errands.change(() -> sessions.resolve(branch, commit));
+        return errands.change(() -> {
+            boolean wasPrepared = sessions.resolve(branch, commit);
+            errands.facilities().journal().force();
+            return wasPrepared;
+        });
     }
 }

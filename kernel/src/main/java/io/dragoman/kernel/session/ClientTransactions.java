@@ -67,11 +67,15 @@ final class ClientTransactions {
         List.copyOf(joined).forEach(Branches.State::memberLost);
     }
 
-    // A coordinator forgets a branch that it is told has gone, so that must be on disk first.
+    // A coordinator forgets a branch that it is told has gone, so that must be on disk first. A partition must also
+    // prove by a write that it has not been replaced.
     private Due truthfully(Supplier<Due> ending) {
         try {
             return ending.get();
         } catch (Refused refused) {
+            if (!sessions.destinations().share().isWhole()) {
+                sessions.facilities().journal().force();
+            }
             client.outbox().awaitSync();
             throw refused;
         }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * deletes the file, or a file server gives up on this machine. So the holder writes a token into the file, and checks
  * file and token at every change.
  */
-final class FolderLock implements Closeable {
+public final class FolderLock implements Closeable {
     // Closing any descriptor of a file drops the whole process's lock on it, so a second one must never be opened.
     private static final Set<Path> HELD_BY_THIS_PROCESS = ConcurrentHashMap.newKeySet();
 
@@ -41,7 +41,7 @@ final class FolderLock implements Closeable {
     }
 
     /** Returns null while another holds it. The path has no links in it. */
-    static @Nullable FolderLock tryAcquire(Path file) throws IOException {
+    public static @Nullable FolderLock tryAcquire(Path file) throws IOException {
         if (!HELD_BY_THIS_PROCESS.add(file)) {
             return null;
         }

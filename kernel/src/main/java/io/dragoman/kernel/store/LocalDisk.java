@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code journal} folder inside a data folder. It changes nothing unless it holds the {@code lock} beside that. */
 final class LocalDisk implements Disk {
-    private static final boolean FOLDERS_SYNC =
-            !System.getProperty("os.name", "").startsWith("Windows");
     // The JDK keeps a native buffer for each thread as large as the largest heap buffer that it ever read or wrote.
     private static final int MAX_CALL_BYTES = 1 << 20;
     private static final int NEARLY_NOTHING_BYTES = 2 << 20;
@@ -34,7 +32,7 @@ final class LocalDisk implements Disk {
 
     /** Creates the folders that are missing and takes the lock, or returns null while another broker has that. */
     static @Nullable LocalDisk tryLock(Path dataFolder) throws IOException {
-        Path folder = createDurably(journalIn(dataFolder)).toRealPath();
+        Path folder = Folders.createDurably(journalIn(dataFolder)).toRealPath();
         FolderLock lock = FolderLock.tryAcquire(folder.resolveSibling("lock"));
         return lock == null ? null : new LocalDisk(folder, lock);
     }
@@ -73,7 +71,7 @@ final class LocalDisk implements Disk {
 
     @Override
     public void syncNames() throws IOException {
-        sync(folder);
+        Folders.sync(folder);
         requireLock();
     }
 
@@ -98,24 +96,6 @@ final class LocalDisk implements Disk {
 
     private static Path journalIn(Path dataFolder) {
         return dataFolder.toAbsolutePath().resolve("journal");
-    }
-
-    private static Path createDurably(Path folder) throws IOException {
-        Path parent = folder.getParent();
-        if (parent != null && !Files.isDirectory(folder)) {
-            createDurably(parent);
-            Files.createDirectories(folder);
-            sync(parent);
-        }
-        return folder;
-    }
-
-    private static void sync(Path folder) throws IOException {
-        if (FOLDERS_SYNC) {
-            try (FileChannel channel = FileChannel.open(folder, READ)) {
-                channel.force(true);
-            }
-        }
     }
 
     @Override
