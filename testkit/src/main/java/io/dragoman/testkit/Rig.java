@@ -25,36 +25,6 @@ final class Rig implements AutoCloseable, ExtensionContext.Store.CloseableResour
     static final String PRIVATE = "private";
     static final String FORBIDDEN = "forbidden";
 
-    private static final String CONFIGURATION = """
-            [store]
-            type = "memory"
-            [limits]
-            max_message_size = "%dKB"
-            [[policy]]
-            match = "queue://small.>"
-            max_messages = %d
-            when_full = "block"
-            [auth]
-            allow_anonymous = true
-            [[auth.user]]
-            name = "%s"
-            password_hash = '%s'
-            roles = ["admin"]
-            [[auth.rule]]
-            role = "anonymous"
-            allow = ["send", "receive"]
-            match = ["queue://open.>", "topic://open.>", "queue://small.>"]
-            [[auth.rule]]
-            role = "admin"
-            allow = ["send", "receive", "manage"]
-            match = ["queue://>", "topic://>"]
-            [[listener]]
-            bind = "127.0.0.1:0"
-            protocols = ["%s"]
-            %s
-            %s
-            """;
-
     final ProtocolConformance suite;
     final String password = UUID.randomUUID().toString();
     final TestBroker broker = new TestBroker();
@@ -115,7 +85,35 @@ final class Rig implements AutoCloseable, ExtensionContext.Store.CloseableResour
     private String configuration() {
         return String.format(
                 Locale.ROOT,
-                CONFIGURATION,
+                """
+                [store]
+                type = "memory"
+                [limits]
+                max_message_size = "%dKB"
+                [[policy]]
+                match = "queue://small.>"
+                max_messages = %d
+                when_full = "block"
+                [auth]
+                allow_anonymous = true
+                [[auth.user]]
+                name = "%s"
+                password_hash = '%s'
+                roles = ["admin"]
+                [[auth.rule]]
+                role = "anonymous"
+                allow = ["send", "receive"]
+                match = ["queue://open.>", "topic://open.>", "queue://small.>"]
+                [[auth.rule]]
+                role = "admin"
+                allow = ["send", "receive", "manage"]
+                match = ["queue://>", "topic://>"]
+                [[listener]]
+                bind = "127.0.0.1:0"
+                protocols = ["%s"]
+                %s
+                %s
+                """,
                 MAX_MESSAGE_BYTES >> 10,
                 FULL_QUEUE_MESSAGES,
                 USER,
