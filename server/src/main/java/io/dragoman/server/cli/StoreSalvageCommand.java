@@ -57,8 +57,8 @@ final class StoreSalvageCommand extends StoreTool {
 
     private Salvage.Outcome salvage(Volumes damaged, Volumes fresh, KernelSettings settings) throws IOException {
         try (Restore restore = Restore.into(fresh, settings.journal(), settings.policies())) {
-            Salvage.Outcome outcome = Salvage.read(
-                    damaged, settings.journal(), restore, this::note, Printer.progress("Salvaging"));
+            Salvage.Outcome outcome =
+                    Salvage.read(damaged, settings.journal(), restore, this::note, Printer.progress("Salvaging"));
             restore.finish();
             return outcome;
         }
