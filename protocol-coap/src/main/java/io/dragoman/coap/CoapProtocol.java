@@ -9,8 +9,8 @@ import io.dragoman.api.protocol.Settings;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import java.util.List;
+import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
-import org.eclipse.californium.core.coap.CoAP.Type;
 import org.eclipse.californium.core.coap.Option;
 import org.eclipse.californium.core.coap.Request;
 import org.eclipse.californium.core.coap.Response;
@@ -63,6 +63,6 @@ public final class CoapProtocol implements DatagramProtocol {
         Response response = new Response(ResponseCode.UNAUTHORIZED);
         response.setToken(request.getToken());
         response.getOptions().addOption(StandardOptionRegistry.ECHO.create(challenge.toArray()));
-        return Wire.write(response, request.isConfirmable() ? Type.ACK : Type.NON, request.getMID());
+        return Wire.write(response, request.isConfirmable() ? CoAP.Type.ACK : CoAP.Type.NON, request.getMID());
     }
 }

@@ -6,9 +6,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
-import org.eclipse.californium.core.coap.CoAP.Type;
 import org.eclipse.californium.core.coap.NoResponseOption;
 import org.eclipse.californium.core.coap.Request;
 import org.eclipse.californium.core.coap.Response;
@@ -113,7 +113,7 @@ final class Exchanges {
             } else if (acknowledgement != null) {
                 transmitter.sendConfirmably(response, Transmitter.Outcome.IGNORED);
             } else {
-                acknowledgement = Wire.write(response, Type.ACK, messageId);
+                acknowledgement = Wire.write(response, CoAP.Type.ACK, messageId);
                 Wire.send(connection, acknowledgement);
             }
             // Content is large, and harmless to read again.
@@ -155,7 +155,7 @@ final class Exchanges {
 
         private void acknowledgeEmptily() {
             if (confirmable && acknowledgement == null) {
-                acknowledgement = Wire.write(Wire.empty(), Type.ACK, messageId);
+                acknowledgement = Wire.write(Wire.empty(), CoAP.Type.ACK, messageId);
                 Wire.send(connection, acknowledgement);
             }
         }

@@ -20,6 +20,7 @@ import org.eclipse.californium.core.coap.Response;
 /** Carries out the requests of a peer that has logged in. Confined to the connection's thread. */
 final class Resources {
     private final Session session;
+    private final int maxMessageBytes;
     private final Uploads uploads;
     private final Notifications notifications;
     private final Observations observations;
@@ -27,6 +28,7 @@ final class Resources {
 
     Resources(Connection connection, Session session, Transmitter transmitter, Timing timing, Runnable onHeldChanged) {
         this.session = session;
+        maxMessageBytes = connection.maxMessageSize();
         uploads = new Uploads(connection);
         notifications = new Notifications(connection, transmitter, timing, onHeldChanged);
         observations = new Observations(connection, session, transmitter, notifications);
@@ -48,7 +50,11 @@ final class Resources {
                 default -> throw new Rejection(ResponseCode.METHOD_NOT_ALLOWED, "use GET, POST, PUT or DELETE");
             }
         } catch (Rejection rejection) {
-            exchange.respond(rejection.response());
+            Response response = rejection.response();
+            if (response.getCode() == ResponseCode.REQUEST_ENTITY_TOO_LARGE) {
+                response.getOptions().setSize1(maxMessageBytes);
+            }
+            exchange.respond(response);
         }
     }
 

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ThreadLocalRandom;
-import org.eclipse.californium.core.coap.CoAP.Type;
+import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +41,7 @@ final class Transmitter {
     /** It may be lost on the way, and so is simply dropped while there is no id for it. */
     void sendOnce(Message message) {
         if (ids.waitMillis(connection.now()) == 0) {
-            Wire.send(connection, Wire.write(message, Type.NON, ids.take(connection.now())));
+            Wire.send(connection, Wire.write(message, CoAP.Type.NON, ids.take(connection.now())));
         }
     }
 
@@ -57,7 +57,7 @@ final class Transmitter {
         Confirmable first = line.peekFirst();
         if (first != null && first.message.getMID() == answer.getMID()) {
             first.withdraw();
-            first.outcome.answered(answer.getType() == Type.ACK);
+            first.outcome.answered(answer.getType() == CoAP.Type.ACK);
         }
     }
 
@@ -80,7 +80,7 @@ final class Transmitter {
             long leastNanos = timing.ackTimeout().toNanos();
             Duration patience =
                     Duration.ofNanos(leastNanos + ThreadLocalRandom.current().nextLong(leastNanos / 2));
-            transmit(Wire.write(first.message, Type.CON, ids.take(connection.now())), patience, 0);
+            transmit(Wire.write(first.message, CoAP.Type.CON, ids.take(connection.now())), patience, 0);
         }
     }
 

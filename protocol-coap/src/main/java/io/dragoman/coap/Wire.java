@@ -6,7 +6,6 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
-import org.eclipse.californium.core.coap.CoAP.Type;
 import org.eclipse.californium.core.coap.CoAPMessageFormatException;
 import org.eclipse.californium.core.coap.EmptyMessage;
 import org.eclipse.californium.core.coap.Message;
@@ -42,7 +41,7 @@ final class Wire {
         RuntimeException fault = null;
         try {
             Message message = PARSER.parseMessage(datagram);
-            boolean answers = message.getType() == Type.ACK || message.getType() == Type.RST;
+            boolean answers = message.getType() == CoAP.Type.ACK || message.getType() == CoAP.Type.RST;
             if (answers ? message instanceof EmptyMessage : message instanceof Request) {
                 return message;
             }
@@ -55,7 +54,7 @@ final class Wire {
         return null;
     }
 
-    static byte[] write(Message message, Type type, int messageId) {
+    static byte[] write(Message message, CoAP.Type type, int messageId) {
         message.setType(type);
         message.setMID(messageId);
         return SERIALIZER.getByteArray(message);
@@ -63,7 +62,7 @@ final class Wire {
 
     /** An ACK, a reset, or as a confirmable message a ping. */
     static Message empty() {
-        return new EmptyMessage(Type.CON).setToken(Token.EMPTY);
+        return new EmptyMessage(CoAP.Type.CON).setToken(Token.EMPTY);
     }
 
     /** A response whose payload says what is wrong. */
@@ -88,9 +87,9 @@ final class Wire {
                     Objects.requireNonNullElse(bad.getErrorCode(), ResponseCode.BAD_REQUEST),
                     start(String.valueOf(bad.getMessage()), room));
             response.setToken(bad.getToken());
-            return write(response, Type.ACK, messageId);
+            return write(response, CoAP.Type.ACK, messageId);
         }
-        return write(empty(), Type.RST, messageId);
+        return write(empty(), CoAP.Type.RST, messageId);
     }
 
     private static String start(String text, int length) {

@@ -38,11 +38,12 @@ final class DatagramRelay extends Relay {
         }
     }
 
-    private void toClient() throws IOException {
+    private void toClient() throws IOException, InterruptedException {
         byte[] buffer = new byte[MAX_DATAGRAM_BYTES];
         while (!isClosed()) {
             DatagramPacket packet = new DatagramPacket(buffer, buffer.length);
             nearBroker.receive(packet);
+            awaitResumption();
             nearClient.send(new DatagramPacket(buffer, packet.getLength(), client));
         }
     }

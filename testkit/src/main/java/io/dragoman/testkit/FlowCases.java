@@ -20,7 +20,7 @@ interface FlowCases {
         trial.needs(Feature.ACKNOWLEDGEMENT);
         Address queue = trial.queue();
         int window = trial.rig.suite.window();
-        StreamRelay relay = trial.readySubscriber(queue).stream();
+        Relay relay = trial.readySubscriber(queue).relay();
         relay.stall();
 
         trial.send(queue, numbers(window + 20));
@@ -42,13 +42,13 @@ interface FlowCases {
         String padding = "x".repeat(Math.min(trial.rig.suite.maxBodyBytes(), 32 << 10) - 8);
         List<String> texts =
                 numbers(24).stream().map(number -> number + padding).toList();
-        peer.stream().stall();
+        peer.relay().stall();
 
         for (String text : texts) {
             trial.send(topic, List.of(text));
         }
         assertTrue(texts.equals(trial.takeTexts(inbox, texts.size())), "another subscriber got them in order");
-        peer.stream().resume();
+        peer.relay().resume();
 
         assertTrue(texts.equals(peer.takeTexts(texts.size())), "the stalled subscriber got them in order");
     }

@@ -34,6 +34,10 @@ final class Peer {
         return relay.recording();
     }
 
+    Relay relay() {
+        return relay;
+    }
+
     StreamRelay stream() {
         trial.needsStream();
         return (StreamRelay) relay;
@@ -94,9 +98,7 @@ final class Peer {
     }
 
     void close() {
-        if (relay instanceof StreamRelay stream) {
-            stream.resume();
-        }
+        relay.resume();
         leave();
         relay.close();
     }

@@ -19,6 +19,8 @@ abstract class Relay {
     private final List<byte[]> recording = new ArrayList<>();
     private final List<Closeable> sockets = new ArrayList<>();
     private int recordedBytes;
+    private boolean stalled;
+    private boolean holding;
     private boolean closed;
 
     /** A thread's job, which ends with an exception when its socket does. */
@@ -31,6 +33,22 @@ abstract class Relay {
 
     synchronized List<byte[]> recording() {
         return List.copyOf(recording);
+    }
+
+    /** From now on the client gets nothing, as if its network had stopped. */
+    synchronized void stall() {
+        stalled = true;
+    }
+
+    synchronized void resume() {
+        stalled = false;
+        holding = false;
+        notifyAll();
+    }
+
+    /** Whether the broker has written something since the stall began. */
+    synchronized boolean isHolding() {
+        return holding;
     }
 
     /** Drops the connection, with no word to either end. */
@@ -64,6 +82,13 @@ abstract class Relay {
         if (recordedBytes < MAX_RECORDED_BYTES) {
             recordedBytes += length;
             recording.add(Arrays.copyOf(buffer, length));
+        }
+    }
+
+    final synchronized void awaitResumption() throws InterruptedException {
+        while (stalled && !isClosed()) {
+            holding = true;
+            wait();
         }
     }
 

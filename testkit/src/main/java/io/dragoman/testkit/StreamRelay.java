@@ -8,15 +8,13 @@ import java.net.Socket;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** Relays TCP connections. It can split what the client sends, and hold back what the broker does. */
+/** Relays TCP connections. It can split what the client sends. */
 final class StreamRelay extends Relay {
     private static final int BUFFER_BYTES = 16 << 10;
 
     private final InetSocketAddress broker;
     private final ServerSocket listener;
     private final boolean byteByByte;
-    private boolean stalled;
-    private boolean holding;
     private boolean brokerHungUp;
 
     StreamRelay(InetSocketAddress broker, boolean byteByByte) throws IOException {
@@ -29,22 +27,6 @@ final class StreamRelay extends Relay {
     @Override
     InetSocketAddress address() {
         return new InetSocketAddress(broker.getAddress(), listener.getLocalPort());
-    }
-
-    /** From now on the client gets nothing, as if its network had stopped. */
-    synchronized void stall() {
-        stalled = true;
-    }
-
-    synchronized void resume() {
-        stalled = false;
-        holding = false;
-        notifyAll();
-    }
-
-    /** Whether the broker has written something since the stall began. */
-    synchronized boolean isHolding() {
-        return holding;
     }
 
     synchronized boolean hasBrokerHungUp() {
@@ -91,13 +73,6 @@ final class StreamRelay extends Relay {
             synchronized (this) {
                 brokerHungUp = true;
             }
-        }
-    }
-
-    private synchronized void awaitResumption() throws InterruptedException {
-        while (stalled && !isClosed()) {
-            holding = true;
-            wait();
         }
     }
 }

@@ -54,7 +54,7 @@ class ArchitectureTest {
     private static final DescribedPredicate<JavaClass> HOSTS_NETTY =
             resideInAnyPackage("io.netty.buffer..", "io.netty.channel..", "io.netty.util..", "io.netty.handler.codec");
     private static final DescribedPredicate<JavaClass> PF4J = resideInAnyPackage("org.pf4j");
-    private static final Pattern PROTOCOL_NAME = Pattern.compile("(?i)mqtt|amqp|stomp|openwire|xmpp");
+    private static final Pattern PROTOCOL_NAME = Pattern.compile("(?i)mqtt|amqp|stomp|openwire|xmpp|nats|coap");
 
     /**
      * A module that is built as a plugin.

@@ -73,16 +73,18 @@ class LibcoapTest {
     }
 
     @Test
-    void aQueuesMessageStaysUntilItsNotificationIsAcknowledged() {
+    void aQueuesMessageStaysUntilItsNotificationIsAcknowledged() throws IOException {
         coap("-m", "post", "-e", "job", url("$queue/open/jobs"));
-        // It loses its second datagram, which is its first acknowledgement.
-        try (Program observer = start("-s", "60", "-l", "2", "-v", "7", url("$queue/open/jobs"))) {
-            awaitQueue("open.jobs", queue -> queue.get("depth").asInt() == 0);
+        // This one loses its second datagram, which is the acknowledgement, and leaves when it is terminated.
+        try (Program unlucky = start("-s", "60", "-l", "2", url("$queue/open/jobs"))) {
+            unlucky.awaitOutput("job").terminate();
+        }
+        awaitQueue("open.jobs", queue -> queue.get("consumers").asInt() == 0);
+        assertThat(queue("open.jobs").get("depth").asInt()).isEqualTo(1);
 
-            Program.Result result = observer.terminate();
-            assertThat((result.stdout() + result.stderr()).lines())
-                    .filteredOn(line -> line.matches(".*t:CON c:2.05.*'job'"))
-                    .hasSizeGreaterThan(1);
+        try (Program observer = start("-s", "60", url("$queue/open/jobs"))) {
+            observer.awaitOutput("job");
+            awaitQueue("open.jobs", queue -> queue.get("depth").asInt() == 0);
         }
     }
 

@@ -4,20 +4,20 @@ import static io.dragoman.interop.nats.Clients.publish;
 import static io.dragoman.interop.nats.Clients.subscribe;
 import static io.dragoman.interop.nats.Clients.texts;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dragoman.interop.access.Users;
 import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.OptionalPlugins;
 import io.dragoman.interop.support.Program;
 import io.dragoman.interop.support.RawSocket;
-import io.nats.client.AuthenticationException;
 import io.nats.client.Connection;
 import io.nats.client.Options;
 import io.nats.client.Subscription;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -73,13 +73,20 @@ class SecurityTest {
         broker.close();
     }
 
-    @Test
-    void aWrongLoginOrNoneIsRefused() {
-        String url = url("nats", OptionalPlugins.NATS);
+    // After a refusal, jnats waits out its whole timeout for connecting.
+    @ParameterizedTest
+    @CsvSource({"ada, wrong", ","})
+    void aWrongLoginOrNoneIsRefused(String user, String password) throws InterruptedException {
+        ExecutorService thread = Executors.newSingleThreadExecutor();
+        try {
+            thread.submit(() -> clients.connect(
+                    url("nats", OptionalPlugins.NATS),
+                    options -> user == null ? options : options.userInfo(user, password)));
 
-        assertThatThrownBy(() -> clients.connect(url, options -> options.userInfo("ada", "wrong")))
-                .isInstanceOf(AuthenticationException.class);
-        assertThatThrownBy(() -> clients.connect(url, options -> options)).isInstanceOf(AuthenticationException.class);
+            assertThat(clients.nextError()).isEqualTo("Authorization Violation");
+        } finally {
+            thread.shutdownNow();
+        }
     }
 
     @Test

@@ -111,7 +111,7 @@ final class TlsLayer extends ChannelDuplexHandler {
             ReferenceCountUtil.release(message);
             return;
         }
-        if (!sawFirstByte && message instanceof ByteBuf bytes && bytes.isReadable()) {
+        if (!sawFirstByte && !started() && message instanceof ByteBuf bytes && bytes.isReadable()) {
             sawFirstByte = true;
             if (bytes.getByte(bytes.readerIndex()) == HANDSHAKE_RECORD) {
                 start();

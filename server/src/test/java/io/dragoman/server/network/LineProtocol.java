@@ -26,6 +26,7 @@ final class LineProtocol implements Protocol {
 
     volatile Connection latest;
     volatile boolean startsTls;
+    volatile boolean speaksFirst;
 
     @Override
     public String name() {
@@ -55,6 +56,14 @@ final class LineProtocol implements Protocol {
     public void serve(Connection connection) {
         latest = connection;
         connection.pipeline().addLast(new Conversation(connection));
+        if (speaksFirst) {
+            connection.output(0).writeCharSequence("hello\n", US_ASCII);
+        }
+    }
+
+    @Override
+    public boolean speaksFirst() {
+        return speaksFirst;
     }
 
     private final class Conversation extends ByteToMessageDecoder implements SessionListener {

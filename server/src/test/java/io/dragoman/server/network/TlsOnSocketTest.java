@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSocket;
@@ -65,6 +66,18 @@ class TlsOnSocketTest extends SocketContract {
             ((SSLSocket) renewed.clients().createSocket(after, "localhost", 0, true)).startHandshake();
             old.send("line\necho still here\n");
             assertThat(old.read(11)).isEqualTo("still here\n");
+        }
+    }
+
+    @Test
+    void aProtocolThatSpeaksFirstAndCannotStartTlsGreetsOnlyInsideIt() throws Exception {
+        LineProtocol greeter = new LineProtocol();
+        greeter.speaksFirst = true;
+        Listener shared = listener();
+        Listener alone = new Listener(shared.address(), List.of("line"), shared.origins(), shared.tls(), false, null);
+        address = ports.openListener(alone, List.of(greeter));
+        try (Socket socket = newSocket()) {
+            assertThat(open(socket).read(6)).isEqualTo("hello\n");
         }
     }
 
