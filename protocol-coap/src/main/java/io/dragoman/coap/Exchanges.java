@@ -44,6 +44,7 @@ final class Exchanges {
     /** Null if the request needs nothing more, for it is a repeat or one too many. */
     @Nullable
     Exchange begin(Request request) {
+        forgetTheOldest();
         Exchange earlier = open.getOrDefault(request.getMID(), remembered.get(request.getMID()));
         if (earlier != null && (earlier.isOpen() || earlier.isRepeatedBy(request))) {
             earlier.acknowledgeAgain();
@@ -74,6 +75,16 @@ final class Exchanges {
         }
     }
 
+    private void forgetTheOldest() {
+        while (!remembered.isEmpty()) {
+            Exchange oldest = remembered.values().iterator().next();
+            if (remembered.size() <= MAX_REMEMBERED && oldest.isRecent()) {
+                return;
+            }
+            forget(oldest.messageId);
+        }
+    }
+
     private void forget(int messageId) {
         Exchange forgotten = remembered.remove(messageId);
         rememberedBytes -= forgotten == null ? 0 : forgotten.footprint();
@@ -86,7 +97,7 @@ final class Exchanges {
         private final boolean confirmable;
         private final boolean reads;
         private final @Nullable NoResponseOption unwanted;
-        private final long arrivedAtMillis = connection.now();
+        private long answeredAtMillis;
         private byte @Nullable [] acknowledgement;
 
         private Exchange(Request request) {
@@ -141,8 +152,11 @@ final class Exchanges {
 
         // A client that has restarted may well use an id again, but hardly with the same token.
         private boolean isRepeatedBy(Request request) {
-            return token.equals(request.getToken())
-                    && connection.now() - arrivedAtMillis < Timing.EXCHANGE_LIFETIME_MILLIS;
+            return token.equals(request.getToken());
+        }
+
+        private boolean isRecent() {
+            return connection.now() - answeredAtMillis < Timing.EXCHANGE_LIFETIME_MILLIS;
         }
 
         private void acknowledgeAgain() {
@@ -162,13 +176,12 @@ final class Exchanges {
 
         private void close(boolean remember) {
             open.remove(messageId);
+            answeredAtMillis = connection.now();
             if (remember) {
                 remembered.put(messageId, this);
                 rememberedBytes += footprint();
             }
-            if (remembered.size() > MAX_REMEMBERED) {
-                forget(remembered.keySet().iterator().next());
-            }
+            forgetTheOldest();
         }
 
         private int footprint() {

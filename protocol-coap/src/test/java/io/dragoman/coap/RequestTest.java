@@ -64,6 +64,21 @@ class RequestTest {
     }
 
     @Test
+    void onlyTheLatestRequestsAreRemembered() {
+        Request oldest = device.request(POST, "a");
+        device.ask(oldest);
+        for (int i = 1; i < Exchanges.MAX_REMEMBERED; i++) {
+            device.ask(device.request(POST, "a"));
+        }
+        device.ask(oldest);
+        assertThat(device.sent).hasSize(Exchanges.MAX_REMEMBERED);
+
+        device.ask(device.request(POST, "a"));
+        device.ask(oldest);
+        assertThat(device.sent).hasSize(Exchanges.MAX_REMEMBERED + 2);
+    }
+
+    @Test
     void aPublishThatIsHeldBackGetsItsResponseSeparately() {
         device.ask(device.request(POST, "a"));
         Request post = device.request(POST, "full");

@@ -1,5 +1,7 @@
 package io.dragoman.nats;
 
+import static io.netty.buffer.ByteBufUtil.utf8Bytes;
+
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Bytes;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Subscribers {
     static final int MAX_ID_LENGTH = 64;
+
+    /** For a message's subject and reply subject together. A client may hang up over a line of more than 4 KB. */
+    static final int MAX_SUBJECT_BYTES = 3800;
 
     private static final int PREFETCH = 1024;
 
@@ -146,6 +151,10 @@ final class Subscribers {
             if (target == null || (replyAddress != null && replyTo == null)) {
                 Address unspelled = target == null ? message.address() : replyAddress;
                 settle(delivery, Settlement.undeliverable("NATS has no subject for " + unspelled));
+                return;
+            }
+            if (utf8Bytes(target) + (replyTo == null ? 0 : utf8Bytes(replyTo)) > MAX_SUBJECT_BYTES) {
+                settle(delivery, Settlement.undeliverable("its subjects are too long for a NATS client"));
                 return;
             }
             Bytes headers = options.headers() ? HeaderWriter.blockFor(message) : Bytes.EMPTY;

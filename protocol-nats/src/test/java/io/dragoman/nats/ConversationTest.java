@@ -140,6 +140,17 @@ class ConversationTest {
     }
 
     @Test
+    void aSubjectThatWouldBreakAClientIsNotWritten() {
+        say(QUIET + "SUB > 1|").answerAll();
+        String longest = "ü".repeat(Subscribers.MAX_SUBJECT_BYTES / 2);
+        host.deliverToConsumer(Message.to(Address.topic(longest + "x")).build());
+        host.deliverToConsumer(Message.to(Address.topic(longest)).build());
+
+        assertThat(host.requests).containsSubsequence("UNDELIVERABLE 1", "ACCEPT 2");
+        assertThat(heard()).isEqualTo("MSG " + longest + " 1 0||");
+    }
+
+    @Test
     void aReplyAddressWithoutASubjectIsNotDroppedInSilence() {
         say(QUIET + "SUB a 1|").answerAll();
         Message request = Message.to(Address.topic("a"))
