@@ -35,8 +35,8 @@ final class Awaited implements Completion {
         return inTime;
     }
 
-    /** For a close, which goes on whatever the answer, and which an interrupt does not cut short. */
-    void awaitWhileClosing() {
+    /** For a close, which goes on whatever the answer, and which an interrupt does not cut short. Says whether one came. */
+    boolean awaitWhileClosing() {
         long deadlineNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(CLOSING_SECONDS);
         boolean interrupted = false;
         while (answered.getCount() > 0 && deadlineNanos - System.nanoTime() > 0) {
@@ -49,5 +49,6 @@ final class Awaited implements Completion {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+        return answered.getCount() == 0;
     }
 }

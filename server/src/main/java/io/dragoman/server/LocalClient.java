@@ -186,14 +186,7 @@ final class LocalClient implements Client, LocalLink.Owner {
         List<LocalInbox> heldUp =
                 open.stream().filter(inbox -> !inbox.awaitHandler()).toList();
         open.forEach(inbox -> inbox.closeConsumer(Completion.IGNORED));
-        Awaited synced = new Awaited();
-        link.ask(Session::sync, synced);
-        synced.awaitWhileClosing();
-        link.abort(why);
-        // A request that is made after the end is answered after it.
-        Awaited over = new Awaited();
-        link.ask(Session::sync, over);
-        over.awaitWhileClosing();
+        link.close(why);
         heldUp.forEach(LocalInbox::interruptHandler);
         callbacks.finish();
         onClosed.accept(this);

@@ -45,9 +45,11 @@ final class LocalLink implements Wire, SessionListener {
     private final SendWindow window;
     private final Owner owner;
     private final Set<Unanswered> unanswered = new LinkedHashSet<>();
+    private final Awaited over = new Awaited();
     private Completion opening = Completion.IGNORED;
     private @Nullable SessionHandle handle;
     private @Nullable Session session;
+    private @Nullable Refusal closing;
     private volatile @Nullable Refusal end;
 
     LocalLink(SerialThread thread, Identity identity, SendWindow window, Owner owner) {
@@ -68,13 +70,7 @@ final class LocalLink implements Wire, SessionListener {
 
     /** Makes a request, from any thread. The completion hears once: on the session's thread, while there is one. */
     void ask(BiConsumer<Session, Completion> request, Completion completion) {
-        submit(completion, answer -> {
-            if (session == null) { // Closed while it opened, so there is nothing to wait for.
-                answer.done(null);
-            } else {
-                request.accept(session, answer);
-            }
-        });
+        submit(completion, answer -> request.accept(requireNonNull(session), answer));
     }
 
     /** Runs a step on the session's thread, unless the session has ended by then. Any thread may call it. */
@@ -84,6 +80,25 @@ final class LocalLink implements Wire, SessionListener {
                 guarded(step);
             }
         });
+    }
+
+    /**
+     * Refuses later requests, and returns when the earlier ones have been answered and the session has ended. So a send
+     * that fails for the close has reached nobody, unless it was held back. Call it on another thread.
+     */
+    void close(Refusal why) {
+        tell(() -> {
+            if (session == null) {
+                ended(why);
+            } else if (closing == null) {
+                closing = why;
+                session.sync(synced -> ended(why));
+            }
+        });
+        if (!over.awaitWhileClosing()) {
+            abort(why);
+            over.awaitWhileClosing();
+        }
     }
 
     /** Ends the session, after the requests so far have been made. Any thread may call it. */
@@ -123,6 +138,7 @@ final class LocalLink implements Wire, SessionListener {
         List.copyOf(unanswered).forEach(request -> request.done(why));
         owner.ended(why);
         window.end();
+        over.done(null);
     }
 
     @Override
@@ -164,8 +180,8 @@ final class LocalLink implements Wire, SessionListener {
 
     private void submit(Completion completion, Consumer<Completion> request) {
         boolean willRun = thread.offer(() -> {
-            if (end != null) {
-                completion.done(end);
+            if (end != null || closing != null) {
+                completion.done(end == null ? closing : end);
                 return;
             }
             Unanswered answer = new Unanswered(completion);

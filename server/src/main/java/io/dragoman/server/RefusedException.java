@@ -5,8 +5,8 @@ import io.dragoman.api.session.Refusal;
 /**
  * The broker refused what a {@link Client} asked, or the client or inbox has ended. The message gives the cause.
  *
- * <p>A send that was refused reached nobody. One that was under way when its client ended may or may not have been
- * stored.
+ * <p>A send that was refused reached nobody. Only one that was held back when its client closed, or under
+ * way when the broker failed, may have been stored all the same.
  */
 public final class RefusedException extends RuntimeException {
     private static final long serialVersionUID = 1;

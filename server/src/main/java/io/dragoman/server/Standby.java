@@ -6,6 +6,8 @@ import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.server.storage.Stores;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -14,7 +16,7 @@ import org.slf4j.LoggerFactory;
 /** A broker's wait, on its starting thread, for a store that another has. It has no port open meanwhile. */
 final class Standby {
     private static final Logger LOG = LoggerFactory.getLogger(Standby.class);
-    private static final long POLL_MILLIS = 400;
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
 
     private final Stores stores;
     private boolean unavailable;
@@ -41,17 +43,17 @@ final class Standby {
     }
 
     private Volumes await(Predicate<String> keepWaiting) {
-        try {
-            while (keepWaiting.test(stores.place())) {
-                Thread.sleep(POLL_MILLIS);
-                Optional<Volumes> volumes = tryAgain();
-                if (volumes.isPresent()) {
-                    LOG.info("Taking over {}", volumes.get().main().describe(""));
-                    return volumes.get();
-                }
+        while (keepWaiting.test(stores.place())) {
+            // Neither a file's lock nor a database's lease can be awaited, only tried.
+            LockSupport.parkNanos(POLL_NANOS);
+            if (Thread.currentThread().isInterrupted()) {
+                break;
             }
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
+            Optional<Volumes> volumes = tryAgain();
+            if (volumes.isPresent()) {
+                LOG.info("Taking over {}", volumes.get().main().describe(""));
+                return volumes.get();
+            }
         }
         throw new CancellationException("the standby was stopped");
     }

@@ -194,6 +194,30 @@ class ClientTest {
     }
 
     @Test
+    void ofSendsThatRaceACloseExactlyTheConfirmedOnesArrive() throws Exception {
+        CountDownLatch underWay = new CountDownLatch(200);
+        Future<List<CompletableFuture<Void>>> sender = threads.submit(() -> {
+            List<CompletableFuture<Void>> sends = new ArrayList<>();
+            do {
+                sends.add(client.sendAsync(text("queue://race", "x")));
+                underWay.countDown();
+            } while (sends.size() < 20_000 && !sends.get(sends.size() - 1).isCompletedExceptionally());
+            return sends;
+        });
+        underWay.await();
+        client.close();
+        int confirmed = 0;
+        for (CompletableFuture<Void> send : sender.get()) {
+            confirmed += result(send.handle((sent, refused) -> refused == null ? 1 : 0));
+        }
+
+        try (Client later = broker.connect()) {
+            later.send(text("queue://race", "marker"));
+            assertThat(texts(later.subscribe("queue://race"), confirmed + 1)).endsWith("marker");
+        }
+    }
+
+    @Test
     void aCallbackThatBlocksStopsNoOtherWorkAndMayUseTheClient() throws Exception {
         client.send(text("queue://blocking.c", "fills it"));
         CountDownLatch entered = new CountDownLatch(1);
