@@ -28,6 +28,7 @@ if not exist "%DRAGOMAN_JAVA%" goto no_java
 
 :run
 "%DRAGOMAN_JAVA%" -XX:+ExitOnOutOfMemoryError --enable-native-access=ALL-UNNAMED ^
+  --add-opens=java.base/java.lang=ALL-UNNAMED ^
   -Dio.netty.leakDetection.level=disabled -Dsun.misc.unsafe.memory.access=allow ^
   "-Ddragoman.home=%DRAGOMAN_HOME%" %JAVA_OPTS% -cp "%DRAGOMAN_CLASSES%" io.dragoman.server.cli.Main %*
 exit /b %ERRORLEVEL%

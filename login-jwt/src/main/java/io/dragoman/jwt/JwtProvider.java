@@ -1,14 +1,29 @@
 package io.dragoman.jwt;
 
 import io.dragoman.api.access.Authenticator;
+import io.dragoman.api.access.Identity;
+import io.dragoman.api.metric.Measured;
+import io.dragoman.api.metric.Metric;
 import io.dragoman.api.protocol.AccessProvider;
 import io.dragoman.api.protocol.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Reads {@code [plugin.jwt]}. Without a key file the plugin does nothing, and its library is not loaded. */
-public final class JwtProvider implements AccessProvider {
+public final class JwtProvider implements AccessProvider, Measured {
+    private final LongAdder accepted = new LongAdder();
+    private final LongAdder declined = new LongAdder();
+
+    @Override
+    public List<Metric> metrics() {
+        return List.of(
+                Metric.counter("logins_accepted", "Logins with a valid token", accepted::sum),
+                Metric.counter("logins_declined", "Logins whose password was no valid token", declined::sum));
+    }
+
     @Override
     public Optional<Authenticator> authenticator(Settings settings) {
         Path keyFile = settings.file("key_file");
@@ -24,11 +39,19 @@ public final class JwtProvider implements AccessProvider {
             throw settings.mistake(missing, "this key is required");
         }
         try {
-            return Optional.of(new Tokens(KeyFile.read(keyFile), issuer, audience, userClaim, rolesClaim));
+            return Optional.of(counting(new Tokens(KeyFile.read(keyFile), issuer, audience, userClaim, rolesClaim)));
         } catch (IOException unreadable) {
             throw settings.mistake("key_file", "cannot read " + keyFile);
         } catch (IllegalArgumentException unusable) {
             throw settings.mistake("key_file", keyFile + " " + unusable.getMessage());
         }
+    }
+
+    private Authenticator counting(Authenticator tokens) {
+        return (user, password) -> {
+            Optional<Identity> identity = tokens.authenticate(user, password);
+            (identity.isPresent() ? accepted : declined).increment();
+            return identity;
+        };
     }
 }

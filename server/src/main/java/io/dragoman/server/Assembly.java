@@ -121,6 +121,8 @@ final class Assembly implements AutoCloseable {
 
         EventLoops threads = EventLoops.create();
         stops.push(threads::close);
+        stops.push(threads.watch(thread -> plugins.extensions().runningOn(thread)));
+        plugins.sweepWith(threads::sweep);
         SerialThread localThread = new SerialThread("dragoman-local");
         stops.push(localThread::finish);
         Stores stores = new Stores(configuration.store(), options.dataFolder());

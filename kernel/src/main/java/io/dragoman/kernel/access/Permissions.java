@@ -103,7 +103,7 @@ public final class Permissions {
     private Authorizer.Decision ask(Authorizer authorizer, Right right, AddressPattern addresses) {
         try {
             return authorizer.decide(identity, right, addresses);
-        } catch (RuntimeException | LinkageError | StackOverflowError | AssertionError fault) {
+        } catch (Throwable fault) {
             LOG.error("Denied {} access to {} after a fault in a plugin", identity, addresses, fault);
             return Authorizer.Decision.DENY;
         }

@@ -22,6 +22,9 @@ public interface Wire {
         return 0;
     }
 
+    /** The plugin is about to be handed an answer. {@link #flush} follows the last of a batch. */
+    default void beforeAnswer() {}
+
     /** A batch of answers has been handed to the plugin: send what it wrote. */
     void flush();
 

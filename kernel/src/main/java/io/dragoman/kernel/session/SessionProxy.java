@@ -271,9 +271,10 @@ final class SessionProxy implements WholeSession, Piece {
         }
         boolean first = !inBatch;
         inBatch = true;
+        wire.beforeAnswer();
         try {
             answer.arrive();
-        } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError pluginFault) {
+        } catch (Throwable pluginFault) {
             wire.failed(pluginFault);
             close();
         }

@@ -35,6 +35,7 @@ final class LoginPool {
         if (threads < maxThreads) {
             Thread thread = new Thread(this::work, "dragoman-login");
             thread.setDaemon(true);
+            thread.setContextClassLoader(LoginPool.class.getClassLoader()); // Not that of the plugin that asks.
             thread.start();
             threads++;
         }

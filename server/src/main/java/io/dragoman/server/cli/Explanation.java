@@ -10,6 +10,7 @@ import io.dragoman.kernel.routing.Route;
 import io.dragoman.server.config.Configuration;
 import io.dragoman.server.explain.Journey;
 import io.dragoman.server.explain.SettingInForce;
+import io.dragoman.server.plugin.PluginContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -128,8 +129,16 @@ final class Explanation {
 
     private Map<String, @Nullable String> names(Address address) {
         Map<String, @Nullable String> names = new LinkedHashMap<>();
-        protocols.forEach(protocol -> names.put(protocol.name(), protocol.spell(address)));
+        protocols.forEach(protocol -> names.put(protocol.name(), spell(protocol, address)));
         return names;
+    }
+
+    private static @Nullable String spell(Protocol protocol, Address address) {
+        try {
+            return PluginContext.call(protocol, () -> protocol.spell(address));
+        } catch (Throwable fault) {
+            return "(unknown: its plugin threw " + fault + ")";
+        }
     }
 
     private List<String> notes(Journey.Stop stop) {

@@ -9,6 +9,7 @@ import io.dragoman.server.plugin.PluginContext;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -72,8 +73,8 @@ final class ConfiguredPlugin {
                 .ifPresent(own -> authenticators.add(
                         (user, password) -> PluginContext.call(provider, () -> own.authenticate(user, password))));
         provider.authorizer(settings)
-                .ifPresent(own -> authorizers.add((client, right, addresses) ->
-                        PluginContext.call(provider, () -> own.decide(client, right, addresses))));
+                .ifPresent(own -> authorizers.add((client, right, addresses) -> PluginContext.call(
+                        provider, () -> Objects.requireNonNull(own.decide(client, right, addresses)))));
     }
 
     private static void configureOnce(Object extension, PluginSettings settings) {

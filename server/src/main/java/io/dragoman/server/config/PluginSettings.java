@@ -5,6 +5,7 @@ import io.dragoman.api.store.StoreProvider;
 import io.dragoman.api.transform.Transformer;
 import io.dragoman.api.transform.TransformerProvider;
 import io.dragoman.server.plugin.PluginContext;
+import io.dragoman.server.plugin.StoreInContext;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -41,7 +42,7 @@ final class PluginSettings implements Settings {
         StoreProvider.Location location =
                 settings.lend(provider, "the store " + provider.type(), "settings", () -> provider.configure(settings));
         settings.refuseUnknownKeys();
-        return location;
+        return StoreInContext.of(provider, location);
     }
 
     /** Lets a transformer's provider read a route's options for it, and then refuses those that it does not know. */

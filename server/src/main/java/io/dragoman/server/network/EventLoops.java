@@ -7,7 +7,6 @@ import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
-import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
@@ -15,10 +14,13 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.Future;
-import io.netty.util.concurrent.RejectedExecutionHandlers;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,9 +36,6 @@ public final class EventLoops implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(EventLoops.class);
     private static final int MAX_THREADS = 1024;
-
-    /** How long a loop runs tasks before it looks at its sockets again. Netty's own default is a second. */
-    private static final long TASK_TURN_MILLIS = 1;
 
     private final EventLoopGroup network;
     private final EventLoopGroup kernel;
@@ -82,6 +81,26 @@ public final class EventLoops implements AutoCloseable {
         };
     }
 
+    /**
+     * From now on the log names a plugin that blocks a network thread or the kernel's.
+     *
+     * @param pluginOn gives the id of the plugin whose code a thread is running, if any
+     * @return what ends the watch, before the threads stop
+     */
+    public Runnable watch(Function<Thread, @Nullable String> pluginOn) {
+        List<Watchdog> watchdogs =
+                shared().map(loop -> new Watchdog(loop, pluginOn)).toList();
+        long millis = Watchdog.INTERVAL.toMillis();
+        Future<?> rounds = admin.scheduleWithFixedDelay(
+                () -> watchdogs.forEach(Watchdog::look), millis, millis, TimeUnit.MILLISECONDS);
+        return () -> rounds.cancel(false);
+    }
+
+    /** Drops the timers and thread-local values of a plugin that has stopped. It returns before that has happened. */
+    public void sweep(ClassLoader plugin) {
+        shared().forEach(loop -> loop.sweep(plugin));
+    }
+
     /** Stops the threads, and waits for them. */
     @Override
     public void close() {
@@ -103,6 +122,13 @@ public final class EventLoops implements AutoCloseable {
         return Epoll.isAvailable() ? new EpollServerSocketChannel() : new NioServerSocketChannel();
     }
 
+    private Stream<SharedLoop> shared() {
+        return Stream.of(network, kernel)
+                .distinct()
+                .flatMap(group -> StreamSupport.stream(group.spliterator(), false))
+                .map(SharedLoop.class::cast);
+    }
+
     // The loop logs what a plain task throws, but keeps that of a scheduled one in its future.
     private static void logIfThrown(Future<?> task) {
         if (!task.isSuccess() && !task.isCancelled()) {
@@ -115,13 +141,7 @@ public final class EventLoops implements AutoCloseable {
         return new MultiThreadIoEventLoopGroup(threads, new DefaultThreadFactory("dragoman-" + name), transport) {
             @Override
             protected IoEventLoop newChild(Executor executor, IoHandlerFactory handlers, Object... unused) {
-                return new SingleThreadIoEventLoop(
-                        this,
-                        executor,
-                        handlers,
-                        Integer.MAX_VALUE,
-                        RejectedExecutionHandlers.reject(),
-                        TASK_TURN_MILLIS);
+                return new SharedLoop(this, executor, handlers);
             }
         };
     }

@@ -26,6 +26,8 @@ final class NetworkLoop {
     /** The shares of the input budget that hold anything, first those that have not moved for longest. */
     private final Set<InputShare> shares = new LinkedHashSet<>();
 
+    private final WeakDialects dialects = new WeakDialects();
+
     private long sharedBytes;
     private boolean evicting;
     private boolean stopping;
@@ -71,6 +73,10 @@ final class NetworkLoop {
             connection.startTls(); // Its greeting then waits for the client's handshake.
         }
         connection.serveWith(protocol);
+    }
+
+    WeakDialects dialects() {
+        return dialects;
     }
 
     Collection<ClientConnection> connections() {

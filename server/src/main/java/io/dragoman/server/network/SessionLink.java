@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Dialect;
+import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
@@ -12,7 +13,6 @@ import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.advanced.SessionDelivery;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.Wire;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +27,10 @@ final class SessionLink implements Wire, SessionListener {
     private final SessionListener plugin;
     private @Nullable SessionHandle handle;
 
+    // Asked of the plugin beforehand, because the kernel asks on its own thread, where a fault would stop the broker.
+    private String protocol = "";
+    private @Nullable Dialect dialect;
+
     SessionLink(ClientConnection connection, Gate gate, Output output, Identity identity, SessionListener plugin) {
         this.connection = connection;
         this.gate = gate;
@@ -36,6 +40,13 @@ final class SessionLink implements Wire, SessionListener {
     }
 
     void open(NetworkLoop loop, SessionOptions options) {
+        Protocol spoken = requireNonNull(connection.protocol());
+        protocol = spoken.name();
+        Dialect own = plugin.dialect();
+        if (own == null) {
+            own = spoken.dialects().stream().findFirst().orElse(null);
+        }
+        dialect = own == null ? null : loop.dialects().copyOf(own);
         handle = loop.sessions().open(options, this, this);
     }
 
@@ -79,14 +90,12 @@ final class SessionLink implements Wire, SessionListener {
 
     @Override
     public String protocol() {
-        return requireNonNull(connection.protocol()).name();
+        return protocol;
     }
 
     @Override
     public @Nullable Dialect dialect() {
-        Dialect own = plugin.dialect();
-        List<Dialect> all = requireNonNull(connection.protocol()).dialects();
-        return own != null || all.isEmpty() ? own : all.get(0);
+        return dialect;
     }
 
     @Override
@@ -97,6 +106,11 @@ final class SessionLink implements Wire, SessionListener {
     @Override
     public Identity identity() {
         return identity;
+    }
+
+    @Override
+    public void beforeAnswer() {
+        connection.batches().enterPlugin();
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.pf4j.ExtensionPoint;
 
 /** What the plugins add at one moment. It is immutable. Keep it no longer than it is current, or old plugins stay too. */
@@ -54,6 +55,25 @@ public final class Extensions {
         return plugins.stream()
                 .flatMap(plugin -> plugin.metrics().read().stream())
                 .toList();
+    }
+
+    /** The id of the plugin whose code this thread is running, or null. It may stop the thread to look at its stack. */
+    public @Nullable String runningOn(Thread thread) {
+        String inContext = PluginContext.pluginOf(thread.getContextClassLoader());
+        if (inContext != null) {
+            return inContext;
+        }
+        // Those of the class path have no class loader to be known by.
+        List<LoadedPlugin> unmarked =
+                plugins.stream().filter(plugin -> plugin.origin() == null).toList();
+        for (StackTraceElement frame : unmarked.isEmpty() ? new StackTraceElement[0] : thread.getStackTrace()) {
+            for (LoadedPlugin plugin : unmarked) {
+                if (plugin.hasThePackageOf(frame.getClassName())) {
+                    return plugin.id();
+                }
+            }
+        }
+        return null;
     }
 
     /** Each comes after those that it depends on. */

@@ -28,6 +28,7 @@ final class FolderWatch {
     }
 
     private void repeat(Runnable look) {
+        Leftovers.forestall();
         while (!awaitStop()) {
             try {
                 look.run();

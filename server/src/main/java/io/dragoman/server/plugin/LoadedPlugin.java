@@ -96,6 +96,11 @@ final class LoadedPlugin {
         }
     }
 
+    boolean hasThePackageOf(String className) {
+        return extensions.stream()
+                .anyMatch(extension -> className.startsWith(extension.getClass().getPackageName() + "."));
+    }
+
     boolean dependsOnAny(Collection<LoadedPlugin> others) {
         return origin != null && others.stream().anyMatch(origin.dependencies()::contains);
     }

@@ -66,7 +66,7 @@ final class Stage {
 
     /** Replaces the plugin with this id by what the plan starts. If it throws, nothing has changed. */
     void swap(String id, Plan plan) throws Unusable {
-        Swap swap = new Swap(extensions, id, systemVersion);
+        Swap swap = new Swap(extensions, id, systemVersion, followers);
         prepareOnItsOwnThread(swap, plan);
         extensions = swap.after();
         swap.commit();
@@ -75,8 +75,7 @@ final class Stage {
     }
 
     void close() {
-        sweepers.clear(); // Their threads have ended.
-        stop(extensions.plugins());
+        jarsLastFirst(extensions.plugins()).forEach(StartedJar::stop);
     }
 
     // A plugin that never returns then holds up no other, and what it leaves in thread locals goes with the thread.
@@ -109,7 +108,7 @@ final class Stage {
         Unusable why = null;
         try {
             plan.carryOut(swap);
-            swap.prepare(followers);
+            swap.prepare();
             if (refusal.complete(null)) {
                 return;
             }
@@ -121,13 +120,22 @@ final class Stage {
     }
 
     private void stop(List<LoadedPlugin> plugins) {
-        for (int i = plugins.size() - 1; i >= 0; i--) {
-            StartedJar origin = plugins.get(i).origin();
+        for (StartedJar jar : jarsLastFirst(plugins)) {
+            jar.stop();
+            sweepers.forEach(sweeper -> sweeper.accept(jar.loader()));
+            Leftovers.clear(jar.loader());
+        }
+    }
+
+    private static List<StartedJar> jarsLastFirst(List<LoadedPlugin> plugins) {
+        List<StartedJar> jars = new ArrayList<>();
+        for (LoadedPlugin plugin : plugins) {
+            StartedJar origin = plugin.origin();
             if (origin != null) {
-                origin.stop();
-                sweepers.forEach(sweeper -> sweeper.accept(origin.loader()));
+                jars.add(0, origin);
             }
         }
+        return jars;
     }
 
     private void log(Swap swap) {

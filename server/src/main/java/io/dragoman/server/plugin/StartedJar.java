@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.DefaultPluginManager;
 import org.pf4j.DefaultVersionManager;
@@ -55,8 +56,10 @@ final class StartedJar {
      * Starts a jar and makes its extensions, all or none.
      *
      * @param others the plugins that it is to serve beside, by id
+     * @param amidTraffic whether the broker is serving, so that it is worth the time to check and load its classes now
      */
-    static LoadedPlugin start(Jar jar, Map<String, LoadedPlugin> others, String systemVersion) throws Unusable {
+    static LoadedPlugin start(Jar jar, Map<String, LoadedPlugin> others, String systemVersion, boolean amidTraffic)
+            throws Unusable {
         String defect = jar.defect();
         if (defect != null) {
             throw new Unusable(defect);
@@ -69,12 +72,13 @@ final class StartedJar {
         }
         StartedJar started = new StartedJar(jar, dependenciesOf(descriptor, others));
         try {
-            LoadedPlugin plugin = started.start();
+            LoadedPlugin plugin = started.start(amidTraffic);
             plugin.requireFreeNames(others.values());
             return plugin;
         } catch (Throwable problem) {
             Unusable why = Unusable.after(problem);
             started.stop();
+            Leftovers.clear(started.loader);
             throw why;
         }
     }
@@ -83,7 +87,7 @@ final class StartedJar {
         return jar;
     }
 
-    ClassLoader loader() {
+    HostFirstClassLoader loader() {
         return loader;
     }
 
@@ -104,14 +108,33 @@ final class StartedJar {
         }
     }
 
-    private LoadedPlugin start() throws IOException, ReflectiveOperationException, Unusable {
+    private LoadedPlugin start(boolean amidTraffic) throws IOException, ReflectiveOperationException, Unusable {
         URL index = loader.findResource(ClassPath.INDEX);
         Set<String> classNames = index == null ? Set.of() : ClassPath.classesListedIn(index);
+        // Without an optional dependency, its classes are rightly missing.
+        if (dependencies.size() == descriptor.getDependencies().size()) {
+            checkClasses(classNames, amidTraffic);
+        }
         if (!descriptor.getPluginClass().equals(Plugin.class.getName())) {
             startLifecycle();
         }
         return new LoadedPlugin(
                 descriptor.getPluginId(), descriptor.getVersion(), LoadedPlugin.instantiate(classNames, loader), this);
+    }
+
+    private void checkClasses(Set<String> extensions, boolean all)
+            throws IOException, ClassNotFoundException, Unusable {
+        ClassLoader outer = PluginContext.enter(loader);
+        try (JarFile archive = new JarFile(copy.toFile())) {
+            ClassCheck check = new ClassCheck(archive, loader, extensions);
+            if (all) {
+                check.checkAndLoadAll();
+            } else {
+                check.checkExtensions();
+            }
+        } finally {
+            PluginContext.set(outer);
+        }
     }
 
     private void startLifecycle() throws ReflectiveOperationException {

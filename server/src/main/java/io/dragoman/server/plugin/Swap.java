@@ -14,15 +14,17 @@ import org.jspecify.annotations.Nullable;
 final class Swap {
     private final Extensions before;
     private final String systemVersion;
+    private final List<Change.Follower> followers;
     private final Map<String, LoadedPlugin> next = new LinkedHashMap<>();
     private final List<LoadedPlugin> started = new ArrayList<>();
     private final List<LoadedPlugin> leaving = new ArrayList<>();
     private final List<Runnable> commits = new ArrayList<>();
 
     /** Leaves out the plugin with this id, and those that depend on it. */
-    Swap(Extensions before, String id, String systemVersion) {
+    Swap(Extensions before, String id, String systemVersion, List<Change.Follower> followers) {
         this.before = before;
         this.systemVersion = systemVersion;
+        this.followers = followers;
         for (LoadedPlugin plugin : before.plugins()) {
             if (plugin.id().equals(id) || plugin.dependsOnAny(leaving)) {
                 leaving.add(plugin);
@@ -33,7 +35,7 @@ final class Swap {
     }
 
     LoadedPlugin start(Jar jar) throws Unusable {
-        LoadedPlugin plugin = StartedJar.start(jar, next, systemVersion);
+        LoadedPlugin plugin = StartedJar.start(jar, next, systemVersion, !followers.isEmpty());
         started.add(plugin);
         next.put(plugin.id(), plugin);
         return plugin;
@@ -54,7 +56,7 @@ final class Swap {
     }
 
     /** Asks each follower. */
-    void prepare(List<Change.Follower> followers) throws Unusable {
+    void prepare() throws Unusable {
         Change change = new Change(before, after());
         for (Change.Follower follower : followers) {
             try {

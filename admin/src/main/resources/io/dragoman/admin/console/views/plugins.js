@@ -10,7 +10,7 @@ export function plugins(poller) {
     key: ({ id, version, error }) => JSON.stringify([id, version, error]),
     empty: [
       "No plugins",
-      "Without one the broker speaks no protocol. Put jars into its plugins folder and restart it.",
+      "Without one the broker speaks no protocol. Put jars into its plugins folder.",
     ],
     columns: [
       { title: "Plugin", cell: ({ id, error }) => [name(id), error && h("small", {}, visible(error))] },
@@ -19,5 +19,5 @@ export function plugins(poller) {
       { title: "Protocols", kind: "minor", cell: ({ protocols }) => name(protocols.join(", ")) },
     ],
   });
-  return [heading("Plugins", "The jars in the plugins folder when the broker started."), list.element];
+  return [heading("Plugins", "The jars in the plugins folder, which may come and go while the broker runs."), list.element];
 }
