@@ -4,9 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.dragoman.admin.AdminHost;
 import io.dragoman.server.CapturedLog;
+import io.dragoman.server.plugin.sample.Chat;
+import io.dragoman.server.plugin.sample.Doorman;
+import io.dragoman.server.plugin.sample.Lifecycle;
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** What is loaded at the start, and what is refused. */
 class PluginHostTest {
     @RegisterExtension
     final CapturedLog log = new CapturedLog();
@@ -25,10 +32,23 @@ class PluginHostTest {
     @TempDir
     Path folder;
 
+    /** A protocol with these expressions for its name and for what it does with a connection. */
+    static String protocol(String name, String serving) {
+        return """
+                package own;
+                import io.dragoman.api.protocol.*;
+                public class Own implements Protocol {
+                    public String name() { return %s; }
+                    public Recognition recognize(io.netty.buffer.ByteBuf bytes) { return Recognition.NOT_MINE; }
+                    public void serve(Connection connection) { %s; }
+                }
+                """.formatted(name, serving);
+    }
+
     @Test
     void eachJarAddsItsProtocolAndOtherFilesAreIgnored() throws IOException {
         new PluginJar("zeta").attribute("Plugin-Requires", ">=0.1.0").writeTo(folder.resolve("a.jar"));
-        new PluginJar("alpha").writeTo(folder.resolve("b.jar"));
+        new PluginJar("alpha").attribute("Plugin-Requires", "0.0.9").writeTo(folder.resolve("b.jar"));
         Files.writeString(folder.resolve("README.md"), "text");
         Files.writeString(folder.resolve("._a.jar"), "a resource fork");
         try (PluginHost host = open()) {
@@ -39,25 +59,25 @@ class PluginHostTest {
 
     @Test
     void aLoadedPluginDoesNotNeedItsJar() throws Exception {
-        Path jar = new PluginJar("a")
-                .source("Late", "package sample; public class Late {}")
-                .writeTo(folder.resolve("a.jar"));
+        Path jar = new PluginJar("a").writeTo(folder.resolve("a.jar"));
         try (PluginHost host = open()) {
             Files.write(jar, new byte[10]);
-            assertThat(loaderOf(host).loadClass("sample.Late")).isNotNull();
+            assertThat(loaderOf(host).loadClass(Doorman.class.getName()).getClassLoader())
+                    .isSameAs(loaderOf(host));
         }
     }
 
     @Test
     void sharedTypesComeFromTheHostAndAllElseFromThePlugin() throws Exception {
         new PluginJar("fat")
-                .source("Session", "package io.dragoman.api.session; public class Session {}")
-                .source("Marker", "package org.slf4j; public class Marker {}")
-                .source("Unpooled", "package io.netty.buffer; public class Unpooled {}")
-                .source("Delimiters", "package io.netty.handler.codec; public class Delimiters {}")
-                .source("HttpMethod", "package io.netty.handler.codec.http; public class HttpMethod {}")
-                .source("Extra", "package io.netty.resolver.dns; public class Extra {}")
-                .source("Toml", "package org.tomlj; public class Toml {}")
+                .compiled(
+                        "package io.dragoman.api.session; public class Session {}",
+                        "package org.slf4j; public class Marker {}",
+                        "package io.netty.buffer; public class Unpooled {}",
+                        "package io.netty.handler.codec; public class Delimiters {}",
+                        "package io.netty.handler.codec.http; public class HttpMethod {}",
+                        "package io.netty.resolver.dns; public class Extra {}",
+                        "package org.tomlj; public class Toml {}")
                 .writeTo(folder.resolve("fat.jar"));
         try (PluginHost host = open()) {
             ClassLoader plugin = loaderOf(host);
@@ -77,32 +97,78 @@ class PluginHostTest {
         }
     }
 
-    static Stream<Arguments> faultyJars() {
+    @Test
+    void twoPluginsEachHaveTheirOwnVersionOfALibrary() throws IOException {
+        for (String version : new String[] {"one", "two"}) {
+            new PluginJar(version)
+                    .compiled(
+                            protocol("library.Library." + version + "()", ""),
+                            "package library; public class Library { public static String %s() { return \"v-%1$s\"; } }"
+                                    .formatted(version))
+                    .index("own.Own")
+                    .writeTo(folder.resolve(version + ".jar"));
+        }
+        try (PluginHost host = open()) {
+            assertThat(host.extensions().protocolNames()).containsExactly("v-one", "v-two");
+        }
+    }
+
+    static Stream<Arguments> faultyJars() throws IOException {
         return Stream.of(
                 arguments(
                         new PluginJar("new").attribute("Plugin-Requires", ">=9.0.0"),
                         "it requires Dragoman >=9.0.0, and this is 0.1.0"),
-                arguments(new PluginJar("odd").attribute("Plugin-Requires", "whenever"), "whenever"),
-                arguments(new PluginJar("needy").attribute("Plugin-Dependencies", "absent"), "absent"),
-                arguments(new PluginJar("good"), "another jar already has the id good"),
+                arguments(new PluginJar("odd").attribute("Plugin-Requires", "whenever"), "\"whenever\""),
+                arguments(new PluginJar("java").forJava(99, Chat.class), "it was built for Java 99, and this is Java"),
+                arguments(
+                        new PluginJar("api")
+                                .compiled(
+                                        "package io.dragoman.api.protocol; public interface Connection { void fly(); }",
+                                        protocol("\"api\"", "connection.fly()"))
+                                .index("own.Own"),
+                        "it uses Connection.fly, which this Dragoman lacks"),
+                arguments(
+                        new PluginJar("thin")
+                                .compiled(
+                                        "package library; public class Codec {}",
+                                        protocol("\"thin\"", "new library.Codec()"))
+                                .without("library.Codec")
+                                .index("own.Own"),
+                        "it needs the class library.Codec"),
+                arguments(new PluginJar("needy").attribute("Plugin-Dependencies", "absent"), "needs the plugin absent"),
+                arguments(
+                        new PluginJar("picky").attribute("Plugin-Dependencies", "good@>=2.0.0"),
+                        "it needs the plugin good >=2.0.0, not 1.0.0"),
+                arguments(new PluginJar("self").attribute("Plugin-Dependencies", "self"), "needs the plugin self"),
+                arguments(new PluginJar("good"), "another jar already has the id good: a.jar"),
                 arguments(new PluginJar(""), "its manifest lacks Plugin-Id or Plugin-Version"),
-                arguments(new PluginJar("twin").protocolNamed("\"good\""), "the protocol good is already installed"),
+                arguments(new PluginJar("twin").trait("protocol", "good"), "the protocol good is already installed"),
+                arguments(new PluginJar("mute").trait("protocol", ""), "a protocol needs a name"),
                 arguments(new PluginJar("empty").index(""), "it lists no extension"),
-                arguments(new PluginJar("half").index("sample.Sample\nsample.Absent"), "sample.Absent"),
+                arguments(new PluginJar("half").index(Chat.class.getName() + "\nown.Absent"), "own.Absent"),
                 arguments(new PluginJar("wrong").index("java.lang.String"), "java.lang.String does not implement"),
                 arguments(
-                        new PluginJar("throwing").protocolNamed("\"\".substring(1)"),
-                        "it threw java.lang.StringIndexOutOfBoundsException"));
+                        new PluginJar("x").failingIn("constructor"),
+                        "it threw java.lang.Error: a fault in constructor"),
+                arguments(new PluginJar("x").failingIn("subprotocols"), "a fault in subprotocols"),
+                arguments(
+                        new PluginJar("x").failingIn("start").attribute("Plugin-Class", Lifecycle.class.getName()),
+                        "a fault in start"));
     }
 
     @ParameterizedTest(name = "{1}")
     @MethodSource("faultyJars")
-    void aFaultyJarIsLoggedAndHarmsNoOther(PluginJar faulty, String reason) throws IOException {
+    void aFaultyJarIsLoggedAndListedAndHarmsNoOther(PluginJar faulty, String reason) throws IOException {
         new PluginJar("good").writeTo(folder.resolve("a.jar"));
         Path jar = faulty.writeTo(folder.resolve("b.jar"));
         new PluginJar("later").writeTo(folder.resolve("c.jar"));
         try (PluginHost host = open()) {
             assertThat(host.extensions().protocolNames()).containsExactly("good", "later");
+            assertThat(host.outcomes()).extracting(AdminHost.Plugin::id).doesNotHaveDuplicates();
+            assertThat(host.outcomes())
+                    .filteredOn(plugin -> plugin.error() != null)
+                    .singleElement()
+                    .satisfies(failed -> assertThat(failed.error()).contains(reason));
         }
         assertThat(log.lines())
                 .singleElement()
@@ -113,14 +179,35 @@ class PluginHostTest {
     }
 
     @Test
-    void aHalfCopiedJarIsLogged() throws IOException {
-        Path jar = new PluginJar("a").writeTo(folder.resolve("a.jar"));
-        byte[] whole = Files.readAllBytes(jar);
-        Files.write(jar, Arrays.copyOf(whole, whole.length / 2));
+    void aFileThatIsNoWholeJarIsListedByWhatIsKnownOfIt() throws IOException {
+        byte[] whole = new PluginJar("half").bytes();
+        Files.write(folder.resolve("a.jar"), Arrays.copyOf(whole, whole.length / 2));
+        Files.createFile(folder.resolve("b.jar"));
+        Files.createDirectory(folder.resolve("c.jar"));
         try (PluginHost host = open()) {
-            assertThat(host.extensions().protocols()).isEmpty();
+            assertThat(host.outcomes())
+                    .map(plugin -> plugin.id() + ": " + plugin.error().replaceFirst(" \\(.*", ""))
+                    .containsExactly(
+                            "b.jar: it is not a complete jar",
+                            "c.jar: it cannot be read",
+                            "half: it is not a complete jar");
         }
-        assertThat(log.lines()).singleElement().asString().contains("it is not a complete jar");
+    }
+
+    @Test
+    void theClassPathsPluginsComeBeforeTheFolders(@TempDir Path elsewhere) throws IOException {
+        Path named = new PluginJar("named").index(Doorman.class.getName()).writeTo(elsewhere.resolve("named.jar"));
+        Path classes = elsewhere.resolve("classes");
+        Files.createDirectories(classes.resolve("META-INF"));
+        Files.writeString(classes.resolve(ClassPath.INDEX), Doorman.class.getName());
+        new PluginJar("named").writeTo(folder.resolve("twin.jar"));
+        new PluginJar("user").attribute("Plugin-Dependencies", "named, sample").writeTo(folder.resolve("user.jar"));
+        URL[] places = {named.toUri().toURL(), classes.toUri().toURL()};
+        try (URLClassLoader classPath = new URLClassLoader(places, getClass().getClassLoader());
+                PluginHost host = PluginHost.open(folder, classPath, "0.1.0")) {
+            assertThat(host.extensions().byPlugin()).containsOnlyKeys("named", "sample", "user");
+        }
+        assertThat(log.lines()).singleElement().asString().contains("on the class path already has the id named");
     }
 
     @Test
