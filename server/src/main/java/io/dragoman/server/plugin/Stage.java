@@ -1,5 +1,7 @@
 package io.dragoman.server.plugin;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,22 +140,20 @@ final class Stage {
         return jars;
     }
 
+    // An appender may keep a line's arguments, so they are text.
     private void log(Swap swap) {
+        Map<String, String> left = new LinkedHashMap<>();
+        swap.leaving().forEach(plugin -> left.put(plugin.id(), plugin.toString()));
         for (LoadedPlugin plugin : swap.started()) {
-            LoadedPlugin old = swap.leaving().stream()
-                    .filter(each -> each.id().equals(plugin.id()))
-                    .findFirst()
-                    .orElse(null);
+            String old = left.remove(plugin.id());
             if (followers.isEmpty()) {
-                LOG.debug("Loaded the plugin {}", plugin);
+                LOG.debug("Loaded the plugin {} {}", plugin.id(), plugin.version());
             } else if (old == null) {
-                LOG.info("Added the plugin {}", plugin);
+                LOG.info("Added the plugin {} {}", plugin.id(), plugin.version());
             } else {
                 LOG.info("Replaced the plugin {} with {}", old, plugin.version());
             }
         }
-        swap.leaving().stream()
-                .filter(plugin -> find(plugin.id()) == null)
-                .forEach(plugin -> LOG.info("Removed the plugin {}", plugin));
+        left.values().forEach(plugin -> LOG.info("Removed the plugin {}", plugin));
     }
 }
