@@ -8,26 +8,15 @@ import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.Checkout;
 import io.dragoman.interop.support.Program;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.SecureRandom;
-import java.time.Instant;
-import java.util.Base64;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What docs/security.md tells an operator to do. */
 class ProductionTest {
-    private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
-
     @TempDir
     Path folder;
 
@@ -67,13 +56,9 @@ class ProductionTest {
 
     @Test
     void aTokenLogsInOverEveryProtocolAsWhoItNames() throws Exception {
-        byte[] secret = new byte[32];
-        new SecureRandom().nextBytes(secret);
-        Path key = Files.writeString(
-                folder.resolve("key.json"), "{\"kty\":\"oct\",\"k\":\"" + BASE64.encodeToString(secret) + "\"}");
-        String toml = "[plugin.jwt]\nkey_file = '" + key + "'\nissuer = 'i'\naudience = 'a'\n"
-                + Users.rule("device", "topic://d.{user}");
-        String token = token(secret);
+        Tokens issuer = new Tokens(folder);
+        String toml = issuer.table() + Users.rule("device", "topic://d.{user}");
+        String token = issuer.forAnn();
         try (Broker broker = new Broker().config(toml).start()) {
             for (Speaker.Language language : Speaker.Language.all().toList()) {
                 Speaker speaker = new Speaker(language, broker.port(), "bob", token);
@@ -86,21 +71,14 @@ class ProductionTest {
             assertThat(broker.http("GET", "/api/v1/queues", "Authorization", Users.basic("", token))
                             .statusCode())
                     .isEqualTo(403);
-            assertThat(broker.http("GET", "/api/v1/queues", "Authorization", Users.basic("", token(new byte[32])))
+            assertThat(broker.http(
+                                    "GET",
+                                    "/api/v1/queues",
+                                    "Authorization",
+                                    Users.basic("", new Tokens(folder).forAnn()))
                             .statusCode())
                     .isEqualTo(401);
             assertThat(broker.log()).contains("no key has signed it").doesNotContain(token);
         }
-    }
-
-    private static String token(byte[] secret) throws GeneralSecurityException {
-        String claims = "{\"iss\":\"i\",\"aud\":\"a\",\"sub\":\"ann\",\"roles\":[\"device\"],\"exp\":"
-                + Instant.now().plusSeconds(3600).getEpochSecond() + "}";
-        String signed = Stream.of("{\"alg\":\"HS256\"}", claims)
-                .map(json -> BASE64.encodeToString(json.getBytes(StandardCharsets.UTF_8)))
-                .collect(Collectors.joining("."));
-        Mac mac = Mac.getInstance("HmacSHA256");
-        mac.init(new SecretKeySpec(secret, "HmacSHA256"));
-        return signed + "." + BASE64.encodeToString(mac.doFinal(signed.getBytes(StandardCharsets.UTF_8)));
     }
 }
