@@ -142,7 +142,7 @@ class TransformerSwapTest {
     private static void jar(String version, String source) throws IOException {
         new PluginJar("prefix")
                 .attribute("Plugin-Version", version)
-                .source("Prefix", source)
+                .compiled(source)
                 .index("Prefix")
                 .writeTo(built.resolve(version));
     }
