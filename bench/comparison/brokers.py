@@ -125,13 +125,16 @@ def running_dragoman(project: Path, base_port: int, scenario: Scenario) -> Itera
 
 
 @contextmanager
-def launched_dragoman(project: Path, folder: Path, base_port: int, certificate: Path | None = None) -> Iterator[Broker]:
+def launched_dragoman(
+    project: Path, folder: Path, base_port: int, certificate: Path | None = None, plugins: Path | None = None
+) -> Iterator[Broker]:
     """Runs it on the folder's dragoman.toml and data, and ends it with kill -9."""
     log = CACHE / "dragoman.log"
     with log.open("w") as output:
         launched = time.monotonic()
         process = subprocess.Popen(
-            [project / "bin/dragoman", "run", "--config", folder / "dragoman.toml", "--data", folder / "data"],
+            [project / "bin/dragoman", "run", "--config", folder / "dragoman.toml", "--data", folder / "data"]
+            + ["--plugins", plugins] * bool(plugins),
             stdout=output,
             stderr=subprocess.STDOUT,
             env={"JAVA_OPTS": "-Xmx2g", **os.environ},

@@ -44,7 +44,7 @@ final class ThreadLocals {
             for (Object each : List.copyOf(all)) {
                 // A pool does not show what it holds, and is soon refilled.
                 if (each instanceof FastThreadLocal<?> local
-                        && (local.getClass().getNestHost() == Recycler.class
+                        && (local.getClass().getEnclosingClass() == Recycler.class
                                 || isOf(plugin, local)
                                 || holdsAnyOf(plugin, local.getIfExists()))) {
                     local.remove();
