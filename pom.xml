@@ -52,6 +52,7 @@
     <!-- A module with public packages turns this off, and narrows the pattern if it has others too. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <public.sources>**/*.java</public.sources>
+    <ratis.version>3.3.0</ratis.version>
     <!-- The newest that has a WebSocket transport to match. -->
     <smack.version>4.5.0-beta5</smack.version>
   </properties>
@@ -246,7 +247,12 @@
       <dependency>
         <groupId>org.apache.ratis</groupId>
         <artifactId>ratis-server</artifactId>
-        <version>3.3.0</version>
+        <version>${ratis.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.ratis</groupId>
+        <artifactId>ratis-metrics-default</artifactId>
+        <version>${ratis.version}</version>
       </dependency>
       <dependency>
         <groupId>at.yawk.lz4</groupId>

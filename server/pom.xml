@@ -27,6 +27,10 @@
       <artifactId>admin</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.dragoman</groupId>
+      <artifactId>cluster</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
     </dependency>

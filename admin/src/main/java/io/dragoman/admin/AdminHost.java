@@ -12,6 +12,11 @@ public interface AdminHost {
     /** Whether the broker has started, and is neither stopping nor failed. */
     boolean isServing();
 
+    /** Why a broker that runs serves no clients, in words that anyone may read; null if it does. */
+    default @Nullable String trouble() {
+        return null;
+    }
+
     int maxMessageBytes();
 
     /** The store's {@code max_size}, or null if it has none. */

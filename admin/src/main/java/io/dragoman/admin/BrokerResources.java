@@ -23,8 +23,11 @@ final class BrokerResources {
 
     static CompletableFuture<Answer> health(Call call) {
         Backstage broker = call.broker();
-        String outage = broker.inspector().outage();
-        if (outage != null) {
+        String trouble = broker.host().trouble();
+        if (trouble != null) {
+            throw new Problem(HttpResponseStatus.SERVICE_UNAVAILABLE, "Not serving: " + trouble + ".");
+        }
+        if (broker.inspector().outage() != null) {
             // Anyone may ask this, and the cause can name hosts and files.
             throw new Problem(
                     HttpResponseStatus.SERVICE_UNAVAILABLE, "The store is unavailable. /api/v1/store says why.");

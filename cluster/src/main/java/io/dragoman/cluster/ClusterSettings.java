@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a node is configured with. This class alone may be loaded by a single broker.
+ * What a node is configured with.
  *
  * @param members where nodes are reached, this one too. They are unresolved
  * @param bind where it listens for the others

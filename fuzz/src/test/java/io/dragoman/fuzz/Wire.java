@@ -11,7 +11,21 @@ public final class Wire {
     private static final int[] READ_BYTES = {24, 1, 7, 64, 200, 1000, 4000, Integer.MAX_VALUE / 2};
 
     private final UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(false, true);
-    private final EmbeddedChannel channel = new EmbeddedChannel();
+    private final EmbeddedChannel channel = new EmbeddedChannel() {
+        // Like a real event loop, it never starts a task in the middle of another.
+        @Override
+        public void runPendingTasks() {
+            if (!runningTasks) {
+                runningTasks = true;
+                try {
+                    super.runPendingTasks();
+                } finally {
+                    runningTasks = false;
+                }
+            }
+        }
+    };
+    private boolean runningTasks;
 
     public Wire() {
         channel.config().setAllocator(allocator);

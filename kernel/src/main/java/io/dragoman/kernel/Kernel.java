@@ -102,7 +102,7 @@ public final class Kernel implements AutoCloseable {
     }
 
     public Mailroom mailroom() {
-        return new Mailroom(errands());
+        return new KernelMailroom(errands());
     }
 
     /**

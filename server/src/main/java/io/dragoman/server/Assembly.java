@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.dragoman.admin.AdminApi;
 import io.dragoman.admin.AdminHost;
-import io.dragoman.kernel.Kernel;
+import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.journal.StoreException;
-import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.server.access.AdminLogins;
 import io.dragoman.server.access.Logins;
 import io.dragoman.server.config.Configuration;
@@ -18,9 +17,6 @@ import io.dragoman.server.network.Faults;
 import io.dragoman.server.network.Host;
 import io.dragoman.server.network.Ports;
 import io.dragoman.server.plugin.PluginHost;
-import io.dragoman.server.storage.ProgressReport;
-import io.dragoman.server.storage.StoreWatch;
-import io.dragoman.server.storage.Stores;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -125,23 +121,20 @@ final class Assembly implements AutoCloseable {
         plugins.sweepWith(threads::sweep);
         SerialThread localThread = new SerialThread("dragoman-local");
         stops.push(localThread::finish);
-        Stores stores = new Stores(configuration.store(), options.dataFolder());
-        stores.warnOfWeakModes();
-        Volumes volumes = Standby.acquire(stores, options.keepWaiting());
-        Kernel kernel = Kernel.open(
-                volumes,
-                configuration.kernelSettings(RoutesInForce.of(configuration, plugins)),
-                threads.kernelScheduler(),
-                this::fail,
-                new ProgressReport("Recovering", LOG::info));
-        stops.push(kernel::close);
-        stops.push(StoreWatch.start(volumes, this::fail)::close);
-        clients = new LocalClients(localThread, kernel.shuttle(localThread), configuration.limits(), failure);
+        KernelSettings settings = configuration.kernelSettings(RoutesInForce.of(configuration, plugins));
+        Core core = configuration.cluster() == null
+                ? SingleCore.open(configuration, options, settings, threads.kernelScheduler(), this::fail)
+                : ClusterCore.open(
+                        configuration.cluster(), options.dataFolder(), settings, threads, plugins, this::fail);
+        stops.push(core::close);
+        changes.add(core::prepareReload);
+
+        clients = new LocalClients(localThread, core.shuttle(localThread), configuration.limits(), failure);
 
         Logins logins = new Logins(configuration.accounts());
         Host shared = new Host(configuration.limits(), logins);
         faults = shared.faults();
-        Ports ports = new Ports(threads, loop -> kernel.shuttle(loop)::open, shared);
+        Ports ports = new Ports(threads, loop -> core.shuttle(loop)::open, shared);
         stops.push(ports::close);
         for (Listener listener : configuration.listeners()) {
             listenerAddresses.add(
@@ -151,21 +144,22 @@ final class Assembly implements AutoCloseable {
         changes.add(ports::prepareTls);
         plugins.follow(ports::prepare);
         changes.onAccounts(accounts -> {
-            kernel.enforce(accounts.policy());
+            core.enforce(accounts.policy());
             logins.replace(accounts);
             ports.endUnvouched();
         });
         RoutesInForce routes = new RoutesInForce(configuration, plugins, (table, policies) -> {
             // A kernel that has stopped never answers.
-            CompletableFuture.anyOf(kernel.reconfigure(table, policies), failure, closing)
+            CompletableFuture.anyOf(core.reconfigure(table, policies), failure, closing)
                     .join();
         });
         changes.add(routes::prepareReload);
         plugins.follow(routes::prepareSwap);
         reloader = changes;
-        AdminHost host = new RunningHost(() -> serving && !failure.isDone(), ports.roster(), plugins, changes);
+        AdminHost host =
+                new RunningHost(() -> serving && !failure.isDone(), core::trouble, ports.roster(), plugins, changes);
         AdminApi admin = new AdminApi(
-                kernel.inspector(), kernel.mailroom(), host, configuration.adminAddress(), new AdminLogins(logins));
+                core.inspector(), core.mailroom(), host, configuration.adminAddress(), new AdminLogins(logins));
         stops.push(admin::close);
         adminAddress = ports.openAdmin(configuration.adminAddress(), configuration.adminTls(), admin::serve);
         admin.keepBeans(Units.format(adminAddress));
@@ -196,7 +190,7 @@ final class Assembly implements AutoCloseable {
     }
 
     private void fail(Throwable cause) {
-        if (cause instanceof StoreException) {
+        if (cause instanceof StoreException || cause instanceof IOException) {
             LOG.error("Stopping: {}", cause.getMessage());
         } else {
             LOG.error("Stopping after an internal fault", cause);

@@ -10,12 +10,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the admin port the server's side of a broker. Any thread may use it. */
-record RunningHost(BooleanSupplier serving, Roster roster, PluginHost pluginHost, Reloader reloader)
+record RunningHost(
+        BooleanSupplier serving,
+        Supplier<@Nullable String> troubles,
+        Roster roster,
+        PluginHost pluginHost,
+        Reloader reloader)
         implements AdminHost {
     // The roster is locked for each batch, and connections wait for that to log in.
     private static final int BATCH = 1000;
@@ -28,6 +34,11 @@ record RunningHost(BooleanSupplier serving, Roster roster, PluginHost pluginHost
     @Override
     public boolean isServing() {
         return serving.getAsBoolean();
+    }
+
+    @Override
+    public @Nullable String trouble() {
+        return troubles.get();
     }
 
     @Override

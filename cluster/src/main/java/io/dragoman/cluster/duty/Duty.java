@@ -126,6 +126,9 @@ final class Duty {
             }
         }
         if (replica == null ? assigned || consensus.groups().contains(group) : assigned && !replica.isAlive()) {
+            if (replica != null) {
+                LOG.warn("Ratis has closed this node's replica of {}. Opening it again", name());
+            }
             vacate();
             replica = consensus.join(group, name(), assigned && assignment.founding() ? assignment.peers() : List.of());
         }

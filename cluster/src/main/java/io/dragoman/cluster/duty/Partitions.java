@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The kernels that this node runs, and the way to those of the others. Any thread may use it. */
@@ -64,8 +65,9 @@ public final class Partitions {
         return leader == null ? leaderless(query) : node.switchboard().ask(leader, query);
     }
 
-    /** Gives the routes, policies and rules of these settings to the kernels that run here, now and later. */
-    public synchronized CompletableFuture<?> reconfigure(KernelSettings next) {
+    /** Changes the routes, policies or rules of the kernels that run here, now and later. */
+    public synchronized CompletableFuture<?> reconfigure(UnaryOperator<KernelSettings> change) {
+        KernelSettings next = change.apply(settings);
         settings = next;
         return CompletableFuture.allOf(led.values().stream()
                 .map(partition -> partition.reconfigure(next))

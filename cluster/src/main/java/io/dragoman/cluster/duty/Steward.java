@@ -48,9 +48,7 @@ final class Steward implements Office {
 
     synchronized Roster add(String name, String host, int port) throws IOException {
         if (!Member.isName(name)) {
-            throw new Refused(
-                    Refusal.Reason.INVALID,
-                    "a node's name has up to 63 letters, digits, dots, hyphens and underscores");
+            throw new Refused(Refusal.Reason.INVALID, Member.NAME_RULE);
         }
         if (roster().member(name) != null) {
             throw new Refused(Refusal.Reason.IN_USE, name + " is a member already");

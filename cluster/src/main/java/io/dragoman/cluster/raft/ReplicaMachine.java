@@ -123,9 +123,9 @@ final class ReplicaMachine extends BaseStateMachine {
         ByteString content = entry.getStateMachineLogEntry().getLogData();
         try {
             apply(Change.decode(content), entry.getIndex());
-        } catch (IOException problem) {
+        } catch (IOException | RuntimeException problem) {
             onFailure.accept(problem);
-            throw new UncheckedIOException(problem);
+            throw new IllegalStateException("an entry could not be applied", problem);
         }
         bytesSinceSnapshot.addAndGet(content.size());
         updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Member(
         String name, String host, int port, @Nullable String folder, State state) {
+    public static final String NAME_RULE = "a node's name has up to 63 letters, digits, dots, hyphens and underscores";
+
     /** What it is there for. */
     public enum State {
         ACTIVE,

@@ -87,7 +87,7 @@ public record Partitioning(int count, int topicSegments) {
     }
 
     private int ofHash(int hash) {
-        return (int) (Integer.toUnsignedLong(hash * 0x9E3779B9) * count >>> Integer.SIZE);
+        return (int) ((Integer.toUnsignedLong(hash * 0x9E3779B9) * count) >>> Integer.SIZE);
     }
 
     private static boolean isVirtualQueue(String name) {

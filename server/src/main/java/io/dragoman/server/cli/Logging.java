@@ -57,6 +57,8 @@ final class Logging {
         context.getLogger("io.netty").setLevel(Level.WARN);
         // The journal reports a database's outage itself, once.
         context.getLogger("com.zaxxer.hikari").setLevel(Level.OFF);
+        // A node reports an unreachable peer or a failed disk itself, once.
+        context.getLogger("org.apache.ratis").setLevel(debug ? Level.INFO : Level.OFF);
         // The plugin host reports each failure itself, once and with the jar's name.
         context.getLogger("org.pf4j").setLevel(debug ? Level.INFO : Level.OFF);
         return gate::endPeriod;

@@ -1,5 +1,6 @@
 package io.dragoman.server.config;
 
+import io.dragoman.cluster.ClusterSettings;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.partition.Share;
@@ -22,6 +23,7 @@ public record Configuration(
         ClientLimits clientLimits,
         Accounts accounts,
         StoreSettings store,
+        @Nullable ClusterSettings cluster,
         Routing routing,
         List<Policy> policies,
         PluginSetup plugins) {

@@ -62,7 +62,7 @@ final class ConfigurationReader {
     }
 
     Configuration read(Table file, PluginSetup before) {
-        file.allowOnly("listener", "admin", "limits", "store", "route", "policy", "auth", "plugin");
+        file.allowOnly("listener", "admin", "limits", "store", "route", "policy", "auth", "plugin", "cluster");
         List<Table> listeners = file.tables("listener");
         requireKnownPlugins(file.table("plugin"), listeners);
         PluginSetup setup = before.read(file, plugins);
@@ -86,6 +86,9 @@ final class ConfigurationReader {
                 ClientLimitsReader.read(file.table("limits"), limits),
                 accounts,
                 StoreReader.read(file.table("store"), file.tables("policy"), stores),
+                file.optional("cluster").isEmpty()
+                        ? null
+                        : ClusterReader.read(file.table("cluster"), file.table("store"), this::claim),
                 RoutingReader.routing(file.tables("route"), plugins.values()),
                 PolicyReader.policies(file.tables("policy")),
                 setup);
@@ -167,13 +170,21 @@ final class ConfigurationReader {
             throw value.mistake(Units.format(address) + " can be reached from other machines, and anyone would be let "
                     + "in. Add an [[auth.user]], bind to 127.0.0.1, or set allow_anonymous = true under [auth].");
         }
+        claim(value, address, taken);
+        return address;
+    }
+
+    private void claim(Value value, InetSocketAddress address) {
+        claim(value, address, boundBy);
+    }
+
+    private static void claim(Value value, InetSocketAddress address, Map<InetSocketAddress, String> taken) {
         taken.forEach((other, owner) -> {
             if (clash(address, other)) {
                 throw value.mistake("port " + address.getPort() + " is already used by " + owner + ". Choose another.");
             }
         });
         taken.put(address, "line " + value.line());
-        return address;
     }
 
     private static boolean clash(InetSocketAddress one, InetSocketAddress other) {

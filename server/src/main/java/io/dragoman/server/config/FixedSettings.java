@@ -1,6 +1,5 @@
 package io.dragoman.server.config;
 
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -8,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlTable;
 
@@ -48,10 +46,12 @@ public final class FixedSettings {
 
     private static Map<String, Object> settingsIn(byte[] text) {
         Map<String, Object> settings = new HashMap<>();
-        Toml.parse(new String(text, StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "")).entrySet().stream()
+        TomlTable toml = TomlFile.tryParse(new String(text, TomlFile.charsetOf(text)).replaceFirst("^\uFEFF", ""));
+        Stream.ofNullable(toml)
+                .flatMap(root -> root.entrySet().stream())
                 .filter(table -> !RELOADED.contains(table.getKey()))
                 .forEach(table -> flatten(table.getKey(), table.getValue(), settings));
-        settings.keySet().removeIf(key -> key.matches("(admin|listener\\[[0-9]+])\\.tls\\..*"));
+        settings.keySet().removeIf(key -> key.matches("(admin|cluster|listener\\[[0-9]+])\\.tls\\..*"));
         return settings;
     }
 

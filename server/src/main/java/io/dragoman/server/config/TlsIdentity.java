@@ -37,6 +37,7 @@ public final class TlsIdentity {
         this.chain = chain;
         this.key = key;
         this.clientAuthorities = tls.optional("client_ca")
+                .or(() -> tls.optional("ca"))
                 .map(setting -> certificates(new PemFile(setting)))
                 .orElse(List.of());
         Optional<Value> demand = tls.optional("client_certificate");
@@ -49,8 +50,20 @@ public final class TlsIdentity {
 
     /** Reads the files that a {@code tls} table names. */
     static TlsIdentity read(Value setting) {
-        Table tls = setting.table()
-                .allowOnly("certificate", "key", "keystore", "password", "client_ca", "client_certificate");
+        return read(
+                setting,
+                setting.table()
+                        .allowOnly("certificate", "key", "keystore", "password", "client_ca", "client_certificate"));
+    }
+
+    /** The same between nodes, where each is a client too and the authorities vouch for both ends. */
+    static TlsIdentity readMutual(Value setting) {
+        Table tls = setting.table().allowOnly("certificate", "key", "keystore", "password", "ca");
+        tls.required("ca");
+        return read(setting, tls);
+    }
+
+    private static TlsIdentity read(Value setting, Table tls) {
         char[] password = tls.optional("password").map(Value::secret).orElse("").toCharArray();
         TlsIdentity identity =
                 tls.optional("keystore").isPresent() ? fromPkcs12(tls, password) : fromPem(tls, password);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.tomlj.Toml;
 import org.tomlj.TomlParseError;
 import org.tomlj.TomlParseResult;
@@ -45,11 +46,39 @@ final class TomlFile {
     }
 
     private static Table parse(String file, String text, Map<String, String> environment) {
-        TomlParseResult toml = Toml.parse(text);
+        TomlParseResult toml = tryParse(text);
+        if (toml == null) {
+            throw new ConfigurationException(
+                    file + ":" + firstUnreadableLine(text), "this is not TOML that can be read");
+        }
         if (toml.hasErrors()) {
             throw explain(file, text, toml.errors().get(0));
         }
         return Table.of(new Source(file, environment), "", 1, toml);
+    }
+
+    /** Null if the parser gives up, as it does while it recovers from some mistakes, and on very deep nesting. */
+    static @Nullable TomlParseResult tryParse(String text) {
+        try {
+            return Toml.parse(text);
+        } catch (RuntimeException | AssertionError | StackOverflowError gaveUp) {
+            return null;
+        }
+    }
+
+    private static int firstUnreadableLine(String text) {
+        List<String> lines = text.lines().toList();
+        int readable = 0;
+        int unreadable = lines.size();
+        while (unreadable - readable > 1) {
+            int middle = (readable + unreadable) >>> 1;
+            if (tryParse(String.join("\n", lines.subList(0, middle)) + "\n") == null) {
+                unreadable = middle;
+            } else {
+                readable = middle;
+            }
+        }
+        return unreadable;
     }
 
     private static String decode(Path file, byte[] bytes) {
@@ -108,7 +137,8 @@ final class TomlFile {
                 return new ConfigurationException(place, slip.getValue());
             }
         }
-        boolean unquoted = BARE_TEXT.matcher(line).find() && Toml.parse(line).hasErrors();
+        TomlParseResult alone = tryParse(line);
+        boolean unquoted = BARE_TEXT.matcher(line).find() && alone != null && alone.hasErrors();
         return new ConfigurationException(
                 place,
                 error.getMessage() + (unquoted ? ". Text needs quotes, and true and false are in lower case." : ""));

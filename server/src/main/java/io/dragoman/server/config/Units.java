@@ -61,6 +61,16 @@ public final class Units {
     }
 
     static InetSocketAddress parseSocketAddress(String text) {
+        InetSocketAddress written = parseHostAndPort(text);
+        try {
+            return new InetSocketAddress(InetAddress.getByName(written.getHostString()), written.getPort());
+        } catch (UnknownHostException unknown) {
+            throw new IllegalArgumentException("the host \"" + written.getHostString() + "\" has no address", unknown);
+        }
+    }
+
+    /** Does not look the host up. */
+    public static InetSocketAddress parseHostAndPort(String text) {
         Matcher parts = SOCKET_ADDRESS.matcher(text.strip());
         if (!parts.matches()) {
             throw new IllegalArgumentException(
@@ -70,11 +80,7 @@ public final class Units {
         if (port > 65_535) {
             throw new IllegalArgumentException("there is no port " + port + ": the highest is 65535");
         }
-        try {
-            return new InetSocketAddress(InetAddress.getByName(parts.group(1)), port);
-        } catch (UnknownHostException unknown) {
-            throw new IllegalArgumentException("the host \"" + parts.group(1) + "\" has no address", unknown);
-        }
+        return InetSocketAddress.createUnresolved(parts.group(1), port);
     }
 
     private static long parse(String text, List<Unit> units, String expected) {

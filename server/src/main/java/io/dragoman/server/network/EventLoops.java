@@ -62,7 +62,20 @@ public final class EventLoops implements AutoCloseable {
 
     /** The thread and clock for the kernel. */
     public Scheduler kernelScheduler() {
-        EventLoop loop = kernel.next();
+        return schedulerOn(kernel.next());
+    }
+
+    /** The same for one of a cluster's kernels, which are spread over the network's loops. */
+    public Scheduler partitionScheduler() {
+        return schedulerOn(network.next());
+    }
+
+    /** Each in turn. */
+    public Executor nextNetworkLoop() {
+        return network.next();
+    }
+
+    private static Scheduler schedulerOn(EventLoop loop) {
         return new Scheduler() {
             @Override
             public void execute(Runnable task) {

@@ -58,6 +58,15 @@ public record Stores(StoreSettings settings, Path dataFolder) {
         }
     }
 
+    /** Keeps a node whose configuration has lost its cluster from starting as an empty broker. */
+    public void requireNoNode() {
+        if (Files.exists(dataFolder.resolve("cluster").resolve("node"))) {
+            throw new StoreException(
+                    dataFolder
+                            + " is the data folder of a cluster's node, but the configuration has no [cluster]. Nothing was changed");
+        }
+    }
+
     /** Keeps a tool from making an empty store out of a mistyped name, and then finding it sound. */
     public void requireExisting() {
         requireLasting();

@@ -1,0 +1,120 @@
+package io.dragoman.server;
+
+import io.dragoman.api.message.Dialect;
+import io.dragoman.api.session.Refusal;
+import io.dragoman.cluster.ClusterSettings;
+import io.dragoman.cluster.Node;
+import io.dragoman.kernel.Inspector;
+import io.dragoman.kernel.KernelSettings;
+import io.dragoman.kernel.Mailroom;
+import io.dragoman.kernel.access.AccessPolicy;
+import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.link.Shuttle;
+import io.dragoman.kernel.policy.Policy;
+import io.dragoman.kernel.routing.RouteTable;
+import io.dragoman.server.config.Configuration;
+import io.dragoman.server.network.EventLoops;
+import io.dragoman.server.plugin.PluginHost;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A broker that is one node of a cluster. A single broker never loads this class, nor any of Ratis's. */
+final class ClusterCore implements Core {
+    private final Node node;
+
+    private ClusterCore(Node node) {
+        this.node = node;
+    }
+
+    static Core open(
+            ClusterSettings cluster,
+            Path dataFolder,
+            KernelSettings settings,
+            EventLoops threads,
+            PluginHost plugins,
+            Consumer<Throwable> onFailure)
+            throws IOException {
+        Node.Host host = new Node.Host(
+                threads::partitionScheduler,
+                threads::nextNetworkLoop,
+                (protocol, name) -> dialect(plugins, protocol, name),
+                onFailure);
+        return new ClusterCore(new Node(cluster, dataFolder, settings, host));
+    }
+
+    @Override
+    public Shuttle shuttle(Executor networkThread) {
+        return node.shuttle(networkThread);
+    }
+
+    @Override
+    public void enforce(AccessPolicy policy) {
+        CompletableFuture<?> unused = node.partitions()
+                .reconfigure(old -> new KernelSettings(
+                        old.routes(),
+                        old.policies(),
+                        old.journal(),
+                        old.memoryBytes(),
+                        policy,
+                        old.limits(),
+                        old.share()));
+    }
+
+    @Override
+    public CompletableFuture<?> reconfigure(RouteTable routes, List<Policy> policies) {
+        return node.partitions()
+                .reconfigure(old -> new KernelSettings(
+                        routes, policies, old.journal(), old.memoryBytes(), old.access(), old.limits(), old.share()));
+    }
+
+    @Override
+    public Runnable prepareReload(Configuration next) throws IOException {
+        return next.cluster() == null ? () -> {} : node.prepareTls(next.cluster());
+    }
+
+    @Override
+    public Inspector inspector() {
+        return unsupported(Inspector.class);
+    }
+
+    @Override
+    public Mailroom mailroom() {
+        return unsupported(Mailroom.class);
+    }
+
+    private static <T> T unsupported(Class<T> type) {
+        return type.cast(java.lang.reflect.Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> switch (method.getName()) {
+                    case "outage" -> null;
+                    case "queue" -> CompletableFuture.completedFuture(Optional.empty());
+                    default ->
+                        CompletableFuture.failedFuture(
+                                new Refused(Refusal.Reason.UNSUPPORTED, "a cluster does not offer this"));
+                }));
+    }
+
+    @Override
+    public @Nullable String trouble() {
+        return node.view().trouble();
+    }
+
+    @Override
+    public void close() {
+        node.close();
+    }
+
+    private static @Nullable Dialect dialect(PluginHost plugins, String protocol, String name) {
+        return plugins.extensions().protocols().stream()
+                .filter(each -> each.name().equals(protocol))
+                .flatMap(each -> each.dialects().stream())
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+}
