@@ -120,7 +120,11 @@ public final class Broker
 
     /** Starts it and waits until it is ready. A later start has the same ports and data. */
     public Broker start() {
-        launch();
+        return launch().awaitReady();
+    }
+
+    /** Waits until the process that was launched listens. */
+    public Broker awaitReady() {
         try {
             Matcher ready = READY.matcher(latest().awaitOutput("; protocols:").stdout());
             assertThat(ready.find()).as("the ready line in:%n%s", log()).isTrue();
@@ -315,14 +319,17 @@ public final class Broker
     private void discard() {
         runs.forEach(Program::close);
         reservation.release();
-        if (folder == null) {
-            return;
+        if (folder != null) {
+            deleteTree(folder);
+            folder = null;
         }
-        try (Stream<Path> paths = Files.walk(folder)) {
+    }
+
+    static void deleteTree(Path root) {
+        try (Stream<Path> paths = Files.walk(root)) {
             for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(path);
             }
-            folder = null;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

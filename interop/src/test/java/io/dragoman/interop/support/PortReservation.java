@@ -19,6 +19,23 @@ final class PortReservation {
 
     private final List<Socket> placeholders = new ArrayList<>();
 
+    /** A port that nothing listens on, for a server that must be named before it starts. */
+    int holdAny() {
+        try {
+            Socket placeholder = new Socket();
+            placeholders.add(placeholder);
+            placeholder.setReuseAddress(true);
+            placeholder.bind(new InetSocketAddress(Broker.HOST, 0));
+            int port = placeholder.getLocalPort();
+            if (!POSSIBLE) {
+                placeholder.close();
+            }
+            return port;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     void hold(int port) {
         if (!POSSIBLE || port == 0) {
             return;
