@@ -47,7 +47,15 @@ class TransformerSwapTest {
         String source = Embedded.documented("transformers.md", "java");
         String ownLoader = "(Thread.currentThread().getContextClassLoader() == getClass().getClassLoader())";
         jar("1.0.0", source);
-        jar("2.0.0", source.replace("prefix + message", ownLoader + " + prefix + message"));
+        String blocking = """
+                message -> {
+                    while (new java.io.File(message.body().content().text()).isFile()) {
+                        java.util.concurrent.locks.LockSupport.parkNanos(10_000_000);
+                    }""";
+        jar(
+                "2.0.0",
+                source.replace("prefix + message", ownLoader + " + prefix + message")
+                        .replace("message -> {", blocking));
         jar("3.0.0", source.replace("\"text\", ", "\"renamed\", "));
     }
 
@@ -116,6 +124,22 @@ class TransformerSwapTest {
         assertThat(texts(out, 1)).containsExactly("ax");
         assertThat(broker.plugins())
                 .anyMatch(plugin -> plugin.error().orElse("").contains("route.transform.text"));
+    }
+
+    @Test
+    void oneThatBlocksIsNamedInTheLog() throws Exception {
+        install("2.0.0");
+        broker.rescanPlugins();
+        Path whileItExists = Files.createFile(folder.resolve("blocker"));
+        CompletableFuture<Void> sent = client.sendAsync(persistent(whileItExists.toString()));
+        try {
+            await().atMost(Embedded.PATIENCE)
+                    .until(() -> log.lines().stream().anyMatch(line -> line.contains("plugin prefix has blocked")));
+        } finally {
+            Files.delete(whileItExists);
+        }
+
+        result(sent);
     }
 
     private void assertRefused(String transform, String words) throws IOException {
