@@ -167,7 +167,7 @@ class ClientTest {
             }
         });
         sender.start();
-        await().until(() -> begun.get() > 1 && sender.getState() == Thread.State.TIMED_WAITING);
+        await().atMost(PATIENCE).until(() -> begun.get() > 1 && sender.getState() == Thread.State.TIMED_WAITING);
         Inbox inbox = client.subscribe("queue://blocking.a");
 
         assertThat(begun.get()).isLessThan(25);

@@ -121,7 +121,8 @@ class DragomanTest {
         }
 
         assertThat(running).contains("dragoman-local", "dragoman-inbox", "dragoman-client", "dragoman-journal");
-        await().pollInSameThread()
+        await().atMost(PATIENCE)
+                .pollInSameThread()
                 .untilAsserted(() -> assertThat(threadsSince(before)).isEmpty());
         assertThat(System.getProperties()).isEqualTo(properties);
     }

@@ -109,7 +109,7 @@ class TransformerSwapTest {
         result(waiting);
         assertThat(texts(out, 1)).containsExactly("truea2");
         assertThat(log.lines()).anyMatch(line -> line.contains("lacks its transformer prefix"));
-        await().until(() -> {
+        await().atMost(Embedded.PATIENCE).until(() -> {
             System.gc();
             return first.get() == null;
         });
