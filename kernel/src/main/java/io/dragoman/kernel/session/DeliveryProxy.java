@@ -29,12 +29,12 @@ final class DeliveryProxy implements SessionDelivery, Answer {
     private boolean opensGroup;
 
     /** A browser's delivery has no claim. */
-    DeliveryProxy(SessionProxy session, Entry entry, Message message, @Nullable Claim claim) {
+    DeliveryProxy(SessionProxy session, Entry entry, Message message, @Nullable Claim claim, int presumedFailures) {
         this.session = session;
         this.message = message;
         this.claim = claim;
         messageNumber = entry.id();
-        failures = entry.failures();
+        failures = entry.failures() + presumedFailures;
         firstTime = !entry.has(Entry.HANDED_OUT);
         replayed = entry.has(Entry.REPLAYED);
         received = entry.has(Entry.RECEIVED);

@@ -30,6 +30,7 @@ final class Outbox extends WaitingRoom {
     private final Journal journal;
     private final Courier courier;
     private final SessionProxy proxy;
+    private final long inheritedBelowId;
     private @Nullable Party party;
 
     // One list of answers for each sync that is awaited, oldest first.
@@ -46,6 +47,7 @@ final class Outbox extends WaitingRoom {
         this.journal = sessions.facilities().journal();
         this.courier = courier;
         this.proxy = proxy;
+        inheritedBelowId = sessions.inheritedBelowId();
     }
 
     SessionProxy proxy() {
@@ -93,7 +95,9 @@ final class Outbox extends WaitingRoom {
         if (entry.has(Entry.GUARDED)) {
             awaitSync();
         }
-        DeliveryProxy delivery = new DeliveryProxy(proxy, entry, message, claim);
+        // An earlier leader may have handed it out, and a JMS client knows a repeat only by its count of attempts.
+        boolean inherited = entry.id() < inheritedBelowId && claim != null && entry.has(Entry.HANDED_OUT);
+        DeliveryProxy delivery = new DeliveryProxy(proxy, entry, message, claim, inherited ? 1 : 0);
         countUnwritten(message.footprint());
         deliveries++;
         if (claim != null) {

@@ -52,6 +52,7 @@ public final class Sessions {
     private final Map<ClientName, SessionState> byName = new HashMap<>();
     private final Set<Client> connected = new LinkedHashSet<>();
     private final List<Courier> couriersWithAnswers = new ArrayList<>();
+    private long inheritedBelowId;
 
     public Sessions(Facilities facilities, Destinations destinations, AccessPolicy access, ClientLimits limits) {
         admission = new Admission(facilities.timers(), access, limits);
@@ -105,6 +106,8 @@ public final class Sessions {
         serials.recover(items);
         byNumber.values().forEach(SessionState::startCountdown);
         destinations.groups().dissolveEmpty();
+        inheritedBelowId =
+                destinations.share().run() == 0 ? 0 : facilities.storage().nextId();
     }
 
     /** Deletes a destination that is not temporary, and tells the clients. */
@@ -182,6 +185,11 @@ public final class Sessions {
 
     public SessionRegister register() {
         return new SessionRegister(destinations, byName, connected);
+    }
+
+    /** Stored messages with lower ids come from an earlier leader of the partition. It is 0 for a single broker. */
+    long inheritedBelowId() {
+        return inheritedBelowId;
     }
 
     Facilities facilities() {
