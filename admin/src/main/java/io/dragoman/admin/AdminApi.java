@@ -89,7 +89,8 @@ public final class AdminApi implements AutoCloseable {
     private void refreshBeans(String brokerName) {
         synchronized (this) {
             if (beans == null && !worker.isShutdown()) {
-                beans = new Beans(inspector, brokerName);
+                ClusterHost cluster = host.cluster();
+                beans = new Beans(cluster == null ? inspector : cluster.ownInspector(), brokerName);
             }
         }
         Optional.ofNullable(beans).ifPresent(Beans::refresh);

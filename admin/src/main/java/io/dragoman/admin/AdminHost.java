@@ -17,9 +17,14 @@ public interface AdminHost {
         return null;
     }
 
+    /** Null for a single broker. */
+    default @Nullable ClusterHost cluster() {
+        return null;
+    }
+
     int maxMessageBytes();
 
-    /** The store's {@code max_size}, or null if it has none. */
+    /** The store's {@code max_size}, which in a cluster is each partition's; null if it has none. */
     @Nullable
     Long maxStoreBytes();
 

@@ -3,7 +3,6 @@ package io.dragoman.admin;
 import static java.util.Objects.requireNonNull;
 
 import io.dragoman.kernel.Census;
-import io.dragoman.kernel.Inspector;
 import io.dragoman.kernel.StoreStatus;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
@@ -32,20 +31,18 @@ final class BrokerResources {
             throw new Problem(
                     HttpResponseStatus.SERVICE_UNAVAILABLE, "The store is unavailable. /api/v1/store says why.");
         }
-        // Any question will do: a kernel that answers is not stuck.
-        return broker.ask(() -> broker.inspector().queue("healthz"))
+        // Any question will do: a kernel that answers is not stuck. Nor is one that has just given up its partition.
+        ClusterHost cluster = broker.host().cluster();
+        return broker.ask(() -> cluster == null
+                        ? broker.inspector().store(0)
+                        : cluster.ownInspector().store(0).exceptionally(leadWasLost -> null))
                 .thenApply(unused -> Answer.ok(Json.of("status", "serving")));
     }
 
     static CompletableFuture<Answer> metrics(Call call) {
         Backstage broker = call.broker();
-        Inspector inspector = broker.inspector();
-        return broker.askPatiently(() -> inspector
-                        .census(Metrics.MAX_NAMED)
-                        .thenCombineAsync(
-                                inspector.store(0),
-                                (census, store) -> broker.metrics().get().scrape(broker, census, store),
-                                broker.worker()))
+        return broker.askPatiently(() -> Sample.takeAll(broker, Metrics.MAX_NAMED)
+                        .thenApplyAsync(samples -> broker.metrics().get().scrape(broker, samples), broker.worker()))
                 .thenApply(text -> new Answer(
                         HttpResponseStatus.OK,
                         Metrics.CONTENT_TYPE,
@@ -128,7 +125,11 @@ final class BrokerResources {
                 .with("started_at", broker.startedAt())
                 .with("time", census.time())
                 .with("messages", messages)
-                .with("backlog", Json.of("messages", census.backlog()).with("in_flight", census.inFlight()))
+                .with(
+                        "backlog",
+                        Json.of("messages", census.backlog())
+                                .with("in_flight", census.inFlight())
+                                .with("in_transit", census.inTransit()))
                 .with("queues", census.queues())
                 .with("subscriptions", census.subscriptions())
                 .with("slow_subscriptions", census.slowSubscriptions())
@@ -140,13 +141,16 @@ final class BrokerResources {
     }
 
     private static Json view(Backstage broker, StoreStatus store) {
+        Long maxBytes = broker.host().maxStoreBytes();
+        ClusterHost cluster = broker.host().cluster();
+        int stores = cluster == null ? 1 : cluster.partitions();
         String usable = store.full() ? "full" : "available";
         return Json.of("state", store.outage() == null ? usable : "unavailable")
                 .with("outage", store.outage())
                 .with("place", store.place())
                 .with("used_bytes", store.usedBytes())
                 .with("live_bytes", store.liveBytes())
-                .with("max_bytes", broker.host().maxStoreBytes())
+                .with("max_bytes", maxBytes == null ? null : Math.min(maxBytes, Long.MAX_VALUE / stores) * stores)
                 .with("segments", store.segments())
                 .withEach(
                         "holdings",

@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Bytes;
-import java.util.Locale;
+import io.dragoman.kernel.NameFilter;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /**
  * One request, as its resource sees it.
@@ -60,8 +59,7 @@ record Call(Backstage broker, Map<String, String> values, Bytes body) {
     }
 
     /** Passes the names that hold the text of the parameter {@code filter}, in any case. */
-    Predicate<String> filter() {
-        String wanted = text("filter").orElse("").toLowerCase(Locale.ROOT);
-        return name -> wanted.isEmpty() || name.toLowerCase(Locale.ROOT).contains(wanted);
+    NameFilter filter() {
+        return new NameFilter(text("filter").orElse(""));
     }
 }

@@ -1,13 +1,12 @@
 package io.dragoman.admin;
 
 import io.dragoman.api.message.Address;
-import io.dragoman.api.message.AddressPattern;
+import io.dragoman.kernel.Inspector;
 import io.dragoman.kernel.Inspector.QueueStatus;
 import io.dragoman.kernel.Inspector.SubscriptionStatus;
 import io.dragoman.kernel.Inspector.TopicStatus;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 
 /** Queues, topics and subscriptions. It runs on the admin thread. */
 final class DestinationResources {
@@ -57,11 +56,7 @@ final class DestinationResources {
 
     static CompletableFuture<Answer> subscriptions(Call call) {
         Page page = Page.of(call);
-        boolean onlySlow = call.flag("slow");
-        Predicate<String> filter = call.filter();
-        Predicate<SubscriptionStatus> wanted = each -> (each.slow() || !onlySlow)
-                && (filter.test(each.name())
-                        || each.topics().stream().map(AddressPattern::name).anyMatch(filter));
+        Inspector.SubscriptionFilter wanted = new Inspector.SubscriptionFilter(call.filter(), call.flag("slow"));
         Backstage broker = call.broker();
         return broker.ask(() -> broker.inspector().subscriptions(page.afterId(), wanted, page.itemsToFetch()))
                 .thenApply(found -> page.show(found, SubscriptionStatus::id, DestinationResources::view));

@@ -33,6 +33,10 @@ final class Problem extends RuntimeException {
     }
 
     static Problem of(Refusal refusal) {
+        if (refusal.reason() == Refusal.Reason.SHUTTING_DOWN) {
+            return new Problem(
+                    HttpResponseStatus.SERVICE_UNAVAILABLE, "Unavailable for now: " + refusal.description() + ".");
+        }
         HttpResponseStatus status = switch (refusal.reason()) {
             case NOT_FOUND -> HttpResponseStatus.NOT_FOUND;
             case INVALID -> HttpResponseStatus.BAD_REQUEST;

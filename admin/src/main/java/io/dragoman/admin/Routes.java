@@ -1,5 +1,8 @@
 package io.dragoman.admin;
 
+import static io.dragoman.admin.ClusterHost.Change.DRAIN;
+import static io.dragoman.admin.ClusterHost.Change.REMOVE;
+import static io.dragoman.admin.ClusterHost.Change.RESUME;
 import static io.dragoman.api.message.Address.Kind.QUEUE;
 import static io.dragoman.api.message.Address.Kind.TOPIC;
 
@@ -25,6 +28,11 @@ final class Routes {
             route("GET /api/v1/store", BrokerResources::store),
             route("GET /api/v1/plugins", BrokerResources::plugins),
             route("POST /api/v1/reload", BrokerResources::reload),
+            route("GET /api/v1/cluster", ClusterResources::status),
+            route("POST /api/v1/cluster/members", ClusterResources::add),
+            route("POST /api/v1/cluster/members/{name}/drain", call -> ClusterResources.change(call, DRAIN)),
+            route("POST /api/v1/cluster/members/{name}/resume", call -> ClusterResources.change(call, RESUME)),
+            route("DELETE /api/v1/cluster/members/{name}", call -> ClusterResources.change(call, REMOVE)),
             route("GET /api/v1/queues", DestinationResources::queues, "limit cursor filter"),
             route("GET /api/v1/queues/{name}", call -> DestinationResources.show(call, QUEUE)),
             route("PUT /api/v1/queues/{name}", call -> DestinationResources.create(call, QUEUE)),

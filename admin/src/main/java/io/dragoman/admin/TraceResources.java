@@ -1,13 +1,14 @@
 package io.dragoman.admin;
 
 import io.dragoman.api.message.AddressPattern;
-import io.dragoman.kernel.trace.Party;
+import io.dragoman.kernel.Inspector;
 import io.dragoman.kernel.trace.TraceEvent;
 import io.dragoman.kernel.trace.Tracer;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Traces. It runs on the admin thread. */
 final class TraceResources {
@@ -23,33 +24,37 @@ final class TraceResources {
                 form.parsed("address", AddressPattern::parse).orElse(null),
                 form.text("client").orElse(null),
                 Duration.ofSeconds(form.number("seconds", 1, MAX_SECONDS).orElse(DEFAULT_SECONDS)));
-        return ask(call, tracer -> tracer.start(request))
+        return call.broker()
+                .ask(() -> call.broker().inspector().startTrace(request))
                 .thenApply(trace -> Answer.ok(view(trace)).withStatus(HttpResponseStatus.CREATED));
     }
 
     static CompletableFuture<Answer> list(Call call) {
-        return ask(call, Tracer::list).thenApply(traces -> Page.showAll(traces, null, TraceResources::view));
+        return call.broker()
+                .ask(call.broker().inspector()::traces)
+                .thenApply(traces -> Page.showAll(traces, null, TraceResources::view));
     }
 
     static CompletableFuture<Answer> read(Call call) {
         long id = call.id();
-        long after = call.text("cursor").isEmpty() ? 0 : call.number("cursor", 0, Long.MAX_VALUE, 0);
+        List<Long> after = call.parsed("cursor", TraceResources::positionsIn).orElse(List.of());
         int limit = Page.limitOf(call);
         Backstage broker = call.broker();
-        return broker.show(
-                "trace " + id,
-                () -> broker.inspector().withTracer(tracer -> tracer.read(id, after, limit)),
-                TraceResources::view);
+        return broker.show("trace " + id, () -> broker.inspector().readTrace(id, after, limit), TraceResources::view);
     }
 
     static CompletableFuture<Answer> stop(Call call) {
         long id = call.id();
         return call.broker()
-                .delete("trace " + id, () -> call.broker().inspector().withTracer(tracer -> tracer.stop(id)));
+                .delete("trace " + id, () -> call.broker().inspector().stopTrace(id));
     }
 
-    private static <T> CompletableFuture<T> ask(Call call, Function<Tracer, T> work) {
-        return call.broker().ask(() -> call.broker().inspector().withTracer(work));
+    private static List<Long> positionsIn(String cursor) {
+        List<String> positions = List.of(cursor.split("-", -1));
+        if (!positions.stream().allMatch(position -> position.matches("[0-9]{1,18}"))) {
+            throw new IllegalArgumentException("it must be the \"next\" value of an earlier page");
+        }
+        return positions.stream().map(Long::valueOf).toList();
     }
 
     private static Json view(Tracer.Status trace) {
@@ -61,23 +66,23 @@ final class TraceResources {
                 .with("events", trace.events());
     }
 
-    private static Json view(Tracer.Reading reading) {
+    private static Json view(Inspector.TracePage reading) {
         return new Json()
                 .withEach("items", reading.events(), TraceResources::view)
-                .with("next", Long.toString(reading.last()))
+                .with("next", reading.next().stream().map(String::valueOf).collect(Collectors.joining("-")))
                 .with("missed", reading.missed())
                 .with("active", reading.active());
     }
 
     private static Json view(TraceEvent event) {
-        Party party = event.party();
+
         return Json.of("sequence", event.sequence())
                 .with("time", event.time())
                 .with("message", event.message())
                 .with("step", Json.word(event.step()))
                 .with("address", event.address())
-                .with("client", party == null ? null : party.clientId())
-                .with("protocol", party == null ? null : party.protocol())
+                .with("client", event.client())
+                .with("protocol", event.protocol())
                 .with("detail", event.detail());
     }
 }

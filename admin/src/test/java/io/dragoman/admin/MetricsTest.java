@@ -64,6 +64,7 @@ class MetricsTest {
         Session session = broker.connect(SessionOptions.of("test", "c", SessionOptions.Claim.NONE));
         Subscription subscription = Subscription.of(AddressPattern.parse("topic://t"), Assurance.AT_MOST_ONCE);
         broker.ask(done -> session.lasting().subscribe(subscription, Subscription.Replay.NEVER, done));
+        broker.cluster = new TwoMembers(broker.kernel.inspector());
         Set<String> served = namesIn(String.join("\n", scrape()));
         String dashboard = new ObjectMapper()
                 .readTree(Path.of("../examples/grafana.json").toFile())

@@ -105,6 +105,18 @@ class OpenApiTest {
         call("DELETE connections/{id}", "", "7");
         call("DELETE queues/{name}", "", "q");
         call("DELETE topics/{name}", "", "t");
+        assertThat(broker.request("GET /api/v1/cluster", "")).contains("404 Not Found", "This is a single broker");
+        broker.cluster = new TwoMembers(broker.kernel.inspector());
+        assertThat(call("GET cluster", "").get("warnings"))
+                .extracting(JsonNode::asText)
+                .containsExactly(
+                        "No link with b: it has other settings.",
+                        "b has other routes than a. Give all nodes the same, and reload each.",
+                        "These partitions have no leader within reach: 1.");
+        call("POST cluster/members", "{'name':'c','address':'127.0.0.1:3'}");
+        call("POST cluster/members/{name}/drain", "", "b");
+        call("POST cluster/members/{name}/resume", "", "b");
+        call("DELETE cluster/members/{name}", "", "b");
         check(
                 JSON.readTree(TestBroker.bodyOf(broker.request("GET /api/v1/queues?limit=0", ""))),
                 document.at("/components/responses/Problem/content/application~1problem+json/schema"),

@@ -43,6 +43,7 @@ final class TestBroker implements AdminHost, Scheduler, AutoCloseable {
     final List<Client> clients = new ArrayList<>();
     AdminApi api;
     boolean serving = true;
+    ClusterHost cluster;
     String mistakeInConfiguration;
 
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
@@ -173,6 +174,11 @@ final class TestBroker implements AdminHost, Scheduler, AutoCloseable {
     @Override
     public boolean isServing() {
         return serving;
+    }
+
+    @Override
+    public ClusterHost cluster() {
+        return cluster;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.dragoman.cluster;
 
+import io.dragoman.cluster.operations.Profile;
 import java.net.InetSocketAddress;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
@@ -23,7 +24,8 @@ public record ClusterSettings(
         int replicas,
         int topicSegments,
         Duration rebalanceDelay,
-        @Nullable Certificates tls) {
+        @Nullable Certificates tls,
+        Profile profile) {
     /** The node's own, and those of the authorities that sign every node's. */
     public record Certificates(PrivateKey key, List<X509Certificate> chain, List<X509Certificate> authorities) {}
 }

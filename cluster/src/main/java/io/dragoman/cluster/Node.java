@@ -9,6 +9,7 @@ import io.dragoman.cluster.net.Network;
 import io.dragoman.cluster.net.NodeTls;
 import io.dragoman.cluster.net.Purpose;
 import io.dragoman.cluster.net.Switchboard;
+import io.dragoman.cluster.operations.Operations;
 import io.dragoman.cluster.relay.Agency;
 import io.dragoman.cluster.roster.Directory;
 import io.dragoman.cluster.roster.Membership;
@@ -53,6 +54,7 @@ public final class Node implements AutoCloseable {
     private final Directory directory;
     private final Partitions partitions;
     private final Register register;
+    private final Operations operations;
     private final Gateway.Context gatewayContext;
 
     /**
@@ -95,6 +97,7 @@ public final class Node implements AutoCloseable {
                     membership, directory, switchboard, blocking, settings.rebalanceDelay(), host.onFailure());
             partitions = new Partitions(context, kernels, host.kernelThreads());
             register = new Register(context);
+            operations = new Operations(context, partitions, settings.profile(), clock);
             Agency.Host agents = new Agency.Host(partitions, host.dialects());
             network.serve(
                     Purpose.SESSIONS,
@@ -135,6 +138,10 @@ public final class Node implements AutoCloseable {
 
     public Partitions partitions() {
         return partitions;
+    }
+
+    public Operations operations() {
+        return operations;
     }
 
     public Register register() {

@@ -11,8 +11,10 @@ import java.util.Map;
  * @param delivered by protocol
  * @param unmatched the clients' messages that reached no queue, subscription or retained value
  * @param backlog all that is unacknowledged, in flight too
+ * @param inTransit the messages that wait to go to another partition
+ * @param subscriptions of the parts that a wildcard has in all partitions, only the first partition's counts
  * @param someQueues the deepest, and among equals the first by name
- * @param someSubscriptions the furthest behind, and among equals the oldest
+ * @param someSubscriptions the furthest behind, and among equals that with the lowest id
  */
 public record Census(
         long time,
@@ -25,6 +27,7 @@ public record Census(
         long unmatched,
         long backlog,
         long inFlight,
+        long inTransit,
         int queues,
         int subscriptions,
         int slowSubscriptions,

@@ -18,6 +18,7 @@ final class CensusTaker {
     private long inFlight;
     private int queues;
     private int subscriptions;
+    private int subscriptionsSeen;
     private int slow;
 
     CensusTaker(Errands errands, int samples) {
@@ -49,10 +50,10 @@ final class CensusTaker {
         Feed feed = listed.feed();
         count(feed);
         if (listed.subscription()) {
-            subscriptions++;
+            subscriptions += errands.destinations().feeds().isCountedHere(listed) ? 1 : 0;
             slow += feed.isSlow() ? 1 : 0;
             if (sampling) {
-                deepestSubscriptions.accept(new Ranked(feed, feed.backlog().size(), subscriptions));
+                deepestSubscriptions.accept(new Ranked(feed, feed.backlog().size(), ++subscriptionsSeen));
             }
         }
         return true;
@@ -77,6 +78,7 @@ final class CensusTaker {
                 traffic.unmatched,
                 backlog,
                 inFlight,
+                errands.destinations().inTransit(),
                 queues,
                 subscriptions,
                 slow,
@@ -86,7 +88,7 @@ final class CensusTaker {
                         .map(KernelInspector::queueStatus)
                         .toList(),
                 deepestSubscriptions.list().stream()
-                        .map(ranked -> feeds.find(ranked.feed.number()))
+                        .map(ranked -> feeds.listing(ranked.feed))
                         .filter(Objects::nonNull)
                         .map(KernelInspector::subscriptionStatus)
                         .toList());

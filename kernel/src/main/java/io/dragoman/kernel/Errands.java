@@ -56,7 +56,7 @@ record Errands(Executor kernel, Facilities facilities, Destinations destinations
     /** The same for the feeds that are filled from topics. */
     void visitTopicFeeds(long after, Predicate<FeedFactory.Listed> visitor, Runnable then) {
         FeedFactory feeds = destinations.feeds();
-        visit(feeds.after(after), last -> feeds.after(last.feed().number()), visitor, then);
+        visit(feeds.after(after), last -> feeds.after(last.id()), visitor, then);
     }
 
     private <T> void visit(Iterable<T> items, Function<T, Iterable<T>> rest, Predicate<T> visitor, Runnable then) {

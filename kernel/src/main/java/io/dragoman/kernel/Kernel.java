@@ -101,6 +101,10 @@ public final class Kernel implements AutoCloseable {
         return new Border(errands(), sessions);
     }
 
+    public Parts parts() {
+        return new Parts(errands(), sessions);
+    }
+
     public Mailroom mailroom() {
         return new KernelMailroom(errands());
     }

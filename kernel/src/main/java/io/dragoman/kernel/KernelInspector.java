@@ -20,14 +20,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Answers operators with copies of the kernel's state. A long search is spread over turns. */
 final class KernelInspector implements Inspector {
     private static final int MAX_SUBSCRIPTIONS_OF_TOPIC = 100;
-    private static final int MAX_PATTERNS = 10;
 
     private final Errands errands;
     private final Destinations destinations;
@@ -42,7 +40,7 @@ final class KernelInspector implements Inspector {
     }
 
     @Override
-    public CompletableFuture<List<QueueStatus>> queues(@Nullable String after, Predicate<String> names, int limit) {
+    public CompletableFuture<List<QueueStatus>> queues(@Nullable String after, NameFilter names, int limit) {
         List<QueueStatus> found = new ArrayList<>();
         Predicate<Feed> collect = queue -> {
             if (names.test(queue.name())) {
@@ -59,7 +57,7 @@ final class KernelInspector implements Inspector {
     }
 
     @Override
-    public CompletableFuture<List<TopicStatus>> topics(@Nullable String after, Predicate<String> names, int limit) {
+    public CompletableFuture<List<TopicStatus>> topics(@Nullable String after, NameFilter names, int limit) {
         Predicate<Address> wanted =
                 topic -> (after == null || topic.name().compareTo(after) > 0) && names.test(topic.name());
         return errands.ask(() -> destinations.topics().first(wanted, limit).stream()
@@ -109,15 +107,24 @@ final class KernelInspector implements Inspector {
 
     @Override
     public CompletableFuture<List<SubscriptionStatus>> subscriptions(
-            long afterId, Predicate<SubscriptionStatus> wanted, int limit) {
+            long afterId, SubscriptionFilter wanted, int limit) {
         List<SubscriptionStatus> found = new ArrayList<>();
         Predicate<FeedFactory.Listed> collect = listed -> {
             if (listed.subscription()) {
-                Optional.of(subscriptionStatus(listed)).filter(wanted).ifPresent(found::add);
+                Optional.of(subscriptionStatus(listed)).filter(wanted::passes).ifPresent(found::add);
             }
             return found.size() < limit;
         };
         return errands.start(answer -> errands.visitTopicFeeds(afterId, collect, () -> answer.complete(found)));
+    }
+
+    @Override
+    public CompletableFuture<List<SubscriptionStatus>> subscriptions(List<Long> ids) {
+        return errands.ask(() -> ids.stream()
+                .map(destinations.feeds()::find)
+                .filter(listed -> listed != null && listed.subscription())
+                .map(KernelInspector::subscriptionStatus)
+                .toList());
     }
 
     @Override
@@ -134,7 +141,7 @@ final class KernelInspector implements Inspector {
 
     @Override
     public CompletableFuture<List<SessionRegister.Status>> sessions(
-            @Nullable ClientName after, Predicate<String> ids, int limit) {
+            @Nullable ClientName after, NameFilter ids, int limit) {
         return errands.ask(() -> sessions.register().list(after, ids, limit));
     }
 
@@ -154,8 +161,26 @@ final class KernelInspector implements Inspector {
     }
 
     @Override
-    public <T> CompletableFuture<T> withTracer(Function<Tracer, T> work) {
-        return errands.ask(() -> work.apply(facilities.tracer()));
+    public CompletableFuture<Tracer.Status> startTrace(Tracer.Request request) {
+        return errands.ask(() -> facilities.tracer().start(request));
+    }
+
+    @Override
+    public CompletableFuture<List<Tracer.Status>> traces() {
+        return errands.ask(facilities.tracer()::list);
+    }
+
+    @Override
+    public CompletableFuture<Optional<TracePage>> readTrace(long id, List<Long> after, int limit) {
+        return errands.ask(() -> facilities
+                .tracer()
+                .read(id, after.isEmpty() ? 0 : after.get(0), limit)
+                .map(read -> new TracePage(read.events(), List.of(read.last()), read.missed(), read.active())));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> stopTrace(long id) {
+        return errands.ask(() -> facilities.tracer().stop(id));
     }
 
     @Override
@@ -187,9 +212,9 @@ final class KernelInspector implements Inspector {
         Feed feed = listed.feed();
         Counters counters = feed.counters();
         return new SubscriptionStatus(
-                feed.number(),
+                listed.id(),
                 feed.name(),
-                listed.patterns().get().limit(MAX_PATTERNS).toList(),
+                listed.patterns().get().limit(SubscriptionStatus.MAX_TOPICS).toList(),
                 feed.backlog().isDurable(),
                 feed.takerCount(),
                 counters.inFlight(),
@@ -225,7 +250,7 @@ final class KernelInspector implements Inspector {
                 feeds.stream()
                         .limit(MAX_SUBSCRIPTIONS_OF_TOPIC)
                         .map(feed -> subscriptionStatus(
-                                requireNonNull(destinations.feeds().find(feed.number()))))
+                                requireNonNull(destinations.feeds().listing(feed))))
                         .toList());
     }
 }

@@ -112,7 +112,7 @@ final class KernelMailroom implements Mailroom {
     }
 
     @Override
-    public CompletableFuture<Browsed> retained(@Nullable String after, Predicate<String> names, int limit) {
+    public CompletableFuture<Browsed> retained(@Nullable String after, NameFilter names, int limit) {
         return errands.start(answer -> {
             FirstFew<Address> topics = new FirstFew<>(Comparator.comparing(Address::name), limit + 1);
             destinations.retained().forEachTopic(topic -> {

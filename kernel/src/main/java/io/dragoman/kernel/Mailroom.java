@@ -11,12 +11,11 @@ import io.dragoman.kernel.selector.Selector;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What operators may do with messages, from any thread. Answers complete on the kernel's thread, those to a change once it
- * is on disk. Each may fail with {@link Refused}, whose reason is NOT_FOUND for a queue that does not exist.
+ * What operators may do with messages, from any thread. Answers complete as an {@link Inspector}'s do, those to a change
+ * once it is on disk. Each may fail with {@link Refused}, whose reason is NOT_FOUND for a queue that does not exist.
  */
 public interface Mailroom {
     /** Where a message stands in its queue. It stays the same across restarts. */
@@ -69,7 +68,7 @@ public interface Mailroom {
     CompletableFuture<Moved> retry(String queue, Choice choice);
 
     /** The retained values of the first topics after this name that pass the test. The page may be cut short. */
-    CompletableFuture<Browsed> retained(@Nullable String after, Predicate<String> names, int limit);
+    CompletableFuture<Browsed> retained(@Nullable String after, NameFilter names, int limit);
 
     CompletableFuture<Optional<Shown>> retained(Address topic);
 

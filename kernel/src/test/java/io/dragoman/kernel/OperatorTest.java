@@ -144,7 +144,7 @@ class OperatorTest {
         IntStream.range(0, 20_000).forEach(i -> inspector.create(Address.queue("q" + i)));
         TestClient client = kernel.connect();
         Inbox consumer = client.consume("queue://a");
-        CompletableFuture<List<Inspector.QueueStatus>> search = inspector.queues(null, "q9999"::equals, 10);
+        CompletableFuture<List<Inspector.QueueStatus>> search = inspector.queues(null, new NameFilter("Q9999"), 10);
         List<Boolean> searchWasDone = new ArrayList<>();
         consumer.onDelivery = got -> searchWasDone.add(search.isDone());
         client.send("queue://a", "x");
@@ -166,7 +166,8 @@ class OperatorTest {
                 .subscribe(Subscription.of(AddressPattern.parse("topic://t"), Assurance.AT_LEAST_ONCE)
                         .withGroup("g"));
         kernel.connect().send("topic://t", "x");
-        List<Inspector.SubscriptionStatus> all = kernel.await(kernel.inspector().subscriptions(0, any -> true, 10));
+        List<Inspector.SubscriptionStatus> all =
+                kernel.await(kernel.inspector().subscriptions(0, Inspector.SubscriptionFilter.ANY, 10));
         assertThat(all).extracting(Inspector.SubscriptionStatus::name).containsExactly("d", "own", "g");
 
         all.forEach(each -> assertThat(kernel.await(kernel.inspector().deleteSubscription(each.id())))
@@ -174,9 +175,10 @@ class OperatorTest {
         assertThat(Stream.of(durable.ending, own.ending, member.ending))
                 .extracting(Refusal::reason)
                 .containsOnly(Refusal.Reason.DELETED);
-        assertThat(kernel.await(kernel.inspector().subscriptions(0, any -> true, 10)))
+        assertThat(kernel.await(kernel.inspector().subscriptions(0, Inspector.SubscriptionFilter.ANY, 10)))
                 .isEmpty();
-        assertThat(kernel.await(kernel.cutPowerAndRestart().inspector().subscriptions(0, any -> true, 10)))
+        assertThat(kernel.await(
+                        kernel.cutPowerAndRestart().inspector().subscriptions(0, Inspector.SubscriptionFilter.ANY, 10)))
                 .isEmpty();
     }
 
@@ -187,8 +189,8 @@ class OperatorTest {
                 .subscribe("topic://t", Assurance.AT_LEAST_ONCE)
                 .close();
         kernel.connect().send("topic://t", "x");
-        SessionRegister.Status session =
-                kernel.await(kernel.inspector().sessions(null, any -> true, 10)).get(0);
+        SessionRegister.Status session = kernel.await(kernel.inspector().sessions(null, NameFilter.ANY, 10))
+                .get(0);
         assertThat(session.waiting()).isOne();
 
         assertThat(kernel.await(kernel.inspector().deleteSession(session.name())))
@@ -204,8 +206,9 @@ class OperatorTest {
         Mailroom mailroom = kernel.cutPowerAndRestart().mailroom();
         assertThat(kernel.await(mailroom.clearRetained(Address.topic("b")))).isTrue();
 
-        assertThat(kernel.await(mailroom.retained(null, any -> true, 1)).next()).isNotNull();
-        Mailroom.Browsed last = kernel.await(mailroom.retained("a", any -> true, 1));
+        assertThat(kernel.await(mailroom.retained(null, NameFilter.ANY, 1)).next())
+                .isNotNull();
+        Mailroom.Browsed last = kernel.await(mailroom.retained("a", NameFilter.ANY, 1));
         assertThat(last.messages())
                 .extracting(shown -> shown.message().address().name())
                 .containsExactly("c");

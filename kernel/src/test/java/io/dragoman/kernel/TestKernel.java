@@ -175,6 +175,10 @@ final class TestKernel {
         return kernel.facilities().budget().pooledBytes();
     }
 
+    boolean isTracing() {
+        return kernel.facilities().tracer().isOn();
+    }
+
     long now() {
         return now;
     }

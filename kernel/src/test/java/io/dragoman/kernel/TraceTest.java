@@ -37,7 +37,7 @@ class TraceTest {
                 .extracting(TraceEvent::message)
                 .containsOnly(events.get(0).message());
         assertThat(events.get(1).detail()).isEqualTo("copied from topic://s.7 by route 1: topic://s.>");
-        assertThat(events.get(4).party().clientId()).isEqualTo("client-2");
+        assertThat(events.get(4).client()).isEqualTo("client-2");
     }
 
     @Test
@@ -106,8 +106,8 @@ class TraceTest {
 
         kernel.advance(Duration.ofMillis(1));
         client.send("topic://t", "late");
-        assertThat(read(trace, 10_100)).isEqualTo(new Tracer.Reading(List.of(), 10_100, 0, false));
-        assertThat(kernel.await(kernel.inspector().withTracer(Tracer::isOn))).isFalse();
+        assertThat(read(trace, 10_100)).isEqualTo(new Inspector.TracePage(List.of(), List.of(10_100L), 0, false));
+        assertThat(kernel.isTracing()).isFalse();
     }
 
     @Test
@@ -142,8 +142,7 @@ class TraceTest {
     private long trace(String address, String client) {
         Tracer.Request request = new Tracer.Request(
                 address == null ? null : AddressPattern.parse(address), client, Duration.ofMinutes(1));
-        return kernel.await(kernel.inspector().withTracer(tracer -> tracer.start(request)))
-                .id();
+        return kernel.await(kernel.inspector().startTrace(request)).id();
     }
 
     private String stepsOf(String address, Runnable action) {
@@ -158,8 +157,8 @@ class TraceTest {
                 .collect(Collectors.joining(" "));
     }
 
-    private Tracer.Reading read(long trace, long after) {
-        return kernel.await(kernel.inspector().withTracer(tracer -> tracer.read(trace, after, 100)))
+    private Inspector.TracePage read(long trace, long after) {
+        return kernel.await(kernel.inspector().readTrace(trace, List.of(after), 100))
                 .orElseThrow();
     }
 }

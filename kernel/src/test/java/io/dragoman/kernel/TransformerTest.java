@@ -272,11 +272,10 @@ class TransformerTest {
     void aTraceNamesTheTransformerAndItsFailure() {
         TestClient client = start(through(moving("topic://in", "queue://out"), SHOUT));
         Tracer.Request request = new Tracer.Request(null, null, Duration.ofMinutes(1));
-        long trace = kernel.await(kernel.inspector().withTracer(tracer -> tracer.start(request)))
-                .id();
+        long trace = kernel.await(kernel.inspector().startTrace(request)).id();
         client.send("topic://in", "good", "bad");
 
-        List<TraceEvent> events = kernel.await(kernel.inspector().withTracer(tracer -> tracer.read(trace, 0, 100)))
+        List<TraceEvent> events = kernel.await(kernel.inspector().readTrace(trace, List.of(), 100))
                 .orElseThrow()
                 .events();
         assertThat(events)

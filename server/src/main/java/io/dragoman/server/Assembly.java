@@ -156,8 +156,7 @@ final class Assembly implements AutoCloseable {
         changes.add(routes::prepareReload);
         plugins.follow(routes::prepareSwap);
         reloader = changes;
-        AdminHost host =
-                new RunningHost(() -> serving && !failure.isDone(), core::trouble, ports.roster(), plugins, changes);
+        AdminHost host = new RunningHost(() -> serving && !failure.isDone(), core, ports.roster(), plugins, changes);
         AdminApi admin = new AdminApi(
                 core.inspector(), core.mailroom(), host, configuration.adminAddress(), new AdminLogins(logins));
         stops.push(admin::close);

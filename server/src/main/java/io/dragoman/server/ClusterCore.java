@@ -1,14 +1,13 @@
 package io.dragoman.server;
 
+import io.dragoman.admin.ClusterHost;
 import io.dragoman.api.message.Dialect;
-import io.dragoman.api.session.Refusal;
 import io.dragoman.cluster.ClusterSettings;
 import io.dragoman.cluster.Node;
 import io.dragoman.kernel.Inspector;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.Mailroom;
 import io.dragoman.kernel.access.AccessPolicy;
-import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.RouteTable;
@@ -18,7 +17,6 @@ import io.dragoman.server.plugin.PluginHost;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -27,9 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** A broker that is one node of a cluster. A single broker never loads this class, nor any of Ratis's. */
 final class ClusterCore implements Core {
     private final Node node;
+    private final ClusterHost host;
 
-    private ClusterCore(Node node) {
+    private ClusterCore(Node node, ClusterSettings settings) {
         this.node = node;
+        host = new NodeHost(node, settings);
     }
 
     static Core open(
@@ -45,7 +45,7 @@ final class ClusterCore implements Core {
                 threads::nextNetworkLoop,
                 (protocol, name) -> dialect(plugins, protocol, name),
                 onFailure);
-        return new ClusterCore(new Node(cluster, dataFolder, settings, host));
+        return new ClusterCore(new Node(cluster, dataFolder, settings, host), cluster);
     }
 
     @Override
@@ -75,28 +75,30 @@ final class ClusterCore implements Core {
 
     @Override
     public Runnable prepareReload(Configuration next) throws IOException {
-        return next.cluster() == null ? () -> {} : node.prepareTls(next.cluster());
+        ClusterSettings cluster = next.cluster();
+        if (cluster == null) {
+            return () -> {};
+        }
+        Runnable useCertificates = node.prepareTls(cluster);
+        return () -> {
+            useCertificates.run();
+            node.operations().profiles().replaceOwn(cluster.profile());
+        };
     }
 
     @Override
     public Inspector inspector() {
-        return unsupported(Inspector.class);
+        return node.operations().inspector();
     }
 
     @Override
     public Mailroom mailroom() {
-        return unsupported(Mailroom.class);
+        return node.operations().mailroom();
     }
 
-    private static <T> T unsupported(Class<T> type) {
-        return type.cast(java.lang.reflect.Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> switch (method.getName()) {
-                    case "outage" -> null;
-                    case "queue" -> CompletableFuture.completedFuture(Optional.empty());
-                    default ->
-                        CompletableFuture.failedFuture(
-                                new Refused(Refusal.Reason.UNSUPPORTED, "a cluster does not offer this"));
-                }));
+    @Override
+    public ClusterHost cluster() {
+        return host;
     }
 
     @Override

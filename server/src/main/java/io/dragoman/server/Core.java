@@ -1,5 +1,6 @@
 package io.dragoman.server;
 
+import io.dragoman.admin.ClusterHost;
 import io.dragoman.kernel.Inspector;
 import io.dragoman.kernel.Mailroom;
 import io.dragoman.kernel.access.AccessPolicy;
@@ -29,6 +30,10 @@ interface Core extends AutoCloseable {
     Inspector inspector();
 
     Mailroom mailroom();
+
+    /** Null for a single broker. */
+    @Nullable
+    ClusterHost cluster();
 
     /** Why it serves no clients at present, in words that anyone may read; null if it does. */
     @Nullable

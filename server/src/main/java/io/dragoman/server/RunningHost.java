@@ -1,6 +1,7 @@
 package io.dragoman.server;
 
 import io.dragoman.admin.AdminHost;
+import io.dragoman.admin.ClusterHost;
 import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.server.network.OpenConnection;
 import io.dragoman.server.network.Roster;
@@ -10,18 +11,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the admin port the server's side of a broker. Any thread may use it. */
-record RunningHost(
-        BooleanSupplier serving,
-        Supplier<@Nullable String> troubles,
-        Roster roster,
-        PluginHost pluginHost,
-        Reloader reloader)
+record RunningHost(BooleanSupplier serving, Core core, Roster roster, PluginHost pluginHost, Reloader reloader)
         implements AdminHost {
     // The roster is locked for each batch, and connections wait for that to log in.
     private static final int BATCH = 1000;
@@ -38,7 +33,12 @@ record RunningHost(
 
     @Override
     public @Nullable String trouble() {
-        return troubles.get();
+        return core.trouble();
+    }
+
+    @Override
+    public @Nullable ClusterHost cluster() {
+        return core.cluster();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.dragoman.server;
 
+import io.dragoman.admin.ClusterHost;
 import io.dragoman.kernel.Inspector;
 import io.dragoman.kernel.Kernel;
 import io.dragoman.kernel.KernelSettings;
@@ -72,6 +73,11 @@ record SingleCore(Kernel kernel, StoreWatch watch) implements Core {
     @Override
     public Mailroom mailroom() {
         return kernel.mailroom();
+    }
+
+    @Override
+    public @Nullable ClusterHost cluster() {
+        return null;
     }
 
     @Override

@@ -79,9 +79,7 @@ public final class Beans implements AutoCloseable {
     }
 
     private Inspector.SubscriptionStatus subscription(long id) {
-        return present(await(inspector.subscriptions(id - 1, any -> true, 1)).stream()
-                .filter(found -> found.id() == id)
-                .findFirst());
+        return present(await(inspector.subscriptions(List.of(id))).stream().findFirst());
     }
 
     private synchronized void keepOnly(Map<String, Object> wanted) {

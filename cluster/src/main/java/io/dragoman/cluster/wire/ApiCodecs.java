@@ -12,6 +12,7 @@ import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.advanced.PartingMessage;
 import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.codec.IdentityCodec;
+import io.dragoman.kernel.selector.Selector;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Collections;
@@ -31,6 +32,7 @@ public final class ApiCodecs {
     /** Each may use those before it. */
     static void forEach(BiConsumer<Codec<?>, Type> action) {
         action.accept(Codec.of(long.class).as(Duration::toMillis, Duration::ofMillis), Duration.class);
+        action.accept(Codec.of(String.class).as(Selector::text, Selector::parse), Selector.class);
         action.accept(
                 Codec.<Identity>of(
                         (out, value) -> IdentityCodec.write(out.bytes(), value), in -> IdentityCodec.read(in.bytes())),

@@ -52,7 +52,7 @@ public final class Destinations {
         VirtualTopics virtualTopics = new VirtualTopics();
         interests = new Interests();
         subscriptionQuota = facilities.budget().largeQuota("sessions and subscriptions");
-        feeds = new FeedFactory(facilities, new Consequences(this));
+        feeds = new FeedFactory(facilities, share, new Consequences(this));
         events = new Events(facilities, this);
         announcements = new Announcements(events);
         queues = new Queues(facilities, feeds, announcements, virtualTopics, this::requireRoom);
@@ -255,6 +255,11 @@ public final class Destinations {
 
     public Share share() {
         return share;
+    }
+
+    /** How many messages wait to go to other partitions. */
+    public long inTransit() {
+        return exports.size();
     }
 
     public Imports imports() {

@@ -96,6 +96,10 @@ final class Export extends Room {
         }
     }
 
+    long size() {
+        return backlog.size();
+    }
+
     /** Says whether that stores it. */
     boolean add(Arrival arrival, boolean toAny, boolean watched) {
         long label = (toAny ? TO_ANY : 0) | (watched ? WATCHED : 0);

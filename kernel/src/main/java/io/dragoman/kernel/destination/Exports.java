@@ -42,6 +42,10 @@ final class Exports {
         return known == null ? add(key, facilities.journal().catalog().add(key.encode(0))) : known;
     }
 
+    long size() {
+        return byKey.values().stream().mapToLong(Export::size).sum();
+    }
+
     void recover(List<Catalog.Item> items) {
         ItemKind.EXPORT.forEach(items, (item, in) -> {
             add(new Export.Key(in.getInt(), in.getText()), item);

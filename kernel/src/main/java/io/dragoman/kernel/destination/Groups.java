@@ -106,7 +106,8 @@ public final class Groups {
     }
 
     private Group create(Key key, Catalog.@Nullable Item item) {
-        Group group = new Group(key.pattern, destinations.feeds().subscription(key.name, key.pattern, item), item);
+        Group group =
+                new Group(key.pattern, destinations.feeds().subscription(key.name, "group", key.pattern, item), item);
         groups.put(key, group);
         return group;
     }

@@ -58,6 +58,7 @@ public final class TopicSubscriptions {
             ConsumerOptions options,
             @Nullable Selector selector,
             ClientName client,
+            String peer,
             Identity user) {
         SubscriptionName name = options.name();
         Open known = name == null ? null : byName.get(new Key(user.user(), name, options.durable()));
@@ -80,7 +81,7 @@ public final class TopicSubscriptions {
             delete(known, ENDED);
         }
         Catalog.Item item = terms.durable() ? facilities.journal().catalog().add(encode(terms, client, user, 0)) : null;
-        Open open = add(terms, selector, client, user, item);
+        Open open = add(terms, selector, client, peer, user, item);
         if (options.browse() && options.retained() && name == null) {
             destinations.topics().showRetained(open.interest);
         } else {
@@ -171,7 +172,7 @@ public final class TopicSubscriptions {
             ConsumerOptions options = decode(in);
             String selector = options.selector();
             Selector parsed = selector == null ? null : Selector.parse(selector);
-            Open open = add(options, parsed, ClientName.read(in), IdentityCodec.read(in), item);
+            Open open = add(options, parsed, ClientName.read(in), "", IdentityCodec.read(in), item);
             destinations.interests().add(open.interest);
             open.unusedSince = in.getNumber();
             startExpiry(open);
@@ -199,11 +200,14 @@ public final class TopicSubscriptions {
             ConsumerOptions options,
             @Nullable Selector selector,
             ClientName owner,
+            String peer,
             Identity user,
             Catalog.@Nullable Item item) {
         SubscriptionName name = options.name();
-        Feed feed =
-                destinations.feeds().subscription(name == null ? owner.id() : name.toString(), options.source(), item);
+        Object holder = name == null ? peer : new Key(user.user(), name, options.durable());
+        Feed feed = destinations
+                .feeds()
+                .subscription(name == null ? owner.id() : name.toString(), holder, options.source(), item);
         feed.filterWith(selector);
         Interest interest = new Interest(
                 feed, options.source(), Assurance.EXACTLY_ONCE, selector, owner, options.noLocal(), false, null);

@@ -65,6 +65,7 @@ final class ClientConsumers {
                                             options,
                                             selector,
                                             name,
+                                            client.peer(),
                                             client.gatekeeper().identity()),
                             true);
                 } else if (!wildcards.contains(source)) {

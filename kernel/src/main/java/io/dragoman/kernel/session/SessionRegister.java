@@ -7,17 +7,23 @@ import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.limit.FirstFew;
+import io.dragoman.kernel.partition.Share;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sessions, as operators see and end them. It borrows the collections of {@link Sessions}, on the kernel's thread. */
 public final class SessionRegister {
-    private static final Comparator<ClientName> ORDER = Comparator.comparing(ClientName::id)
+    /** That of a listing. */
+    public static final Comparator<ClientName> ORDER = Comparator.comparing(ClientName::id)
             .thenComparing(ClientName::namespace)
             .thenComparing(ClientName::user);
 
@@ -40,15 +46,41 @@ public final class SessionRegister {
         this.connected = connected;
     }
 
-    /** The first sessions after this name whose client ids pass the test. */
+    /** The first sessions after this name whose client ids pass the test, of those whose home is this partition. */
     public List<Status> list(@Nullable ClientName after, Predicate<String> ids, int limit) {
         FirstFew<ClientName> page = new FirstFew<>(ORDER, limit);
         byName.keySet().stream()
                 .filter(name -> (after == null || ORDER.compare(name, after) > 0) && ids.test(name.id()))
+                .filter(this::isHome)
                 .forEach(page);
         return page.list().stream()
-                .map(name -> status(requireNonNull(byName.get(name))))
+                .map(name -> status(requireNonNull(byName.get(name)), SessionSubscriptions::count))
                 .toList();
+    }
+
+    /** What those of these sessions whose home is elsewhere have here, less the subscriptions that their home has too. */
+    public List<Status> piecesOf(Set<ClientName> names) {
+        // A piece that goes with its connection holds no client id.
+        Stream<SessionState> present = connected.stream()
+                .filter(client -> client.follows() != 0)
+                .map(Client::session)
+                .filter(piece -> names.contains(piece.name()));
+        return Stream.concat(names.stream().map(byName::get).filter(Objects::nonNull), present)
+                .filter(piece -> !isHome(piece.name()))
+                .distinct()
+                .map(piece -> status(piece, SessionSubscriptions::countOwn))
+                .toList();
+    }
+
+    /** The durable session whose own subscriptions fill this feed. */
+    public Optional<ClientName> durableOwnerOf(Feed feed) {
+        return byName.values().stream()
+                .filter(session -> {
+                    SessionSubscriptions subscriptions = session.subscriptionsIfAny();
+                    return session.isDurable() && subscriptions != null && subscriptions.isInbox(feed);
+                })
+                .map(SessionState::name)
+                .findAny();
     }
 
     /** Ends a session and its connection, and says whether there was one. */
@@ -93,13 +125,19 @@ public final class SessionRegister {
         }
     }
 
-    private static Status status(SessionState session) {
+    private boolean isHome(ClientName name) {
+        Share share = destinations.share();
+        return share.isWhole()
+                || share.partitioning().ofSession(name.namespace(), name.user(), name.id()) == share.index();
+    }
+
+    private static Status status(SessionState session, ToIntFunction<SessionSubscriptions> count) {
         SessionSubscriptions subscriptions = session.subscriptionsIfAny();
         return new Status(
                 session.name(),
                 session.client() != null,
                 session.isDurable(),
-                subscriptions == null ? 0 : subscriptions.count(),
+                subscriptions == null ? 0 : count.applyAsInt(subscriptions),
                 subscriptions == null ? 0 : subscriptions.inboxSize(),
                 session.endsAt());
     }

@@ -19,6 +19,7 @@ import io.dragoman.kernel.feed.Feed;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.journal.ItemKind;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.partition.Partitioning;
 import io.dragoman.kernel.policy.Policies;
 import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.time.Timers;
@@ -101,6 +102,14 @@ final class SessionSubscriptions {
         return byKey.size();
     }
 
+    /** Leaves out those that every partition has. */
+    int countOwn() {
+        Partitioning partitioning = destinations.share().partitioning();
+        return (int) byKey.keySet().stream()
+                .filter(key -> partitioning.of(key.pattern) != Partitioning.EVERYWHERE)
+                .count();
+    }
+
     /** Whether adding this one would replace another. */
     boolean has(Subscription subscription) {
         return byKey.containsKey(new Key(subscription.pattern(), subscription.group()));
@@ -150,7 +159,9 @@ final class SessionSubscriptions {
     /** The session's own feed, made on first use with whatever was recovered for it. */
     Feed inbox() {
         if (inbox == null) {
-            inbox = destinations.feeds().inbox(session.name().id(), this::inboxPatterns, session.durableItem());
+            Client client = session.client();
+            Object owner = session.isDurable() || client == null ? session.name() : client.peer();
+            inbox = destinations.feeds().inbox(session.name().id(), owner, this::inboxPatterns, session.durableItem());
         }
         return inbox;
     }

@@ -42,7 +42,14 @@ public final class Story {
         for (Trace trace : traces) {
             if (trace.concerns(sender, receiver)) {
                 trace.add(sequence -> new TraceEvent(
-                        sequence, timers.now(), number, step, shorten(address.toString()), party, shorten(detail)));
+                        sequence,
+                        timers.now(),
+                        number,
+                        step,
+                        shorten(address.toString()),
+                        party == null ? null : party.clientId(),
+                        party == null ? null : party.protocol(),
+                        shorten(detail)));
             }
         }
     }

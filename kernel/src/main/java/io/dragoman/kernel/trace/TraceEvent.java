@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sequence its place in its trace, from 1
  * @param message one number for a message and the copies that routes and subscriptions get
- * @param party the client that sent, got or settled the message in this step, if one did
+ * @param client the id of the client that sent, got or settled the message in this step, if one did
  */
 public record TraceEvent(
         long sequence,
@@ -15,7 +15,8 @@ public record TraceEvent(
         long message,
         Step step,
         String address,
-        @Nullable Party party,
+        @Nullable String client,
+        @Nullable String protocol,
         String detail) {
 
     /** What can happen. */
@@ -37,8 +38,6 @@ public record TraceEvent(
     }
 
     int characters() {
-        return address.length()
-                + detail.length()
-                + (party == null ? 0 : party.clientId().length());
+        return address.length() + detail.length() + (client == null ? 0 : client.length());
     }
 }

@@ -64,6 +64,16 @@ public final class Tracer {
 
     /** Makes room by forgetting one that has ended, or throws {@link Refused}. */
     public Status start(Request request) {
+        Status started = start(lastTrace + 1, request);
+        lastTrace++;
+        return started;
+    }
+
+    /** The same, with an id that another chose. A trace that has it already goes on. */
+    public Status start(long id, Request request) {
+        if (traces.containsKey(id)) {
+            return traces.get(id).status();
+        }
         if (traces.size() == MAX_TRACES) {
             stop(traces.values().stream()
                     .filter(trace -> !trace.active)
@@ -72,9 +82,7 @@ public final class Tracer {
                     .id);
         }
         Trace trace = new Trace(
-                ++lastTrace,
-                request,
-                Timers.plus(timers.now(), request.duration().toMillis()));
+                id, request, Timers.plus(timers.now(), request.duration().toMillis()));
         traces.put(trace.id, trace);
         nextChanges.put(trace.id, timers.at(trace.endsAt, () -> {
             end(trace);

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.api.message.Address;
 import io.dragoman.cluster.ClusterSettings;
 import io.dragoman.cluster.net.NodeTls;
+import io.dragoman.cluster.operations.Profile;
 import io.dragoman.cluster.roster.Member;
 import io.dragoman.kernel.partition.Partitioning;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 
 /** Reads the {@code [cluster]} table. */
@@ -21,10 +24,19 @@ final class ClusterReader {
     private ClusterReader() {}
 
     /** The consumer hears of the port, with the value that names it. */
-    static ClusterSettings read(Table cluster, Table store, BiConsumer<Value, InetSocketAddress> ports) {
+    static ClusterSettings read(Table file, BiConsumer<Value, InetSocketAddress> ports) {
+        Table cluster = file.table("cluster");
         cluster.allowOnly(
-                "node", "members", "bind", "partitions", "replicas", "topic_segments", "rebalance_delay", "tls");
-        requireReplicable(store);
+                "node",
+                "members",
+                "bind",
+                "advertise",
+                "partitions",
+                "replicas",
+                "topic_segments",
+                "rebalance_delay",
+                "tls");
+        requireReplicable(file.table("store"));
         Map<String, Value> written = cluster.required("members").table().values();
         Map<String, InetSocketAddress> members = members(written);
         String node = cluster.required("node").choice(members.keySet());
@@ -53,7 +65,40 @@ final class ClusterReader {
                 cluster.optional("rebalance_delay")
                         .map(value -> value.duration(Duration.ZERO, Duration.ofDays(365)))
                         .orElse(Duration.ofMinutes(1)),
-                tls);
+                tls,
+                profile(file));
+    }
+
+    private static Profile profile(Table file) {
+        return new Profile(
+                file.table("cluster")
+                        .optional("advertise")
+                        .map(ClusterReader::advertised)
+                        .orElse(null),
+                Map.of(
+                        "routes",
+                        digest(file, "route"),
+                        "policies",
+                        digest(file, "policy"),
+                        "users",
+                        digest(file, "auth")));
+    }
+
+    private static String advertised(Value value) {
+        InetSocketAddress address = value.as(Units::parseHostAndPort);
+        String host = address.getHostString();
+        if (address.getPort() == 0
+                || !host.matches("[\\w.-]{1,100}|\\[[0-9A-Fa-f:.]{2,45}]")
+                || host.matches("[0.:\\[\\]]+")) {
+            throw value.mistake(
+                    "clients cannot connect to this. Give the host and port at which they reach this node.");
+        }
+        return host + ":" + address.getPort();
+    }
+
+    private static String digest(Table file, String key) {
+        String meaning = file.optional(key).map(Value::meaning).orElse("");
+        return UUID.nameUUIDFromBytes(meaning.getBytes(StandardCharsets.UTF_8)).toString();
     }
 
     private static Map<String, InetSocketAddress> members(Map<String, Value> written) {

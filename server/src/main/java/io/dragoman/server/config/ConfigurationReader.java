@@ -86,9 +86,7 @@ final class ConfigurationReader {
                 ClientLimitsReader.read(file.table("limits"), limits),
                 accounts,
                 StoreReader.read(file.table("store"), file.tables("policy"), stores),
-                file.optional("cluster").isEmpty()
-                        ? null
-                        : ClusterReader.read(file.table("cluster"), file.table("store"), this::claim),
+                file.optional("cluster").isEmpty() ? null : ClusterReader.read(file, this::claim),
                 RoutingReader.routing(file.tables("route"), plugins.values()),
                 PolicyReader.policies(file.tables("policy")),
                 setup);

@@ -52,6 +52,7 @@ public final class FixedSettings {
                 .filter(table -> !RELOADED.contains(table.getKey()))
                 .forEach(table -> flatten(table.getKey(), table.getValue(), settings));
         settings.keySet().removeIf(key -> key.matches("(admin|cluster|listener\\[[0-9]+])\\.tls\\..*"));
+        settings.remove("cluster.advertise");
         return settings;
     }
 

@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -176,6 +178,19 @@ final class Value {
             return table.toJson();
         }
         return content instanceof TomlArray list ? list.toJson() : content;
+    }
+
+    /** Text that is equal for two values that say the same, however they are laid out. It may hold secrets. */
+    String meaning() {
+        if (content instanceof TomlTable) {
+            Map<String, String> sorted = new TreeMap<>();
+            table().values().forEach((name, value) -> sorted.put(name, value.meaning()));
+            return sorted.toString();
+        }
+        if (content instanceof TomlArray list) {
+            return items(list).stream().map(Value::meaning).toList().toString();
+        }
+        return content instanceof String ? text().length() + ":" + text() : content.toString();
     }
 
     Table table() {
