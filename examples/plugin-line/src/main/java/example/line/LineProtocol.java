@@ -4,7 +4,7 @@ import io.dragoman.api.metric.Measured;
 import io.dragoman.api.metric.Metric;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;

@@ -1,11 +1,11 @@
 package io.dragoman.jwt;
 
+import io.dragoman.api.access.AccessProvider;
 import io.dragoman.api.access.Authenticator;
 import io.dragoman.api.access.Identity;
 import io.dragoman.api.metric.Measured;
 import io.dragoman.api.metric.Metric;
-import io.dragoman.api.protocol.AccessProvider;
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -24,8 +24,7 @@ final class Unfinished {
 
     /** Copies the next part of a link's message, and says whether all together are still within their limit. */
     boolean add(IncomingLink link, Bytes part) {
-        Pile pile = piles.computeIfAbsent(
-                link, first -> new Pile(host.pipeline().channel().alloc()));
+        Pile pile = piles.computeIfAbsent(link, first -> new Pile(host));
         int before = pile.footprint();
         // Even an empty part makes room, so that its pile counts for something.
         pile.withRoomFor(Math.max(part.length(), 1)).writeBytes(part.array(), part.offset(), part.length());

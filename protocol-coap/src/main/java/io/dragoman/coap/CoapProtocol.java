@@ -5,7 +5,7 @@ import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.DatagramProtocol;
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import java.util.List;

@@ -27,9 +27,6 @@ final class Peer extends SimpleChannelInboundHandler<ByteBuf> implements Session
     /** These are refused without the host's delay, so they must not be a way to try passwords. */
     static final int MAX_OTHER_LOGINS = 8;
 
-    /** So little counts as part of what any connection costs. */
-    private static final int UNCOUNTED_BYTES = 4 << 10;
-
     /** As objects, a request's options may take this many times their size. */
     private static final int FOOTPRINT_PER_OPTION_BYTE = 40;
 
@@ -43,7 +40,6 @@ final class Peer extends SimpleChannelInboundHandler<ByteBuf> implements Session
     private @Nullable Resources resources;
     private int otherLogins;
     private long lastInputMillis;
-    private long reportedBytes;
 
     /** The request that waits for the session. */
     private record Pending(Exchange exchange, Request request, Query query) {
@@ -156,10 +152,6 @@ final class Peer extends SimpleChannelInboundHandler<ByteBuf> implements Session
         long bytes = exchanges.heldBytes()
                 + (pending == null ? 0 : pending.footprint())
                 + (resources == null ? 0 : resources.heldBytes());
-        long counted = bytes > UNCOUNTED_BYTES ? bytes : 0;
-        if (counted != reportedBytes) {
-            reportedBytes = counted;
-            connection.input().noteHeld(counted);
-        }
+        connection.input().noteHeld(bytes);
     }
 }

@@ -1,6 +1,6 @@
 package io.dragoman.coap;
 
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import java.time.Duration;
 
 /**

@@ -50,7 +50,7 @@ final class Uploads {
             drop(key);
         }
         Pile pile = unfinished.remove(key);
-        pile = pile == null ? new Pile(connection.pipeline().channel().alloc()) : pile;
+        pile = pile == null ? new Pile(connection) : pile;
         unfinished.put(key, pile);
         boolean goesOn = false;
         try {

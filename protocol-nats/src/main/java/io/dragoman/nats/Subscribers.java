@@ -150,15 +150,15 @@ final class Subscribers {
             seen++;
             if (target == null || (replyAddress != null && replyTo == null)) {
                 Address unspelled = target == null ? message.address() : replyAddress;
-                settle(delivery, Settlement.undeliverable("NATS has no subject for " + unspelled));
+                prefetch.settle(delivery, Settlement.undeliverable("NATS has no subject for " + unspelled));
                 return;
             }
             if (utf8Bytes(target) + (replyTo == null ? 0 : utf8Bytes(replyTo)) > MAX_SUBJECT_BYTES) {
-                settle(delivery, Settlement.undeliverable("its subjects are too long for a NATS client"));
+                prefetch.settle(delivery, Settlement.undeliverable("its subjects are too long for a NATS client"));
                 return;
             }
             Bytes headers = options.headers() ? HeaderWriter.blockFor(message) : Bytes.EMPTY;
-            settle(delivery, Settlement.ACCEPT);
+            prefetch.settle(delivery, Settlement.ACCEPT);
             write(target, replyTo, headers, message.body().content());
         }
 
@@ -184,20 +184,12 @@ final class Subscribers {
         void end(boolean mayBeDraining, Completion completion) {
             forget();
             ending = true;
+            prefetch.stop();
             if (mayBeDraining && !competes && limit == Long.MAX_VALUE) {
                 consumer.allow(seen + MAX_DRAINED);
                 consumer.drain(refusal -> consumer.close(Settlement.RELEASE, completion));
             } else {
                 consumer.close(Settlement.RELEASE, completion);
-            }
-        }
-
-        // More credit would cut a drain short.
-        private void settle(Delivery delivery, Settlement settlement) {
-            if (ending) {
-                delivery.settle(settlement);
-            } else {
-                prefetch.settle(delivery, settlement);
             }
         }
 

@@ -4,7 +4,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.List;

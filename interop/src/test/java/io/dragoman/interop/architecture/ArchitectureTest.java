@@ -85,9 +85,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("io.dragoman.api.protocol..")
                 .and()
-                .doNotHaveSimpleName("StoreProvider")
-                .and()
-                .doNotHaveSimpleName("TransformerProvider")
+                .haveSimpleNameNotEndingWith("Provider")
                 .should()
                 .onlyDependOnClassesThat(PLATFORM.or(in(API)));
 

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Threading: confined to the connection's thread. Buffers: it owns them all, and lends one for each call.
  */
 public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
-    /** So little counts as part of what any connection costs. */
-    private static final int UNCOUNTED_BYTES = 4 << 10;
+    /** So small a buffer is kept as it is, however little of it is unread. */
+    private static final int SMALL_BYTES = 4 << 10;
 
     /** Up to this, waiting bytes are kept in one piece of memory, which is quicker to read. */
     private static final int FLAT_BYTES = 512 << 10;
@@ -28,7 +28,6 @@ public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
     private @Nullable ByteBuf flat;
     private @Nullable Pile pile;
 
-    private long reportedBytes;
     private boolean ended;
 
     /** One that reads this connection, once it has been added to its pipeline. */
@@ -59,13 +58,10 @@ public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
 
     /** Tells the host what is held. That happens by itself after each read. */
     public final void reportHeld() {
-        long bytes = (ended ? 0 : heldElsewhereBytes())
-                + (pile != null ? pile.footprint() : flat != null ? flat.capacity() : 0);
-        long counted = bytes > UNCOUNTED_BYTES ? bytes : 0;
-        if (counted != reportedBytes) {
-            reportedBytes = counted;
-            connection.input().noteHeld(counted);
-        }
+        connection
+                .input()
+                .noteHeld((ended ? 0 : heldElsewhereBytes())
+                        + (pile != null ? pile.footprint() : flat != null ? flat.capacity() : 0));
     }
 
     @Override
@@ -116,7 +112,7 @@ public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
         try {
             int earlierBytes = earlier.readableBytes();
             if (earlierBytes + moreBytes > FLAT_BYTES) {
-                pile = new Pile(context.alloc());
+                pile = new Pile(connection);
                 return pile.withRoomFor(earlierBytes + moreBytes).writeBytes(earlier);
             }
             flat = context.alloc().ioBuffer(Math.min(earlierBytes + Math.max(earlierBytes, moreBytes), FLAT_BYTES));
@@ -150,9 +146,7 @@ public abstract class InputDecoder extends ChannelInboundHandlerAdapter {
             decodeAll(input);
         } finally {
             // A few bytes must not keep a large buffer.
-            if (input.isReadable()
-                    && input.capacity() <= Math.max(2 * input.readableBytes(), UNCOUNTED_BYTES)
-                    && !ended) {
+            if (input.isReadable() && input.capacity() <= Math.max(2 * input.readableBytes(), SMALL_BYTES) && !ended) {
                 flat = input;
             } else {
                 keepCopy(context, input);

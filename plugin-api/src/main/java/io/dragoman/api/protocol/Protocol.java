@@ -3,6 +3,7 @@ package io.dragoman.api.protocol;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.advanced.Negotiation;
+import io.dragoman.api.settings.Settings;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -12,6 +12,7 @@ public final class Prefetch {
     private final int messages;
     private long allowed;
     private int room;
+    private boolean stopped;
 
     /** Grants a new consumer credit for this many messages, at least one. */
     public Prefetch(Consumer consumer, int messages) {
@@ -40,9 +41,14 @@ public final class Prefetch {
         return ++room == 1;
     }
 
+    /** Grants no more, and leaves the credit as it is. Call it before {@link Consumer#drain}, which a grant cuts short. */
+    public void stop() {
+        stopped = true;
+    }
+
     /** Grants all the room that there is now. */
     public void grant() {
-        if (room > 0) {
+        if (room > 0 && !stopped) {
             allowed += room;
             room = 0;
             consumer.allow(allowed);

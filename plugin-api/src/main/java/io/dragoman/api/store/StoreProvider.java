@@ -1,6 +1,6 @@
 package io.dragoman.api.store;
 
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import java.io.IOException;
 import java.util.Optional;
 import org.pf4j.ExtensionPoint;

@@ -1,6 +1,6 @@
 package io.dragoman.api.transform;
 
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import org.pf4j.ExtensionPoint;
 
 /**

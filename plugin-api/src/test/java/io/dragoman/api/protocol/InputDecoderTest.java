@@ -24,6 +24,7 @@ class InputDecoderTest {
     private final List<String> aborts = new ArrayList<>();
     private InputControl.State state = InputControl.State.OPEN;
     private InputControl.State afterAFrame = InputControl.State.OPEN;
+    private final EmbeddedChannel channel = new EmbeddedChannel(new Frames());
     private long reportedBytes;
 
     @ParameterizedTest
@@ -38,7 +39,6 @@ class InputDecoderTest {
             whole += size + Integer.BYTES;
         }
         ByteBuffer.wrap(stream).putInt(whole, Integer.MAX_VALUE);
-        EmbeddedChannel channel = new EmbeddedChannel(new Frames());
         channel.config().setAllocator(allocator);
 
         for (int at = 0; at < stream.length; ) {
@@ -47,7 +47,7 @@ class InputDecoderTest {
             at += length;
             long waiting = at - decoded.size();
             assertThat(usedBytes()).isLessThanOrEqualTo(Math.max(4096, Math.min(2 * waiting, waiting + (256 << 10))));
-            assertThat(reportedBytes).isEqualTo(usedBytes() > 4096 ? usedBytes() : 0);
+            assertThat(reportedBytes).isEqualTo(usedBytes());
         }
         channel.close();
 
@@ -62,7 +62,6 @@ class InputDecoderTest {
 
     @Test
     void inputWaitsForAnAnswerAndIsDroppedAfterAClose() {
-        EmbeddedChannel channel = new EmbeddedChannel(new Frames());
         afterAFrame = InputControl.State.WAITING;
         channel.writeInbound(Unpooled.buffer().writeInt(4).writeInt(4).writeInt(4));
         channel.writeInbound(Unpooled.EMPTY_BUFFER);
@@ -82,7 +81,6 @@ class InputDecoderTest {
 
     @Test
     void aFrameThatIsCutShortIsLogged() {
-        EmbeddedChannel channel = new EmbeddedChannel(new Frames());
         channel.writeInbound(Unpooled.buffer().writeInt(4).writeInt(9).writeByte(0));
 
         channel.close();
@@ -96,6 +94,7 @@ class InputDecoderTest {
                 getClass().getClassLoader(), types, (host, method, arguments) -> switch (method.getName()) {
                     case "input" -> host;
                     case "state" -> state;
+                    case "pipeline" -> channel.pipeline();
                     case "abort" -> aborts.add((String) arguments[0]);
                     default -> reportedBytes = (Long) arguments[0];
                 });

@@ -14,12 +14,13 @@ class PrefetchTest {
     private final Delivery delivery = recording(Delivery.class, settlements);
 
     @Test
-    void aSmallOneGrantsAfterEachSettlement() {
+    void aSmallOneGrantsAfterEachSettlementUntilItIsStopped() {
         Prefetch prefetch = new Prefetch(consumer, 1);
         prefetch.settle(delivery, Settlement.FAIL);
+        prefetch.stop();
         prefetch.settle(delivery, Settlement.ACCEPT);
 
-        assertThat(totals).containsExactly(1L, 2L, 3L);
+        assertThat(totals).containsExactly(1L, 2L);
         assertThat(settlements).containsExactly(Settlement.FAIL, Settlement.ACCEPT);
     }
 

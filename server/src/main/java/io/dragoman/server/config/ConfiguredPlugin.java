@@ -1,8 +1,8 @@
 package io.dragoman.server.config;
 
+import io.dragoman.api.access.AccessProvider;
 import io.dragoman.api.access.Authenticator;
 import io.dragoman.api.access.Authorizer;
-import io.dragoman.api.protocol.AccessProvider;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.transform.TransformerProvider;
 import io.dragoman.server.plugin.PluginContext;

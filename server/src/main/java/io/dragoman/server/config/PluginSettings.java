@@ -1,6 +1,6 @@
 package io.dragoman.server.config;
 
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import io.dragoman.api.store.StoreProvider;
 import io.dragoman.api.transform.Transformer;
 import io.dragoman.api.transform.TransformerProvider;

@@ -119,8 +119,7 @@ final class ClientConnection implements WholeConnection {
 
     @Override
     public void noteHeld(long bytes) {
-        share.notePluginHolds(bytes);
-        batches.ensureEnd();
+        share.notePluginHolds(bytes, batches);
     }
 
     @Override

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Threading: confined to the connection's event loop, but for {@link #resume}.
  */
 final class InputShare {
+    /** So little counts as part of what any connection costs. */
+    private static final int UNCOUNTED_HELD_BYTES = 4 << 10;
+
     static final int STEP_BYTES = 128 << 10;
     static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -56,8 +59,12 @@ final class InputShare {
         this.budget = loop.host().budget();
     }
 
-    void notePluginHolds(long bytes) {
-        pluginBytes = bytes;
+    void notePluginHolds(long bytes, Batches batches) {
+        long counted = bytes > UNCOUNTED_HELD_BYTES ? bytes : 0;
+        if (counted != pluginBytes) {
+            pluginBytes = counted;
+            batches.ensureEnd();
+        }
     }
 
     boolean mayExpand(long bytes) {

@@ -1,6 +1,6 @@
 package io.dragoman.server.plugin;
 
-import io.dragoman.api.protocol.AccessProvider;
+import io.dragoman.api.access.AccessProvider;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.store.StoreProvider;
 import io.dragoman.api.transform.TransformerProvider;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import io.dragoman.server.CapturedLog;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;

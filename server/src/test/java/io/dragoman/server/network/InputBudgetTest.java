@@ -9,6 +9,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Growing connections wait from 4MB in all, are ended from 12MB, and may expand their input by 8MB. */
 class InputBudgetTest {
@@ -42,6 +44,16 @@ class InputBudgetTest {
         hold(leader, 0);
         assertThat(waiter.isRead()).isTrue();
         assertThat(log.lines()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, true", "5, false"})
+    void aFewKilobytesAreNotCounted(int kilobytes, boolean lastIsRead) {
+        holding(kilobytes);
+        holding(4096 - 128);
+        holding(128);
+
+        assertThat(holding(128).isRead()).isEqualTo(lastIsRead);
     }
 
     @Test

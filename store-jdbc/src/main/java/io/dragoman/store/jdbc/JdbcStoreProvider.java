@@ -1,6 +1,6 @@
 package io.dragoman.store.jdbc;
 
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import io.dragoman.api.store.StoreProvider;
 import java.util.regex.Pattern;
 

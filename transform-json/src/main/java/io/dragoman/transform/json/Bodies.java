@@ -12,7 +12,7 @@ import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import io.dragoman.api.message.Body;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import io.dragoman.api.transform.UnfitMessageException;
 import java.io.IOException;
 import java.io.OutputStream;

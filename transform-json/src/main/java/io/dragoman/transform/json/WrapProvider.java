@@ -1,6 +1,6 @@
 package io.dragoman.transform.json;
 
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import io.dragoman.api.transform.Transformer;
 import io.dragoman.api.transform.TransformerProvider;
 

@@ -23,8 +23,8 @@ public interface InputControl {
 
     /**
      * Says how much memory the plugin now keeps for this connection's traffic: above all, a message that has partly
-     * arrived. An {@link InputDecoder} does this by itself. While all connections together hold much, the host reads
-     * large messages one at a time, and ends the connections that stall.
+     * arrived. An {@link InputDecoder} does this by itself. It is cheap enough to say after every read. While all
+     * connections together hold much, the host reads large messages one at a time, and ends the connections that stall.
      */
     void noteHeld(long bytes);
 

@@ -1,7 +1,7 @@
 package io.dragoman.api.protocol.advanced;
 
+import io.dragoman.api.protocol.Connection;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.CompositeByteBuf;
 
 /**
@@ -14,9 +14,9 @@ public final class Pile {
 
     private final CompositeByteBuf pieces;
 
-    /** An empty one. */
-    public Pile(ByteBufAllocator allocator) {
-        pieces = allocator.compositeDirectBuffer(Integer.MAX_VALUE);
+    /** An empty one, for this connection's traffic. */
+    public Pile(Connection connection) {
+        pieces = connection.pipeline().channel().alloc().compositeDirectBuffer(Integer.MAX_VALUE);
     }
 
     /** Lends the bytes, with room to write this many more. */

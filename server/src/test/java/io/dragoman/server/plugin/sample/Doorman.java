@@ -1,10 +1,10 @@
 package io.dragoman.server.plugin.sample;
 
+import io.dragoman.api.access.AccessProvider;
 import io.dragoman.api.access.Authenticator;
 import io.dragoman.api.access.Authorizer;
 import io.dragoman.api.access.Identity;
-import io.dragoman.api.protocol.AccessProvider;
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import java.util.Optional;
 import java.util.Set;
 

@@ -1,6 +1,6 @@
 package io.dragoman.server.plugin.sample;
 
-import io.dragoman.api.protocol.Settings;
+import io.dragoman.api.settings.Settings;
 import io.dragoman.api.store.Store;
 import io.dragoman.api.store.StoreProvider;
 import io.dragoman.kernel.store.MemoryStore;

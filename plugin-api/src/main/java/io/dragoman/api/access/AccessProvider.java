@@ -1,7 +1,6 @@
-package io.dragoman.api.protocol;
+package io.dragoman.api.access;
 
-import io.dragoman.api.access.Authenticator;
-import io.dragoman.api.access.Authorizer;
+import io.dragoman.api.settings.Settings;
 import java.util.Optional;
 import org.pf4j.ExtensionPoint;
 

@@ -1,4 +1,4 @@
-package io.dragoman.api.protocol;
+package io.dragoman.api.settings;
 
 import java.nio.file.Path;
 import java.time.Duration;
