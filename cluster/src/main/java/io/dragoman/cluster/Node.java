@@ -5,6 +5,8 @@ import io.dragoman.cluster.duty.Duties;
 import io.dragoman.cluster.duty.Partitions;
 import io.dragoman.cluster.duty.Register;
 import io.dragoman.cluster.gateway.Gateway;
+import io.dragoman.cluster.intake.ImportFolder;
+import io.dragoman.cluster.intake.Intake;
 import io.dragoman.cluster.net.Network;
 import io.dragoman.cluster.net.NodeTls;
 import io.dragoman.cluster.net.Purpose;
@@ -80,6 +82,10 @@ public final class Node implements AutoCloseable {
         Shape shape = new Shape(new Partitioning(settings.partitions(), settings.topicSegments()), settings.replicas());
         NodeFolder folder = NodeFolder.read(data, settings.node(), shape);
         membership = new Membership(folder, shape, settings.members());
+        ImportFolder imported = new ImportFolder(data);
+        if (membership.roster() == null && imported.isReadyFor(shape.partitioning())) {
+            membership.bringImport();
+        }
         try {
             parts.push(folder);
             ExecutorService blocking =
@@ -93,8 +99,10 @@ public final class Node implements AutoCloseable {
 
             switchboard = new Switchboard(settings.node(), network);
             directory = new Directory(membership, switchboard, network::sentBytes, clock, host.onFailure());
+            Intake intake = new Intake(imported, membership.peer(), switchboard, blocking);
+            directory.listen(intake::viewChanged);
             Duties.Context context = new Duties.Context(
-                    membership, directory, switchboard, blocking, settings.rebalanceDelay(), host.onFailure());
+                    membership, directory, switchboard, intake, blocking, settings.rebalanceDelay(), host.onFailure());
             partitions = new Partitions(context, kernels, host.kernelThreads());
             register = new Register(context);
             operations = new Operations(context, partitions, settings.profile(), clock);

@@ -1,5 +1,6 @@
 package io.dragoman.cluster.duty;
 
+import io.dragoman.cluster.intake.Intake;
 import io.dragoman.cluster.net.Switchboard;
 import io.dragoman.cluster.raft.Consensus;
 import io.dragoman.cluster.roster.Directory;
@@ -38,6 +39,7 @@ public final class Duties implements AutoCloseable {
             Membership membership,
             Directory directory,
             Switchboard switchboard,
+            Intake intake,
             Executor blocking,
             Duration rebalanceDelay,
             Consumer<Throwable> onFailure) {}

@@ -158,7 +158,7 @@ final class Duty {
             if (!wanted.get(0).equals(own) && held.isEmpty() && now - followedAtNanos < FOUNDING_WAIT_NANOS) {
                 return;
             }
-            takeOffice(held);
+            takeOffice(held, roster);
         }
         report(held, roster);
         adjustVoters(held, wanted);
@@ -182,10 +182,13 @@ final class Duty {
         return voter.votes() && voter.responsive() && voter.lagEntries() <= NEARLY_CAUGHT_UP_ENTRIES;
     }
 
-    private void takeOffice(Replica held) throws IOException {
+    private void takeOffice(Replica held, Roster roster) throws IOException {
         try {
-            tenure = held.beginTenure();
+            tenure = tenure == null ? held.beginTenure() : tenure;
         } catch (IOException deposed) {
+            return;
+        }
+        if (!node.intake().completes(roster, group, tenure, this::wake)) {
             return;
         }
         office = opener.open(tenure, this::wake);

@@ -3,7 +3,6 @@ package io.dragoman.cluster.duty;
 import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.session.Refusal;
-import io.dragoman.api.store.Store;
 import io.dragoman.cluster.raft.Consensus;
 import io.dragoman.cluster.raft.Tenure;
 import io.dragoman.cluster.roster.Member;
@@ -38,11 +37,7 @@ final class Steward implements Office {
         this.store = store;
         this.onClose = onClose;
         if (store.list().contains(FILE)) {
-            try (Store.Reader file = store.open(FILE)) {
-                ByteBuffer content = ByteBuffer.allocate(Math.toIntExact(file.size()));
-                file.read(content, 0);
-                node.membership().adopt(Stored.decode(content.array(), store.describe(FILE), FORMAT, Roster.class));
-            }
+            node.membership().adopt(Stored.read(store, FILE, FORMAT, Roster.class));
         }
     }
 

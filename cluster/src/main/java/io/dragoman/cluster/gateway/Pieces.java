@@ -7,6 +7,7 @@ import io.dragoman.api.session.SessionOptions;
 import io.dragoman.cluster.relay.Command;
 import io.dragoman.cluster.relay.Notice;
 import io.dragoman.kernel.link.Wire;
+import io.dragoman.kernel.partition.Lineage;
 import io.dragoman.kernel.partition.Partitioning;
 import java.time.Duration;
 import java.util.Collections;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * then noted at home, and only then used. Confined to the connection's thread.
  */
 final class Pieces {
-    // So that a piece never expires before its home, whose partition may have seen the client go a little later.
-    private static final Duration GRACE = Duration.ofMinutes(1);
-
     private final Itinerary itinerary;
     private final Wire wire;
     private final @Nullable String dialect;
@@ -157,6 +155,6 @@ final class Pieces {
     }
 
     private static Duration ofPiece(Duration expiry) {
-        return expiry.isZero() || expiry.compareTo(SessionOptions.FOREVER) >= 0 ? expiry : expiry.plus(GRACE);
+        return expiry.isZero() || expiry.compareTo(SessionOptions.FOREVER) >= 0 ? expiry : expiry.plus(Lineage.GRACE);
     }
 }

@@ -25,6 +25,7 @@ public final class Membership implements Peers {
     private final Shape shape;
     private final SortedMap<String, InetSocketAddress> configured;
     private volatile @Nullable Roster roster;
+    private volatile boolean bringsImport;
 
     /** A configured address counts before the roster's, so that a node can be moved, or reached through a proxy. */
     public Membership(NodeFolder folder, Shape shape, Map<String, InetSocketAddress> configured) {
@@ -56,6 +57,11 @@ public final class Membership implements Peers {
         return roster;
     }
 
+    /** This node has a single broker's data, and so must found its cluster. Say so before it hears of any. */
+    public void bringImport() {
+        bringsImport = true;
+    }
+
     /** The names of the nodes to keep in touch with. */
     public List<String> others() {
         Roster known = roster;
@@ -73,6 +79,10 @@ public final class Membership implements Peers {
         }
         if (known != null && !known.cluster().equals(heard.cluster())) {
             return;
+        }
+        if (bringsImport && !peer().equals(heard.importer())) {
+            throw new IOException("the node " + name() + " holds imported data, but the cluster " + heard.cluster()
+                    + " has been founded without it. Give the other members empty data folders");
         }
         Member own = heard.member(name());
         if (own != null && folderId().equals(own.folder())) {
@@ -99,7 +109,8 @@ public final class Membership implements Peers {
                 address.getPort(),
                 requireNonNull(statuses.get(node)).folder(),
                 Member.State.ACTIVE)));
-        adopt(Roster.found(shape, founders));
+        Roster first = Roster.found(shape, founders);
+        adopt(bringsImport ? first.importingFrom(peer()) : first);
     }
 
     @Override

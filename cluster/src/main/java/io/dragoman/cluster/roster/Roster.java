@@ -14,14 +14,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cluster tells this cluster from any other
  * @param assignments by group
+ * @param importer the voter that founded it with a single broker's data, if one did
  */
-public record Roster(long version, String cluster, Shape shape, List<Member> members, List<Assignment> assignments) {
+public record Roster(
+        long version,
+        String cluster,
+        Shape shape,
+        List<Member> members,
+        List<Assignment> assignments,
+        @Nullable String importer) {
     static Roster found(Shape shape, List<Member> members) {
         List<Assignment> none = Collections.nCopies(shape.groups(), new Assignment(List.of(), true));
         List<Assignment> first = Seating.arrange(shape, peersOf(members), none).stream()
                 .map(peers -> new Assignment(peers, true))
                 .toList();
-        return new Roster(1, UUID.randomUUID().toString(), shape, members, first);
+        return new Roster(1, UUID.randomUUID().toString(), shape, members, first, null);
+    }
+
+    Roster importingFrom(String peer) {
+        return new Roster(version, cluster, shape, members, assignments, peer);
     }
 
     public @Nullable Member member(String name) {
@@ -56,7 +67,7 @@ public record Roster(long version, String cluster, Shape shape, List<Member> mem
                                         .equals(Set.copyOf(
                                                 assignments.get(group).peers()))))
                 .toList();
-        return new Roster(version + 1, cluster, shape, next, moved);
+        return new Roster(version + 1, cluster, shape, next, moved, importer);
     }
 
     private static List<String> peersOf(List<Member> members) {

@@ -2,6 +2,7 @@ package io.dragoman.cluster.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dragoman.api.store.Store;
 import io.dragoman.kernel.store.Folders;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -31,6 +32,14 @@ public final class Stored {
 
     public static <T extends Record> T read(Path file, int format, Class<T> type) throws IOException {
         return decode(Files.readAllBytes(file), file.toString(), format, type);
+    }
+
+    public static <T extends Record> T read(Store store, String name, int format, Class<T> type) throws IOException {
+        try (Store.Reader file = store.open(name)) {
+            ByteBuffer content = ByteBuffer.allocate(Math.toIntExact(file.size()));
+            file.read(content, 0);
+            return decode(content.array(), store.describe(name), format, type);
+        }
     }
 
     public static byte[] encode(int format, Record value) {

@@ -57,8 +57,18 @@ public record StoredEntry(
 
     /** As one that nobody holds, and whose expiry nobody is to hear of. */
     public StoredEntry released() {
+        return unheld(0);
+    }
+
+    /** As one that nobody holds. */
+    public StoredEntry unheld() {
+        return unheld(notice);
+    }
+
+    private StoredEntry unheld(long keptNotice) {
         int left = flags & ~(Entry.EXACTLY_ONCE | Entry.RECEIVED);
-        return new StoredEntry(backlog, id, lane, left, failures, expiresAt, notBefore, 0, 0, 0, label, 0, sharedBody);
+        return new StoredEntry(
+                backlog, id, lane, left, failures, expiresAt, notBefore, 0, 0, 0, label, keptNotice, sharedBody);
     }
 
     Entry toEntry() {

@@ -1,5 +1,6 @@
 package io.dragoman.kernel.partition;
 
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -10,4 +11,7 @@ import java.util.List;
  */
 public record Lineage(long generation, List<Integer> pieces) {
     public static final Lineage NONE = new Lineage(0, List.of());
+
+    /** How much longer the other pieces last, since their partitions may have seen the client go a little sooner. */
+    public static final Duration GRACE = Duration.ofMinutes(1);
 }

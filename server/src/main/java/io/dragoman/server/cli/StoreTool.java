@@ -32,18 +32,20 @@ abstract class StoreTool implements Callable<Integer> {
     public final Integer call() throws IOException {
         Logging.configure(false);
         try (PluginHost host = PluginHost.open(plugins.folder(), Dragoman.version())) {
-            Configuration configuration = configurationFile == null
-                    ? Configuration.defaults(host.extensions().byPlugin())
-                    : Configuration.read(
-                            configurationFile,
-                            System.getenv(),
-                            host.extensions().byPlugin());
+            Configuration configuration = configuration(configurationFile, host);
             return run(new Stores(configuration.store(), dataFolder), configuration.kernelSettings());
         }
     }
 
     /** Returns the exit code. */
     abstract int run(Stores stores, KernelSettings settings) throws IOException;
+
+    /** The defaults, if there is no file. */
+    static Configuration configuration(@Nullable Path file, PluginHost host) {
+        return file == null
+                ? Configuration.defaults(host.extensions().byPlugin())
+                : Configuration.read(file, System.getenv(), host.extensions().byPlugin());
+    }
 
     /** Takes a store that exists. */
     static Volumes lockExisting(Stores stores) {
