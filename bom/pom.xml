@@ -42,6 +42,11 @@
       </dependency>
       <dependency>
         <groupId>io.dragoman</groupId>
+        <artifactId>cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dragoman</groupId>
         <artifactId>server</artifactId>
         <version>${project.version}</version>
       </dependency>

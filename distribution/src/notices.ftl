@@ -26,3 +26,5 @@ org.jctools:jctools-core, in netty-common. Licence: Apache-2.0
 org.antlr:antlr4-runtime, in tomlj. Licence: BSD-3-Clause
   Copyright (c) 2012-2017 The ANTLR Project. All rights reserved.
   https://www.antlr.org/license.html
+gRPC, Netty, Guava, Gson, PerfMark, JCTools and Dropwizard Metrics, in ratis-thirdparty-misc. Licence: Apache-2.0
+Protocol Buffers, in ratis-thirdparty-misc. Licence: BSD-3-Clause

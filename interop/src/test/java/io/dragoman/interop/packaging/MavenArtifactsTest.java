@@ -44,7 +44,7 @@ class MavenArtifactsTest {
         }
         assertThat(libraries)
                 .extracting(jar -> jar.getFileName().toString())
-                .noneMatch(name -> name.matches("(logback|picocli|junit|ratis).*"));
+                .noneMatch(name -> name.matches("(logback|picocli|junit).*"));
         assertThat(classesIn(libraries)).doesNotHaveDuplicates();
 
         Object[] command = {
