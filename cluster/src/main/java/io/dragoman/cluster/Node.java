@@ -38,6 +38,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -94,7 +95,7 @@ public final class Node implements AutoCloseable {
                     own(Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("dragoman-cluster", true)));
             network = new Network(membership, tls(settings), blocking);
             parts.push(network);
-            requireAgreement();
+            requireAgreement(settings);
             folder.acquire();
 
             switchboard = new Switchboard(settings.node(), network);
@@ -183,8 +184,11 @@ public final class Node implements AutoCloseable {
     }
 
     /** A node that disagrees with all whom it can reach is the one in the wrong. */
-    private void requireAgreement() throws IOException {
-        List<Optional<String>> verdicts = membership.others().stream()
+    private void requireAgreement(ClusterSettings settings) throws IOException {
+        List<Optional<String>> verdicts = Stream.concat(
+                        settings.members().keySet().stream(), membership.others().stream())
+                .filter(node -> !node.equals(settings.node()))
+                .distinct()
                 .map(node -> network.probe(node)
                         .thenApply(List::of)
                         .orTimeout(PROBE_SECONDS, TimeUnit.SECONDS)

@@ -22,8 +22,10 @@ public final class Tenure implements Store {
     static final int ENTRY_BYTES = 512 << 10;
 
     private static final int MAX_ENTRIES_UNDER_WAY = 8;
-    private static final long FIRST_NUDGE_MILLIS = 20;
+    private static final long FIRST_LOOK_MILLIS = 20;
     private static final long LOOK_MILLIS = 100;
+    private static final int MAX_LOOKS = 300;
+    private static final int NUDGES = 2;
 
     private final Replica replica;
     private final ReplicaMachine machine;
@@ -100,13 +102,19 @@ public final class Tenure implements Store {
         }
     }
 
-    // Ratis's threads can miss a signal, and then sleep for up to half a second. A further entry wakes them.
+    /**
+     * Ratis's threads can miss a signal, and then sleep for up to half a second, so a further entry wakes them. Only a few
+     * are sent: a leader that is kept busy never notices that it has lost its majority.
+     */
     private long await(CompletableFuture<Long> answer) throws IOException {
-        for (long millis = FIRST_NUDGE_MILLIS; !isOver(); millis = Math.min(4 * millis, LOOK_MILLIS)) {
+        for (int look = 0; look < MAX_LOOKS && !isOver(); look++) {
             try {
-                return answer.get(millis, TimeUnit.MILLISECONDS);
+                return answer.get(look == 0 ? FIRST_LOOK_MILLIS : LOOK_MILLIS, TimeUnit.MILLISECONDS);
             } catch (TimeoutException slow) {
-                CompletableFuture<Long> unused = replica.submit(new Change.Nudge());
+                if (look < NUDGES) {
+                    CompletableFuture<Long> unused = replica.submit(new Change.Nudge());
+                }
+
             } catch (ExecutionException notTheLeader) {
                 break;
             } catch (InterruptedException interrupted) {

@@ -1,0 +1,120 @@
+package io.dragoman.cluster.raft;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dragoman.api.store.Store;
+import io.dragoman.cluster.net.Network;
+import io.dragoman.cluster.net.Switchboard;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A group with one voter. */
+class TenureTest {
+    private static final String PEER = Consensus.peer("a", "1");
+
+    @TempDir
+    Path folder;
+
+    private final Network network = new Network(null, null, Runnable::run);
+    private Consensus consensus;
+    private Replica replica;
+
+    @BeforeEach
+    void start() throws IOException {
+        consensus = new Consensus(
+                PEER,
+                folder,
+                new InetSocketAddress(0),
+                new Switchboard("a", network),
+                Runnable::run,
+                new Consensus.Host() {
+                    @Override
+                    public void roleChanged(int group) {}
+
+                    @Override
+                    public void failed(Throwable problem) {
+                        throw new AssertionError(problem);
+                    }
+                });
+        consensus.start();
+        replica = consensus.join(0, "the group", List.of(PEER));
+        Awaitility.await().atMost(Duration.ofMinutes(1)).until(replica::leads);
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        consensus.close();
+        network.close();
+    }
+
+    @Test
+    void aLaterTenureShutsOutAnEarlierOneAlsoAfterASnapshot() throws IOException {
+        Tenure earlier = replica.beginTenure();
+        Store.Writer file = earlier.create("file", bytes("kept"));
+        Tenure later = replica.beginTenure();
+        file.write(bytes(" late"), 4);
+
+        assertThatThrownBy(file::sync).hasMessage("this node no longer leads the group");
+        assertThat(earlier.isOver()).isTrue();
+        assertThat(read(later, "file")).isEqualTo("kept");
+
+        replica.trim();
+        later.create("after", bytes("snapshot"));
+        restart();
+        assertThat(read(replica.beginTenure(), "after")).isEqualTo("snapshot");
+    }
+
+    @Test
+    void aStartMakesTheFilesAfreshFromTheSnapshotAndTheLog() throws IOException {
+        Tenure tenure = replica.beginTenure();
+        String large = "x".repeat(3 * Tenure.ENTRY_BYTES);
+        tenure.create("deleted", bytes("old"));
+        tenure.create("replaced", bytes("the old one"));
+        Store.Writer growing = tenure.create("growing", bytes("a"));
+        replica.trim();
+        tenure.delete("deleted");
+        tenure.create("replaced", bytes("new"));
+        growing.write(bytes(large), 1);
+        growing.sync();
+
+        consensus.close();
+        Path files = Path.of(tenure.describe("growing")).getParent();
+        Files.writeString(files.resolve("growing"), "what a power cut left", StandardOpenOption.APPEND);
+        Files.delete(files.resolve("replaced"));
+        start();
+
+        Tenure next = replica.beginTenure();
+        assertThat(next.list()).containsExactlyInAnyOrder("growing", "replaced");
+        assertThat(List.of(read(next, "growing"), read(next, "replaced"))).containsExactly("a" + large, "new");
+    }
+
+    private void restart() throws IOException {
+        consensus.close();
+        start();
+    }
+
+    private static ByteBuffer bytes(String text) {
+        return StandardCharsets.UTF_8.encode(text);
+    }
+
+    private static String read(Store store, String name) throws IOException {
+        try (Store.Reader file = store.open(name)) {
+            ByteBuffer content = ByteBuffer.allocate((int) file.size());
+            file.read(content, 0);
+            return StandardCharsets.UTF_8.decode(content.flip()).toString();
+        }
+    }
+}
