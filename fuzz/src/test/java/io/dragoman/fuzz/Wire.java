@@ -1,6 +1,9 @@
 package io.dragoman.fuzz;
 
 import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
@@ -11,25 +14,32 @@ public final class Wire {
     private static final int[] READ_BYTES = {24, 1, 7, 64, 200, 1000, 4000, Integer.MAX_VALUE / 2};
 
     private final UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(false, true);
+    private boolean writing;
+
+    // Left alone, it would run its tasks in the middle of a write. A real event loop never does.
     private final EmbeddedChannel channel = new EmbeddedChannel() {
-        // Like a real event loop, it never starts a task in the middle of another.
         @Override
         public void runPendingTasks() {
-            if (!runningTasks) {
-                runningTasks = true;
-                try {
-                    super.runPendingTasks();
-                } finally {
-                    runningTasks = false;
-                }
+            if (!writing) {
+                super.runPendingTasks();
             }
         }
     };
-    private boolean runningTasks;
 
     public Wire() {
         channel.config().setAllocator(allocator);
         channel.freezeTime();
+        channel.pipeline().addFirst(new ChannelOutboundHandlerAdapter() {
+            @Override
+            public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
+                whileWriting(() -> context.write(message, promise));
+            }
+
+            @Override
+            public void flush(ChannelHandlerContext context) {
+                whileWriting(context::flush);
+            }
+        });
     }
 
     public static byte[] join(List<byte[]> parts) {
@@ -59,6 +69,16 @@ public final class Wire {
                 allocator.metric().usedHeapMemory() + allocator.metric().usedDirectMemory();
         if (leftBytes != 0) {
             throw new AssertionError("buffers of " + leftBytes + " bytes were never released");
+        }
+    }
+
+    private void whileWriting(Runnable step) {
+        boolean outer = writing;
+        writing = true;
+        try {
+            step.run();
+        } finally {
+            writing = outer;
         }
     }
 }
