@@ -45,7 +45,10 @@ class MavenArtifactsTest {
         assertThat(libraries)
                 .extracting(jar -> jar.getFileName().toString())
                 .noneMatch(name -> name.matches("(logback|picocli|junit).*"));
-        assertThat(classesIn(libraries)).doesNotHaveDuplicates();
+        // Ratis bundles JSpecify's annotations.
+        assertThat(classesIn(libraries))
+                .filteredOn(name -> !name.startsWith("org/jspecify/"))
+                .doesNotHaveDuplicates();
 
         Object[] command = {
             Path.of(System.getProperty("java.home"), "bin", "java"),
