@@ -1,5 +1,10 @@
 package io.dragoman.server.plugin;
 
+import org.jspecify.annotations.Nullable;
+import java.lang.runtime.ObjectMethods;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -14,6 +19,8 @@ final class Leftovers {
     private static final Logger LOG = LoggerFactory.getLogger(PluginHost.class);
     private static final long PATIENCE_MILLIS = 250;
 
+    private record Placeholder(@Nullable Placeholder next) {}
+
     private Leftovers() {}
 
     /** Starts the JDK's timer thread, which would otherwise keep for good the plugin that first led to its use. */
@@ -25,6 +32,7 @@ final class Leftovers {
     /** Clears the JDK's caches. A thread cannot safely be ended from outside, so one that goes on is only named. */
     static void clear(HostFirstClassLoader plugin) {
         ResourceBundle.clearCache(plugin);
+        displaceLatestRecord();
         List<Thread> threads = threadsOf(plugin);
         long deadlineMillis = System.currentTimeMillis() + PATIENCE_MILLIS;
         try {
@@ -41,6 +49,19 @@ final class Leftovers {
                     "The plugin {} has stopped, but left threads that keep it in memory: {}",
                     plugin.pluginId(),
                     String.join(", ", running));
+        }
+    }
+
+    // The JDK remembers the last record whose equals, hashCode or toString it made, and the last type of a component.
+    private static void displaceLatestRecord() {
+        try {
+            MethodHandles.Lookup own = MethodHandles.lookup();
+            MethodHandle next = own.findVirtual(Placeholder.class, "next", MethodType.methodType(Placeholder.class));
+            for (String method : List.of("equals", "hashCode", "toString")) {
+                ObjectMethods.bootstrap(own, method, MethodHandle.class, Placeholder.class, "next", next);
+            }
+        } catch (Throwable unexpected) {
+            LOG.debug("The JDK may still remember a record of a plugin that has gone", unexpected);
         }
     }
 
