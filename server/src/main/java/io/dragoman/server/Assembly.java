@@ -147,6 +147,7 @@ final class Assembly implements AutoCloseable {
             core.enforce(accounts.policy());
             logins.replace(accounts);
             ports.endUnvouched();
+            threads.awaitKernel(); // Until then it may still ask an authorizer whose plugin is about to stop.
         });
         RoutesInForce routes = new RoutesInForce(configuration, plugins, (table, policies) -> {
             // A kernel that has stopped never answers.

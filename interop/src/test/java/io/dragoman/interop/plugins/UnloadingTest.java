@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.dragoman.interop.access.Tokens;
+import io.dragoman.interop.access.Users;
 import io.dragoman.interop.matrix.Speaker;
 import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.OptionalPlugins;
 import io.dragoman.interop.support.Program;
+import io.dragoman.interop.support.RawSocket;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +49,8 @@ class UnloadingTest {
     @Timeout(value = 30, unit = TimeUnit.MINUTES)
     void nothingIsLeftOfAPluginThatWasReplaced(@TempDir Path keys) throws Exception {
         Tokens tokens = new Tokens(keys);
-        try (Broker broker = OptionalPlugins.broker(TABLES + tokens.table()).withoutLeakDetection()) {
+        try (Broker broker = OptionalPlugins.broker(TABLES + tokens.table() + Users.user("watcher", "admin"))
+                .withoutLeakDetection()) {
             PluginFolder folder = PluginFolder.of(broker, PLUGINS);
             broker.start();
             useAndReplace(folder, tokens);
@@ -82,8 +85,33 @@ class UnloadingTest {
             speaker.send("topic://in." + name, "{\"level\": 1}", Map.of());
             assertThat(inbox.call()).contains("level");
         }
+        assertThat(broker.http("GET", "/metrics", "Authorization", Users.basic("watcher", Users.PASSWORD))
+                        .body())
+                .contains("dragoman_plugin_jwt_logins_accepted_total 1.0");
+        leaveSessionsBehind(broker);
         folder.replace(PLUGINS);
         connected.forEach(UnloadingTest::abandon);
+    }
+
+    /** They outlive the plugins that opened them, each with a message that is not acknowledged. */
+    private static void leaveSessionsBehind(Broker broker) {
+        try (RawSocket mqtt = broker.socket();
+                RawSocket stomp = broker.socket()) {
+            // CONNECT as "k" to resume, SUBSCRIBE to "k" at QoS 1, and a retained PUBLISH there.
+            mqtt.sendHex("10 0d 0004 4d515454 04 00 0000 0001 6b  82 06 0001 0001 6b 01  33 06 0001 6b 0001 78");
+            stomp.sendText("CONNECT\naccept-version:1.2\nhost:h\nclient-id:k\n\n\0"
+                    + "SUBSCRIBE\nid:s\ndestination:/topic/k\nack:client\nactivemq.subscriptionName:k\n\n\0"
+                    + "SEND\ndestination:/topic/k\npersistent:true\n\n!\0");
+            readUpTo('!', stomp);
+            readUpTo('x', mqtt);
+        }
+    }
+
+    private static void readUpTo(char body, RawSocket client) {
+        int next;
+        do {
+            next = client.readByte();
+        } while (next != body);
     }
 
     private static void abandon(Speaker speaker) {

@@ -114,6 +114,11 @@ public final class EventLoops implements AutoCloseable {
         shared().forEach(loop -> loop.sweep(plugin));
     }
 
+    /** Waits until the kernel's thread has run what it has been handed so far, unless something blocks it. */
+    public void awaitKernel() {
+        kernel.submit(() -> {}).awaitUninterruptibly(1, TimeUnit.MINUTES);
+    }
+
     /** Stops the threads, and waits for them. */
     @Override
     public void close() {

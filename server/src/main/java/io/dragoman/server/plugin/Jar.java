@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.jar.JarFile;
 import java.util.jar.JarInputStream;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.DefaultVersionManager;
@@ -28,6 +29,7 @@ record Jar(
         @Nullable Path copy,
         @Nullable PluginDescriptor descriptor,
         @Nullable String defect) {
+    private static final Pattern NUMBER = Pattern.compile("[0-9]+");
 
     /** Takes a private copy of a file, and reads what that says of itself. */
     static Jar read(Path file, PrivateCopies copies) {
@@ -49,14 +51,14 @@ record Jar(
         }
     }
 
-    /** Orders by semantic versioning, or as text if either version is written otherwise. */
+    /** Orders by semantic versioning, or, if either version is written otherwise, as text in which 10 follows 9. */
     static int compareVersions(Jar one, Jar other) {
         String first = Objects.toString(one.version(), "");
         String second = Objects.toString(other.version(), "");
         try {
             return new DefaultVersionManager().compareVersions(first, second);
         } catch (RuntimeException notSemantic) {
-            return first.compareTo(second);
+            return padded(first).compareTo(padded(second));
         }
     }
 
@@ -81,6 +83,11 @@ record Jar(
                 : descriptor.getDependencies().stream()
                         .map(PluginDependency::getPluginId)
                         .toList();
+    }
+
+    private static String padded(String version) {
+        return NUMBER.matcher(version)
+                .replaceAll(digits -> "0".repeat(Math.max(0, 20 - digits.group().length())) + digits.group());
     }
 
     // The manifest comes first, so a half-copied jar still says which plugin it is to become.

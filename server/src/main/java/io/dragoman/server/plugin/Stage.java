@@ -1,10 +1,10 @@
 package io.dragoman.server.plugin;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
@@ -117,6 +117,7 @@ final class Stage {
         } catch (Throwable problem) {
             why = Unusable.after(problem);
         }
+        Thread.interrupted(); // That was for the start, and must not cut the stop short.
         stop(swap.started());
         refusal.complete(why);
     }

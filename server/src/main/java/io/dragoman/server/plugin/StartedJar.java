@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
  */
 final class StartedJar {
     private static final Logger LOG = LoggerFactory.getLogger(PluginHost.class);
+    private static final long STOP_LIMIT_MILLIS = 10_000;
 
     private final Jar jar;
     private final PluginDescriptor descriptor;
@@ -95,16 +96,29 @@ final class StartedJar {
         return dependencies;
     }
 
+    /** A plugin that takes too long is left to its thread. */
     void stop() {
-        ClassLoader outer = PluginContext.enter(loader);
+        Plugin started = lifecycle;
         try (loader) {
-            if (lifecycle != null) {
-                lifecycle.stop();
+            if (started != null) {
+                Thread thread = new Thread(() -> stop(started), "dragoman-plugin-stop");
+                thread.setDaemon(true);
+                thread.setContextClassLoader(loader);
+                thread.start();
+                thread.join(STOP_LIMIT_MILLIS);
             }
+        } catch (InterruptedException impatient) {
+            Thread.currentThread().interrupt();
+        } catch (IOException unclosed) {
+            LOG.debug("Cannot close {}: {}", copy, unclosed.toString());
+        }
+    }
+
+    private void stop(Plugin started) {
+        try {
+            started.stop();
         } catch (Throwable problem) {
             LOG.warn("The plugin {} failed while it stopped", descriptor.getPluginId(), problem);
-        } finally {
-            PluginContext.set(outer);
         }
     }
 

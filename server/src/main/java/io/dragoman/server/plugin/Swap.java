@@ -6,12 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Adds, replaces or removes one plugin, and restarts those that depend on it. Until {@link #commit}, all that served before
  * goes on serving. One thread at a time may use it.
  */
 final class Swap {
+    private static final Logger LOG = LoggerFactory.getLogger(PluginHost.class);
+
     private final Extensions before;
     private final String systemVersion;
     private final List<Change.Follower> followers;
@@ -79,8 +83,15 @@ final class Swap {
         return leaving;
     }
 
+    /** There is no way back, so one follower's bug must not leave the others with the old version. */
     void commit() {
-        commits.forEach(Runnable::run);
+        for (Runnable commit : commits) {
+            try {
+                commit.run();
+            } catch (Throwable bug) {
+                LOG.error("A part of the broker failed to follow a change of plugins", bug);
+            }
+        }
     }
 
     private @Nullable Unusable startFirstOf(List<Jar> jars) {

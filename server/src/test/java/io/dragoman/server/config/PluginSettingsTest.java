@@ -3,6 +3,7 @@ package io.dragoman.server.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dragoman.api.message.Address;
 import io.dragoman.api.protocol.Connection;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.settings.Settings;
@@ -30,9 +31,12 @@ class PluginSettingsTest {
     Path folder;
 
     private final List<Object> seen = new ArrayList<>();
+    private final List<Object> rich = new ArrayList<>();
     private final Map<String, List<Protocol>> plugins = Map.of(
             "chat",
             List.of(new Configurable("talk", this::readAll), new Configurable("whisper", this::readOne)),
+            "rich",
+            List.of(new Configurable("rich", this::readRich)),
             "plain",
             List.of(new Configurable("plain", settings -> {})));
 
@@ -71,6 +75,15 @@ class PluginSettingsTest {
                 .containsExactly(folder.resolve("c.toml") + ":1: plugin.xmpp: ignored, as its jar is not installed");
     }
 
+    @Test
+    void aProtocolThatAListenerNamesMayComeLaterAndHaveItsTable() throws IOException {
+        read("[[listener]]; bind = '127.0.0.1:1'; protocols = ['gopher']; [plugin.gopher]; depth = 1");
+        assertThat(log.lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).endsWith("plugin.gopher: ignored, as its jar is not installed"),
+                        line -> assertThat(line).endsWith("no plugin has the protocol \"gopher\" yet"));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             [plugin.chat]; domian = "a" => 2: plugin.chat.domian: unknown key. Did you mean "domain"?
@@ -81,6 +94,12 @@ class PluginSettingsTest {
             [plugin.chat]; open = true; domain = "" => 3: plugin.chat.domain: it is empty
             [plugin.chat]; domain = "bug" => 1: plugin.chat: the protocol talk failed to read its settings: java.lang.
             [plugin.plain]; colour = 1 => 2: plugin.plain.colour: unknown key. This table has none.
+            [plugin.rich]; tags = ["a", 1] => 2: plugin.rich.tags: found 1, but expected text
+            [plugin.rich]; mode = "fats" => 2: plugin.rich.mode: unknown value "fats". Did you mean "fast"?
+            [plugin.rich]; to = "q" => 2: plugin.rich.to: "q"
+            [plugin.rich]; names = 1 => 2: plugin.rich.names: found 1, but expected a table
+            [[plugin.rich.room]]; [[plugin.rich.room]]; sise = 1 => 3: plugin.rich.room.sise: unknown key. Did you mean
+            [[listener]]; protocols = ["whispre"] => 2: listener.protocols: unknown value "whispre". Did you mean
             [plugin.caht] => 1: plugin.caht: no plugin with this id is installed. Did you mean "chat"?
             [plugin]; chat = 1 => 2: plugin.chat: found 1, but expected a table, written [plugin.chat]
             """)
@@ -88,6 +107,13 @@ class PluginSettingsTest {
         assertThatThrownBy(() -> read(toml))
                 .isInstanceOf(ConfigurationException.class)
                 .hasMessageStartingWith(folder.resolve("c.toml") + ":" + message);
+    }
+
+    @Test
+    void listsChoicesAddressesAndInnerTablesAreRead() throws IOException {
+        read("[plugin.rich]; tags = ['a', 'b']; mode = 'FAST'; to = 'queue://q'; [plugin.rich.names]; x = 'y'; "
+                + "[[plugin.rich.room]]; size = 2; [[plugin.rich.room]]");
+        assertThat(rich).containsExactly(List.of("a", "b"), "fast", Address.parse("queue://q"), "x=y", 2L, 1L);
     }
 
     @Test
@@ -113,6 +139,15 @@ class PluginSettingsTest {
                 settings.integer("rooms", 1, 1, 9),
                 settings.duration("idle", Duration.ofSeconds(1)),
                 settings.size("stanza", 10)));
+    }
+
+    private void readRich(Settings settings) {
+        rich.add(settings.texts("tags"));
+        rich.add(settings.choice("mode", "safe", List.of("safe", "fast")));
+        rich.add(settings.parsed("to", Address.parse("queue://none"), Address::parse));
+        Settings names = settings.table("names");
+        names.keys().forEach(key -> rich.add(key + "=" + names.text(key, "")));
+        settings.tables("room").forEach(room -> rich.add(room.integer("size", 1, 1, 9)));
     }
 
     private void readOne(Settings settings) {

@@ -18,6 +18,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which version serves as the jars of the folder change. */
 class SuccessionTest {
@@ -42,14 +44,15 @@ class SuccessionTest {
         host.close();
     }
 
-    @Test
-    void theHighestVersionServesAndTheNextTakesOverWhenItGoes() throws IOException {
-        put("a-9", jar("a", "1.9.0"));
-        put("a-10", jar("a", "1.10.0"));
-        assertThat(listing()).containsExactly("a 1.10.0", "a-9.jar 1.9.0 failed");
-        remove("a-10");
-        assertThat(listing()).containsExactly("a 1.9.0");
-        remove("a-9");
+    @ParameterizedTest
+    @CsvSource({"1.9.0, 1.10.0", "1.9, 1.10", "2.0.0-SNAPSHOT, 2.0.0"})
+    void theHighestVersionServesAndTheNextTakesOverWhenItGoes(String lower, String higher) throws IOException {
+        put("old", jar("a", lower));
+        put("new", jar("a", higher));
+        assertThat(listing()).containsExactly("a " + higher, "old.jar " + lower + " failed");
+        remove("new");
+        assertThat(listing()).containsExactly("a " + lower);
+        remove("old");
         assertThat(listing()).isEmpty();
         assertThat(changes).containsExactly("-[] +[a]", "-[a] +[a]", "-[a] +[a]", "-[a] +[]");
     }
