@@ -136,7 +136,7 @@ public final class Ports implements AutoCloseable {
     public Runnable prepare(Change change) {
         List<Protocol> installed = change.after().protocols();
         List<String> names = change.after().protocolNames();
-        Map<Protocol, String> causes = new IdentityHashMap<>();
+        IdentityHashMap<Protocol, String> causes = new IdentityHashMap<>();
         for (Protocol old : change.removed(Protocol.class)) {
             String fate = names.contains(old.name()) ? "replaced. Connect again" : "removed";
             causes.put(old, "the broker's plugin for " + old.name() + " is being " + fate);

@@ -6,7 +6,7 @@ import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.util.concurrent.RejectedExecutionHandlers;
 import io.netty.util.concurrent.ScheduledFuture;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -25,7 +25,9 @@ final class SharedLoop extends SingleThreadIoEventLoop {
     /** How long a loop runs tasks before it looks at its sockets again. Netty's own default is a second. */
     private static final long TASK_TURN_MILLIS = 1;
 
-    private final Map<Future<?>, ClassLoader> pluginTimers = new ConcurrentHashMap<>();
+    private record PluginTimer(Future<?> timer, ClassLoader owner) {}
+
+    private final Set<PluginTimer> pluginTimers = ConcurrentHashMap.newKeySet();
 
     SharedLoop(IoEventLoopGroup group, Executor executor, IoHandlerFactory handlers) {
         super(group, executor, handlers, Integer.MAX_VALUE, RejectedExecutionHandlers.reject(), TASK_TURN_MILLIS);
@@ -34,9 +36,9 @@ final class SharedLoop extends SingleThreadIoEventLoop {
     /** Drops what a plugin that has stopped left on this thread. It returns before that has happened. */
     void sweep(ClassLoader plugin) {
         execute(() -> {
-            pluginTimers.forEach((timer, owner) -> {
-                if (owner == plugin) {
-                    timer.cancel(false);
+            pluginTimers.forEach(each -> {
+                if (each.owner == plugin) {
+                    each.timer.cancel(false);
                 }
             });
             ThreadLocals.dropThoseOf(plugin);
@@ -70,11 +72,12 @@ final class SharedLoop extends SingleThreadIoEventLoop {
 
     private <V> ScheduledFuture<V> track(Object task, ScheduledFuture<V> timer) {
         if (isAPlugins(task)) {
-            pluginTimers.put(timer, task.getClass().getClassLoader());
+            PluginTimer entry = new PluginTimer(timer, task.getClass().getClassLoader());
+            pluginTimers.add(entry);
             timer.addListener(over -> {
-                String plugin = PluginContext.pluginOf(pluginTimers.remove(timer));
+                pluginTimers.remove(entry);
                 if (!over.isSuccess() && !over.isCancelled()) {
-                    LOG.error("A timer of the plugin {} failed", plugin, over.cause());
+                    LOG.error("A timer of the plugin {} failed", PluginContext.pluginOf(entry.owner), over.cause());
                 }
             });
         }

@@ -28,7 +28,7 @@ final class Unusable extends Exception {
         return new Unusable(describe(thrown));
     }
 
-    static String lacking(String className) {
+    private static String lacking(String className) {
         String name = className.replace('/', '.');
         return "it needs the class " + name
                 + (name.startsWith("io.dragoman.api.")
@@ -42,19 +42,19 @@ final class Unusable extends Exception {
 
     private static String describe(Throwable thrown) {
         String message = String.valueOf(thrown.getMessage());
+        Throwable cause = thrown.getCause();
         boolean wraps = thrown instanceof InvocationTargetException || thrown instanceof ExceptionInInitializerError;
-        if (wraps && thrown.getCause() != null) {
-            return thrown.getCause() instanceof LinkageError
-                    ? describe(thrown.getCause())
-                    : "it threw " + thrown.getCause();
+        if (cause != null && (wraps || cause instanceof ClassNotFoundException)) {
+            boolean isOfLoading = cause instanceof LinkageError || cause instanceof ClassNotFoundException;
+            return isOfLoading ? describe(cause) : "it threw " + cause;
         }
         Matcher version = CLASS_FILE_VERSION.matcher(message);
         if (thrown instanceof UnsupportedClassVersionError && version.find()) {
             return "it was built for Java " + (Integer.parseInt(version.group(1)) - CLASS_FILE_VERSION_OF_JAVA_0)
                     + ", and this is Java " + Runtime.version().feature();
         }
-        if (thrown instanceof ClassNotFoundException || thrown.getCause() instanceof ClassNotFoundException) {
-            return thrown instanceof ClassNotFoundException ? lacking(message) : describe(thrown.getCause());
+        if (thrown instanceof ClassNotFoundException) {
+            return lacking(message);
         }
         if (thrown instanceof IncompatibleClassChangeError) {
             return "it was built for another version of Dragoman or of a library: " + thrown;
