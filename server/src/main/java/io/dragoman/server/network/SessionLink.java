@@ -20,11 +20,12 @@ import org.jspecify.annotations.Nullable;
  * opens and to close the connection when it ends. Confined to the connection's event loop.
  */
 final class SessionLink implements Wire, SessionListener {
-    private final ClientConnection connection;
-    private final Gate gate;
-    private final Output output;
+    /** What a closed link lets go of. A stored session's deliveries refer to it for as long as their client is away. */
+    private record Ends(ClientConnection connection, Gate gate, Output output, SessionListener plugin) {}
+
+    private final String peer;
     private final Identity identity;
-    private final SessionListener plugin;
+    private @Nullable Ends ends;
     private @Nullable SessionHandle handle;
 
     // Asked of the plugin beforehand, because the kernel asks on its own thread, where a fault would stop the broker.
@@ -32,17 +33,15 @@ final class SessionLink implements Wire, SessionListener {
     private @Nullable Dialect dialect;
 
     SessionLink(ClientConnection connection, Gate gate, Output output, Identity identity, SessionListener plugin) {
-        this.connection = connection;
-        this.gate = gate;
-        this.output = output;
+        this.ends = new Ends(connection, gate, output, plugin);
+        this.peer = connection.peer();
         this.identity = identity;
-        this.plugin = plugin;
     }
 
     void open(NetworkLoop loop, SessionOptions options) {
-        Protocol spoken = requireNonNull(connection.protocol());
+        Protocol spoken = requireNonNull(requireNonNull(ends).connection.protocol());
         protocol = spoken.name();
-        Dialect own = plugin.dialect();
+        Dialect own = ends.plugin.dialect();
         if (own == null) {
             own = spoken.dialects().stream().findFirst().orElse(null);
         }
@@ -58,34 +57,49 @@ final class SessionLink implements Wire, SessionListener {
 
     /** The host is about to close the connection. */
     void tellOfEnd(Refusal why) {
-        plugin.ended(why);
+        if (ends != null) {
+            ends.plugin.ended(why);
+        }
     }
 
     void close() {
         if (handle != null) {
             handle.close();
         }
+        if (ends != null) {
+            // As a task, because a batch that is under way must still be flushed.
+            ends.connection.pipeline().channel().eventLoop().execute(() -> ends = null);
+        }
     }
 
     @Override
     public void opened(Session session, boolean resumed) {
-        gate.answered(() -> plugin.opened(session, resumed));
+        if (ends != null) {
+            SessionListener plugin = ends.plugin;
+            ends.gate.answered(() -> plugin.opened(session, resumed));
+        }
     }
 
     @Override
     public void deliver(SessionDelivery delivery) {
-        plugin.deliver(delivery);
+        if (ends != null) {
+            ends.plugin.deliver(delivery);
+        }
     }
 
     @Override
     public void deleted(Address address) {
-        plugin.deleted(address);
+        if (ends != null) {
+            ends.plugin.deleted(address);
+        }
     }
 
     @Override
     public void ended(Refusal why) {
-        plugin.ended(why);
-        connection.close();
+        tellOfEnd(why);
+        if (ends != null) {
+            ends.connection.close();
+        }
     }
 
     @Override
@@ -100,7 +114,7 @@ final class SessionLink implements Wire, SessionListener {
 
     @Override
     public String peer() {
-        return connection.peer();
+        return peer;
     }
 
     @Override
@@ -110,30 +124,38 @@ final class SessionLink implements Wire, SessionListener {
 
     @Override
     public void beforeAnswer() {
-        connection.batches().enterPlugin();
+        if (ends != null) {
+            ends.connection.batches().enterPlugin();
+        }
     }
 
     @Override
     public void flush() {
-        connection.batches().end(true);
+        if (ends != null) {
+            ends.connection.batches().end(true);
+        }
     }
 
     // A broken socket may still have input to read, but nothing more should be delivered into it.
     @Override
     public boolean congested() {
-        return output.congested() || output.broken();
+        return ends == null || ends.output.congested() || ends.output.broken();
     }
 
     @Override
     public void holdInput(boolean hold) {
-        gate.holdForKernel(hold);
+        if (ends != null) {
+            ends.gate.holdForKernel(hold);
+        }
         if (!hold) {
-            connection.batches().end(true);
+            flush();
         }
     }
 
     @Override
     public void failed(Throwable problem) {
-        connection.failed(problem);
+        if (ends != null) {
+            ends.connection.failed(problem);
+        }
     }
 }
