@@ -82,7 +82,8 @@ public final class Node implements AutoCloseable {
     public Node(ClusterSettings settings, Path data, KernelSettings kernels, Host host) throws IOException {
         Shape shape = new Shape(new Partitioning(settings.partitions(), settings.topicSegments()), settings.replicas());
         NodeFolder folder = NodeFolder.read(data, settings.node(), shape);
-        membership = new Membership(folder, shape, settings.members());
+        membership = new Membership(
+                folder, shape, settings.members(), kernels.journal().key());
         ImportFolder imported = new ImportFolder(data);
         if (membership.roster() == null && imported.isReadyFor(shape.partitioning())) {
             membership.bringImport();

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,6 +48,9 @@ class StrangerTest {
                     .hasMessageContaining("of the node a, but the configuration has node = b");
             assertThatThrownBy(() -> cluster.start(b, folder.resolve("single")))
                     .hasMessageContaining("a single broker's data");
+            cluster.storeKey = new SecretKeySpec(new byte[32], "AES");
+            assertThatThrownBy(() -> cluster.start("b"))
+                    .hasMessageFindingMatch("b has encryption_key = one with the digest \\w+, but a has none");
             assertThat(stamps("other", "b", "single")).isEqualTo(before);
             assertThat(folder.resolve("new")).doesNotExist();
         }

@@ -34,6 +34,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.crypto.SecretKey;
 import org.awaitility.Awaitility;
 
 /** Real nodes in this process, on loopback, each with a thread of its own for its kernels and clients. */
@@ -44,6 +45,7 @@ final class TestCluster implements AutoCloseable {
     final Partitioning partitioning;
     List<Route> routes = List.of();
     List<Policy> policies = List.of();
+    SecretKey storeKey;
     Duration rebalanceDelay = Duration.ofHours(1);
     Function<String, ClusterSettings.Certificates> certificates = node -> null;
 
@@ -124,8 +126,11 @@ final class TestCluster implements AutoCloseable {
                 thread.schedule(task, delayMillis, TimeUnit.MILLISECONDS);
             }
         };
-        KernelSettings kernels =
-                new KernelSettings(RouteTable.of(routes), policies, JournalSettings.plain(4 << 20), 64 << 20);
+        KernelSettings kernels = new KernelSettings(
+                RouteTable.of(routes),
+                policies,
+                new JournalSettings(4 << 20, 0, JournalSettings.UNLIMITED, storeKey),
+                64 << 20);
         try {
             Node node = new Node(
                     settings,

@@ -32,7 +32,7 @@ public final class Border {
      */
     public CompletableFuture<Boolean> isUndecided(Bytes branch) {
         return errands.change(() -> {
-            errands.facilities().journal().force();
+            errands.facilities().journal().requireWrite();
             return sessions.isLive(branch);
         });
     }
@@ -41,7 +41,7 @@ public final class Border {
     public CompletableFuture<Boolean> resolve(Bytes branch, boolean commit) {
         return errands.change(() -> {
             boolean wasPrepared = sessions.resolve(branch, commit);
-            errands.facilities().journal().force();
+            errands.facilities().journal().requireWrite();
             return wasPrepared;
         });
     }

@@ -71,6 +71,21 @@ class PieceTest {
     }
 
     @Test
+    void aPersistentSendThatNobodyKeepsIsStillConfirmedOnlyByAWrite() {
+        String topic = in(1, "topic://unheard");
+        TestClient sender = kernel.connect();
+        kernel.writerPaused = true;
+        assertThat(sender.send(message(topic, "fleeting").persistent(false)).succeeded())
+                .isTrue();
+        TestClient.Result persistent = sender.send(message(topic, "persistent"));
+        assertThat(persistent.answered).isFalse();
+
+        kernel.writerPaused = false;
+        kernel.runUntilIdle();
+        assertThat(persistent.succeeded()).isTrue();
+    }
+
+    @Test
     void aDecidedBranchCanOnlyBeCommitted() {
         String queue = in(1, "queue://q");
         TestClient client = kernel.connect();

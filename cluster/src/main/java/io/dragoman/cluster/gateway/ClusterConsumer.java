@@ -97,10 +97,9 @@ final class ClusterConsumer implements Consumer {
         allowed = totalDeliveries;
         grants++;
         itinerary.inOrder(partitions, () -> {
+            long credit = Math.min(totalDeliveries - delivered, Long.MAX_VALUE / 2);
             for (int partition : live ? partitions : List.<Integer>of()) {
-                itinerary
-                        .leg(partition)
-                        .tell(new Command.Allow(number, part(partition).passed + (totalDeliveries - delivered)));
+                itinerary.leg(partition).tell(new Command.Allow(number, part(partition).passed + credit));
             }
         });
         valve.openLater();

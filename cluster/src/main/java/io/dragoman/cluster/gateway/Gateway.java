@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -108,7 +109,11 @@ public final class Gateway implements Shuttle {
     }
 
     void after(long millis, Runnable task) {
-        ScheduledFuture<?> unused = node.clock().schedule(() -> later(task), millis, TimeUnit.MILLISECONDS);
+        try {
+            ScheduledFuture<?> unused = node.clock().schedule(() -> later(task), millis, TimeUnit.MILLISECONDS);
+        } catch (RejectedExecutionException stopped) {
+            // The node has closed, and its clients before it.
+        }
     }
 
     /** A plugin has been called for this session, for the first time in this batch. */

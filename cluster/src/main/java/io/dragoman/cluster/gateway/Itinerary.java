@@ -83,7 +83,7 @@ final class Itinerary {
 
     /** Makes a request, which starts once it is its turn and it has a leg in each of these partitions. */
     void submit(List<Integer> partitions, Exchange.Pace pace, int weightBytes, Consumer<Exchange> start) {
-        if (silent) {
+        if (silent || closed) {
             return;
         }
         Exchange exchange = new Exchange(this, ++lastPosition, partitions, pace, weightBytes, start);
@@ -216,9 +216,10 @@ final class Itinerary {
             return;
         }
         touch();
+        wire.beforeAnswer();
         try {
             call.run();
-        } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError pluginFault) {
+        } catch (Throwable pluginFault) {
             wire.failed(pluginFault);
             close();
         }

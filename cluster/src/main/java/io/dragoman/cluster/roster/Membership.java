@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Stream;
+import javax.crypto.SecretKey;
 import org.jspecify.annotations.Nullable;
 
 /** This node's place in its cluster: the latest roster that it has heard, and before the first its configuration. Any thread may use it. */
@@ -24,11 +26,14 @@ public final class Membership implements Peers {
     private final NodeFolder.Card atStart;
     private final Shape shape;
     private final SortedMap<String, InetSocketAddress> configured;
+    private final String keyDigest;
     private volatile @Nullable Roster roster;
     private volatile boolean bringsImport;
 
     /** A configured address counts before the roster's, so that a node can be moved, or reached through a proxy. */
-    public Membership(NodeFolder folder, Shape shape, Map<String, InetSocketAddress> configured) {
+    public Membership(
+            NodeFolder folder, Shape shape, Map<String, InetSocketAddress> configured, @Nullable SecretKey storeKey) {
+        keyDigest = digestOf(storeKey);
         this.folder = folder;
         this.shape = shape;
         this.configured = new TreeMap<>(configured);
@@ -117,6 +122,7 @@ public final class Membership implements Peers {
     public Hello own() {
         Roster known = roster;
         Map<String, String> settings = new HashMap<>(shape.settings());
+        settings.put("encryption_key", keyDigest);
         if (known == null) {
             settings.put("members", String.join(", ", configured.keySet()));
         } else {
@@ -153,5 +159,13 @@ public final class Membership implements Peers {
                 ? other.node() + " has the data folder " + other.folder() + ", but the cluster knows it with "
                         + member.folder()
                 : null;
+    }
+
+    // A node with another key would find out only when it came to lead, and then stop.
+    private static String digestOf(@Nullable SecretKey key) {
+        return key == null
+                ? "none"
+                : "one with the digest "
+                        + UUID.nameUUIDFromBytes(key.getEncoded()).toString().substring(0, 8);
     }
 }

@@ -64,6 +64,10 @@ public final class Plan {
         return fullExport;
     }
 
+    public boolean isPersistent() {
+        return message.persistent();
+    }
+
     public boolean waitsForStore() {
         return waitsForStore;
     }

@@ -94,7 +94,7 @@ final class Batches {
 
     @Nullable
     Batch newestUnconfirmed() {
-        return open.contentBytes() > 0 ? open : unconfirmed.peekLast();
+        return open.contentBytes() > 0 || open.forced ? open : unconfirmed.peekLast();
     }
 
     /** Whether what was written at this position can be read back. */

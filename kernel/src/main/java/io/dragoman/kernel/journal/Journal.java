@@ -189,6 +189,11 @@ public final class Journal {
         }
     }
 
+    /** Has the open batch written even if it stays empty. In a store that others may take over, its sync proves that none has. */
+    public void requireWrite() {
+        batches.open().forced = true;
+    }
+
     /** Fetches the variants of each record, which the ledger holds now, and hands them over in a later turn. */
     public void read(List<BodyRecord> records, Consumer<List<List<Message>>> whenRead) {
         Runnable fetch = () -> reading.add(() -> {
@@ -261,8 +266,7 @@ public final class Journal {
         }
     }
 
-    /** Commits a batch even if it is empty. */
-    public void force() {
+    private void force() {
         batches.open().forced = true;
         commit();
     }

@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
 /**
  * One kernel's place among the partitions.
  *
- * @param run no earlier kernel of this partition had the same
+ * @param run no earlier kernel of this partition had the same; 0 for a single broker
  */
 public record Share(Partitioning partitioning, int index, long run, Carrier carrier) {
     /** A single broker's. */
@@ -26,6 +26,11 @@ public record Share(Partitioning partitioning, int index, long run, Carrier carr
 
     public boolean isWhole() {
         return partitioning.count() == 1;
+    }
+
+    /** Whether another kernel may take over while this one still runs. It learns of that only when it writes. */
+    public boolean mayBeReplaced() {
+        return run != 0;
     }
 
     public boolean has(Address address) {

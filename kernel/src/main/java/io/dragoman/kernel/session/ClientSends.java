@@ -48,7 +48,7 @@ final class ClientSends {
             boolean stored =
                     destinations.router().deliver(plan.sentBy(outbox.party()), session.name(), message.persistent());
             serials.add(producer, serial.number(), stored);
-            return dueAfter(stored);
+            return dueAfter(plan, stored);
         });
     }
 
@@ -112,12 +112,17 @@ final class ClientSends {
     }
 
     private Due deliver(Plan plan, boolean guarded) {
-        return dueAfter(destinations.router().deliver(plan.sentBy(outbox.party()), session.name(), guarded));
+        return dueAfter(plan, destinations.router().deliver(plan.sentBy(outbox.party()), session.name(), guarded));
     }
 
-    // Even a message that is not persistent may end up on disk, so its sender too must not outrun the disk.
-    private Due dueAfter(boolean stored) {
+    private Due dueAfter(Plan plan, boolean stored) {
         Facilities facilities = sessions.facilities();
+        // A successor may have a durable subscription that this kernel does not know of.
+        if (!stored && destinations.share().mayBeReplaced() && plan.isPersistent()) {
+            facilities.journal().requireWrite();
+            return Due.AFTER_SYNC;
+        }
+        // Even a message that is not persistent may end up on disk, so its sender too must not outrun the disk.
         return Due.afterSyncIf(stored
                 || facilities.journal().unsyncedBytes() > facilities.budget().unitBytes() / 4);
     }

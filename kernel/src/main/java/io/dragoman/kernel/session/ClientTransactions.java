@@ -73,8 +73,8 @@ final class ClientTransactions {
         try {
             return ending.get();
         } catch (Refused refused) {
-            if (!sessions.destinations().share().isWhole()) {
-                sessions.facilities().journal().force();
+            if (sessions.destinations().share().mayBeReplaced()) {
+                sessions.facilities().journal().requireWrite();
             }
             client.outbox().awaitSync();
             throw refused;

@@ -107,7 +107,7 @@ public final class Sessions {
         byNumber.values().forEach(SessionState::startCountdown);
         destinations.groups().dissolveEmpty();
         inheritedBelowId =
-                destinations.share().run() == 0 ? 0 : facilities.storage().nextId();
+                destinations.share().mayBeReplaced() ? facilities.storage().nextId() : 0;
     }
 
     /** Deletes a destination that is not temporary, and tells the clients. */
