@@ -9,27 +9,34 @@ import java.util.List;
 import java.util.Queue;
 
 /** Just enough STOMP for ASCII messages, where each call waits for its receipt. */
-final class Stomp implements AutoCloseable {
+public final class Stomp implements AutoCloseable {
     static final String MARKER = "marker";
 
-    record Delivery(String ack, String body) {}
+    /** A MESSAGE frame. */
+    public record Delivery(String ack, String body, boolean redelivered) {}
 
     private final RawSocket socket;
     private final Queue<String> early = new ArrayDeque<>();
 
-    Stomp(int port) {
-        socket = new RawSocket(port).sendText("CONNECT\naccept-version:1.2\nhost:localhost\n\n\0");
-        assertThat(nextFrame()).startsWith("CONNECTED");
+    public Stomp(int port) {
+        socket = new RawSocket(port);
+        try {
+            socket.sendText("CONNECT\naccept-version:1.2\nhost:localhost\n\n\0");
+            assertThat(nextFrame()).startsWith("CONNECTED");
+        } catch (RuntimeException | AssertionError refused) {
+            socket.close();
+            throw refused;
+        }
     }
 
-    Stomp send(String queue, String... bodies) {
+    public Stomp send(String queue, String... bodies) {
         for (String body : bodies) {
             request("SEND\ndestination:/queue/" + queue + "\npersistent:true", body);
         }
         return this;
     }
 
-    void subscribe(String queue) {
+    public void subscribe(String queue) {
         request("SUBSCRIBE\nid:" + queue + "\nack:client-individual\ndestination:/queue/" + queue, "");
     }
 
@@ -37,7 +44,25 @@ final class Stomp implements AutoCloseable {
         String frame = early.isEmpty() ? nextFrame() : early.remove();
         assertThat(frame).startsWith("MESSAGE");
         int ack = frame.indexOf("\nack:") + "\nack:".length();
-        return new Delivery(frame.substring(ack, frame.indexOf('\n', ack)), frame.substring(frame.indexOf("\n\n") + 2));
+        return new Delivery(
+                frame.substring(ack, frame.indexOf('\n', ack)),
+                frame.substring(frame.indexOf("\n\n") + 2),
+                frame.contains("\nredelivered:true\n"));
+    }
+
+    /** The next message, and any more that came while it waited for a receipt. */
+    public List<Delivery> receiveWaiting() {
+        List<Delivery> deliveries = new ArrayList<>();
+        do {
+            deliveries.add(receive());
+        } while (!early.isEmpty());
+        return deliveries;
+    }
+
+    /** Waits for the receipts only once all are sent. */
+    public void acknowledge(List<Delivery> deliveries) {
+        deliveries.forEach(delivery -> socket.sendText("ACK\nid:" + delivery.ack + "\nreceipt:r\n\n\0"));
+        deliveries.forEach(delivery -> awaitReceipt());
     }
 
     void acknowledge(Delivery delivery) {
@@ -45,7 +70,7 @@ final class Stomp implements AutoCloseable {
     }
 
     /** Takes all that a queue has. */
-    List<String> drain(String queue) {
+    public List<String> drain(String queue) {
         send(queue, MARKER).subscribe(queue);
         List<String> bodies = new ArrayList<>();
         for (Delivery next = receive(); !next.body.equals(MARKER); next = receive()) {
@@ -62,6 +87,10 @@ final class Stomp implements AutoCloseable {
 
     private void request(String head, String body) {
         socket.sendText(head + "\nreceipt:r\n\n" + body + "\0");
+        awaitReceipt();
+    }
+
+    private void awaitReceipt() {
         String frame = nextFrame();
         for (; frame.startsWith("MESSAGE"); frame = nextFrame()) {
             early.add(frame);
