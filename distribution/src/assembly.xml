@@ -45,12 +45,24 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>docs/*</include>
+        <include>examples/cluster/node.toml</include>
         <include>examples/gateway.toml</include>
         <include>examples/grafana.json</include>
         <include>examples/receive.cpp</include>
         <include>plugins/README.md</include>
       </includes>
       <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>../examples/cluster</directory>
+      <outputDirectory>examples/cluster</outputDirectory>
+      <includes>
+        <include>run</include>
+        <include>certificates</include>
+      </includes>
+      <lineEnding>unix</lineEnding>
+      <fileMode>0755</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>

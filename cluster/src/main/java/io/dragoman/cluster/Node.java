@@ -112,7 +112,8 @@ public final class Node implements AutoCloseable {
             network.serve(
                     Purpose.SESSIONS,
                     link -> Agency.on(link, agents, host.networkThreads().get()));
-            gatewayContext = new Gateway.Context(settings.node(), directory, network, agents, clock);
+            gatewayContext = new Gateway.Context(
+                    settings.node(), directory, network, agents, clock, operations.profiles()::elsewhere);
             directory.listen(view -> gateways.forEach(Gateway::viewChanged));
 
             Duties duties = new Duties(context, folder.groups(), settings.bind(), partitions, register);

@@ -97,21 +97,21 @@ final class Client {
     /** Tells it why if its version can, closes the connection, and has the cause logged. */
     void abort(int reasonCode, String cause) {
         if (stage != Stage.GONE) {
-            writeLastWords(reasonCode, cause);
+            writeLastWords(reasonCode, cause, null);
             connection.abort(cause);
         }
     }
 
     /** Writes the CONNACK or DISCONNECT that says why the connection is about to close, if there is one. */
-    void writeLastWords(int reasonCode, String cause) {
+    void writeLastWords(int reasonCode, String cause, @Nullable String otherServer) {
         Stage reached = stage;
         stage = Stage.GONE;
         if (reached == Stage.CONNECTED && isVersion5()) {
-            writeExplained(PacketType.DISCONNECT, new FieldWriter().oneByte(reasonCode), cause, Bytes.EMPTY);
+            writeParting(PacketType.DISCONNECT, new FieldWriter().oneByte(reasonCode), cause, otherServer);
         } else if (reached == Stage.NEW || reached == Stage.CONNECTING) {
             int returnCode = ReasonCode.toReturnCode(reasonCode);
             if (isVersion5()) {
-                writeExplained(PacketType.CONNACK, new FieldWriter().twoBytes(reasonCode), cause, Bytes.EMPTY);
+                writeParting(PacketType.CONNACK, new FieldWriter().twoBytes(reasonCode), cause, otherServer);
             } else if (returnCode != ReasonCode.NO_RETURN_CODE) {
                 write(PacketType.CONNACK, new FieldWriter().twoBytes(returnCode));
             }
@@ -131,7 +131,7 @@ final class Client {
     void writeAcknowledgement(PacketType type, int packetId, int reasonCode, String reason) {
         if (isVersion5()) {
             FieldWriter head = new FieldWriter().twoBytes(packetId).oneByte(reasonCode);
-            writeExplained(type, head, wantsReasons ? reason : null, Bytes.EMPTY);
+            writeExplained(type, head, new FieldWriter(), wantsReasons ? reason : null, Bytes.EMPTY);
         } else {
             writeAcknowledgement(type, packetId);
         }
@@ -141,7 +141,7 @@ final class Client {
     void writeFilterResults(PacketType type, int packetId, byte[] codes, @Nullable String reason) {
         FieldWriter head = new FieldWriter().twoBytes(packetId);
         if (isVersion5()) {
-            writeExplained(type, head, wantsReasons ? reason : null, Bytes.wrap(codes));
+            writeExplained(type, head, new FieldWriter(), wantsReasons ? reason : null, Bytes.wrap(codes));
             return;
         }
         if (type == PacketType.SUBACK) {
@@ -152,9 +152,17 @@ final class Client {
         write(type, head);
     }
 
-    /** Puts properties between head and tail: the reason string if the client has room for it, or else none. */
-    private void writeExplained(PacketType type, FieldWriter head, @Nullable String reason, Bytes tail) {
+    private void writeParting(PacketType type, FieldWriter head, String cause, @Nullable String otherServer) {
         FieldWriter properties = new FieldWriter();
+        if (otherServer != null) {
+            properties.oneByte(MqttProperties.SERVER_REFERENCE).text(otherServer, "the server reference");
+        }
+        writeExplained(type, head, properties, cause, Bytes.EMPTY);
+    }
+
+    /** Puts the properties and the reason string between head and tail if the client has room for them, or else none. */
+    private void writeExplained(
+            PacketType type, FieldWriter head, FieldWriter properties, @Nullable String reason, Bytes tail) {
         if (reason != null) {
             properties.oneByte(MqttProperties.REASON_STRING).text(printable(reason), "the reason");
         }

@@ -94,11 +94,13 @@ final class Conversation extends ChannelInboundHandlerAdapter implements Session
     @Override
     public void ended(Refusal why) {
         int code = client.isConnected() ? ReasonCode.ofDisconnect(why) : ReasonCode.ofConnect(why);
-        client.writeLastWords(code, why.description());
+        client.writeLastWords(
+                why.alternative() == null ? code : ReasonCode.USE_ANOTHER_SERVER, why.description(), why.alternative());
     }
 
     private void silentTooLong() {
-        client.writeLastWords(ReasonCode.KEEP_ALIVE_TIMEOUT, "nothing came for one and a half times the keep-alive");
+        client.writeLastWords(
+                ReasonCode.KEEP_ALIVE_TIMEOUT, "nothing came for one and a half times the keep-alive", null);
     }
 
     private void handle(MqttMessage packet) {

@@ -32,6 +32,7 @@ final class ReasonCode {
     static final int QUOTA_EXCEEDED = 0x97;
     static final int ADMINISTRATIVE_ACTION = 0x98;
     static final int PAYLOAD_FORMAT_INVALID = 0x99;
+    static final int USE_ANOTHER_SERVER = 0x9C;
 
     /** An older CONNACK has no code for this: the connection just closes. */
     static final int NO_RETURN_CODE = -1;
@@ -75,7 +76,12 @@ final class ReasonCode {
         return switch (code) {
             case UNSUPPORTED_VERSION -> 1;
             case CLIENT_ID_NOT_VALID -> 2;
-            case SERVER_UNAVAILABLE, SERVER_BUSY, QUOTA_EXCEEDED, UNSPECIFIED_ERROR, IMPLEMENTATION_SPECIFIC -> 3;
+            case SERVER_UNAVAILABLE,
+                    USE_ANOTHER_SERVER,
+                    SERVER_BUSY,
+                    QUOTA_EXCEEDED,
+                    UNSPECIFIED_ERROR,
+                    IMPLEMENTATION_SPECIFIC -> 3;
             case BAD_USER_OR_PASSWORD -> 4;
             case NOT_AUTHORIZED -> 5;
             default -> NO_RETURN_CODE;

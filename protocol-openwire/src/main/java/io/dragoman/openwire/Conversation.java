@@ -132,6 +132,13 @@ final class Conversation implements SessionListener {
 
     @Override
     public void ended(Refusal why) {
+        if (why.reason() == Refusal.Reason.SHUTTING_DOWN
+                && login != null
+                && (faultTolerant || login.isFaultTolerant())) {
+            // A client that fails over gives up on a login that is answered, and tries its next broker if it is not.
+            phase = Phase.CLOSED;
+            return;
+        }
         if (login != null) {
             boolean taken = why.reason() == Refusal.Reason.IN_USE;
             new Reply(out, login)

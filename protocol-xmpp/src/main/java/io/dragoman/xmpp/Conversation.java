@@ -118,7 +118,7 @@ final class Conversation extends InputDecoder implements SessionListener {
 
     @Override
     public void ended(Refusal why) {
-        stream.writeEnd(StreamError.of(why));
+        stream.writeEnd(StreamError.of(why, stream.isFramed()));
     }
 
     private void handle(Element element, ByteBuf input) {

@@ -5,6 +5,7 @@ import { currentPlace } from "./core/places.js";
 import { Poller } from "./core/poller.js";
 import { offerThemes } from "./core/theme.js";
 import { emptyState, heading, link } from "./parts/blocks.js";
+import { cluster } from "./views/cluster.js";
 import { connections } from "./views/connections.js";
 import { flow } from "./views/flow.js";
 import { overview } from "./views/overview.js";
@@ -36,6 +37,7 @@ const VIEWS = new Map(
     sessions,
     store,
     plugins,
+    cluster,
   }),
 );
 

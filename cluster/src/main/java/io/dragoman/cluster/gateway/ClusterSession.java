@@ -24,6 +24,7 @@ import io.dragoman.cluster.gateway.Exchange.Pace;
 import io.dragoman.cluster.relay.Command;
 import io.dragoman.cluster.relay.Findings;
 import io.dragoman.cluster.relay.Notice;
+import io.dragoman.cluster.roster.View;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.WholeSession;
@@ -65,12 +66,10 @@ final class ClusterSession implements WholeSession, SessionHandle, Itinerary.Tra
     }
 
     void open() {
-        if (itinerary.gateway().view().refusesClients()) {
-            itinerary
-                    .gateway()
-                    .later(() -> itinerary.end(new Refusal(
-                            Refusal.Reason.SHUTTING_DOWN,
-                            String.valueOf(itinerary.gateway().view().trouble()))));
+        Gateway gateway = itinerary.gateway();
+        View view = gateway.view();
+        if (view.refusesClients()) {
+            gateway.later(() -> itinerary.end(gateway.turningAway(view)));
         } else {
             pieces.open(resumed -> listener.opened(this, resumed));
         }

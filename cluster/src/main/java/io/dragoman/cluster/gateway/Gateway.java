@@ -1,5 +1,8 @@
 package io.dragoman.cluster.gateway;
 
+import static java.util.Objects.requireNonNull;
+
+import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.cluster.net.Network;
@@ -23,6 +26,8 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One network thread's way to all partitions. Confined to that thread, but for {@link #viewChanged}. */
 public final class Gateway implements Shuttle {
@@ -37,7 +42,12 @@ public final class Gateway implements Shuttle {
 
     /** What gateways need of their node. */
     public record Context(
-            String name, Directory directory, Network network, Agency.Host agents, ScheduledExecutorService clock) {}
+            String name,
+            Directory directory,
+            Network network,
+            Agency.Host agents,
+            ScheduledExecutorService clock,
+            Supplier<@Nullable String> elsewhere) {}
 
     /** The executor must never run a task inside the call that submits it. */
     public Gateway(Context node, Executor thread) {
@@ -64,6 +74,12 @@ public final class Gateway implements Shuttle {
 
     View view() {
         return node.directory().view();
+    }
+
+    /** What clients are told while this node serves none. */
+    Refusal turningAway(View view) {
+        return new Refusal(Refusal.Reason.SHUTTING_DOWN, requireNonNull(view.trouble()))
+                .withAlternative(node.elsewhere().get());
     }
 
     KernelSettings settings() {

@@ -169,7 +169,7 @@ final class Itinerary {
     void review() {
         View view = gateway.view();
         if (view.refusesClients()) {
-            end(new Refusal(Refusal.Reason.SHUTTING_DOWN, requireNonNull(view.trouble())));
+            end(gateway.turningAway(view));
         } else {
             List.copyOf(legs.values()).forEach(Leg::review);
         }

@@ -13,6 +13,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.Chromium;
+import io.dragoman.interop.support.Cluster;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.util.List;
@@ -55,6 +56,31 @@ class ConsoleTest {
     void closeTab() {
         devices.close();
         tab.close();
+    }
+
+    @Test
+    void aClusterShowsItsLeadersAndTakesANode() {
+        try (Cluster cluster = new Cluster("a")
+                        .settings("partitions = 2\nreplicas = 1")
+                        .start();
+                Tab node = new Tab(CHROMIUM.browser().newPage(), cluster.node("a"))) {
+            node.open("cluster");
+            assertThat(node.figure("Partitions led").first()).hasText("2");
+            cluster.add("b");
+            node.button("Add a node…").click();
+            node.fill("Name", "b");
+            node.fill("Address", cluster.address("b"));
+            node.confirm("Add");
+            assertThat(node.rows().nth(1).locator(".badge")).hasText(new String[] {"joining", "out of reach"});
+            assertThat(node.all(".callout")).containsText("b is out of reach");
+            node.button("Remove…").click();
+            node.confirm("Remove");
+            assertThat(node.figure("Within reach").last()).hasText("of 1 member");
+        }
+        tab.open("cluster");
+        assertThat(tab.all(".empty")).containsText("This is a single broker");
+        tab.page().close();
+        tab.forgiveFailedRequests();
     }
 
     @Test

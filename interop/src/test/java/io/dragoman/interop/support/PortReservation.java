@@ -14,13 +14,13 @@ import java.util.List;
  * <p>Linux gives out no port that a socket is bound to, yet lets a server that names the port listen on it as long as
  * that socket does not listen itself. Other systems would refuse the server too, so there this does nothing.
  */
-final class PortReservation {
+public final class PortReservation {
     private static final boolean POSSIBLE = System.getProperty("os.name").equals("Linux");
 
     private final List<Socket> placeholders = new ArrayList<>();
 
     /** A port that nothing listens on, for a server that must be named before it starts. */
-    int holdAny() {
+    public int holdAny() {
         try {
             Socket placeholder = new Socket();
             placeholders.add(placeholder);
@@ -52,7 +52,7 @@ final class PortReservation {
         }
     }
 
-    void release() {
+    public void release() {
         try {
             for (Socket placeholder : placeholders) {
                 placeholder.close();

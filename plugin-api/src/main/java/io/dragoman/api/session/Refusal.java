@@ -27,17 +27,28 @@ public final class Refusal {
         DELETED,
         /** The client did not keep up with its messages. */
         TOO_SLOW,
-        /** The broker is stopping. */
+        /** The broker is stopping, or cannot serve for now. The client should try again, or try another. */
         SHUTTING_DOWN
     }
 
     private final Reason reason;
     private final String description;
+    private final @Nullable String alternative;
 
     /** One with this reason and cause. */
     public Refusal(Reason reason, String description) {
+        this(reason, description, null);
+    }
+
+    private Refusal(Reason reason, String description, @Nullable String alternative) {
         this.reason = reason;
         this.description = description;
+        this.alternative = alternative;
+    }
+
+    /** The same, with this {@link #alternative}. */
+    public Refusal withAlternative(@Nullable String hostAndPort) {
+        return new Refusal(reason, description, hostAndPort);
     }
 
     /** What a protocol turns into its own error code. */
@@ -50,14 +61,22 @@ public final class Refusal {
         return description;
     }
 
+    /** Another server that the client may try, as {@code host:port} with an IPv6 address in brackets; usually null. */
+    public @Nullable String alternative() {
+        return alternative;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Refusal that && reason == that.reason && description.equals(that.description);
+        return other instanceof Refusal that
+                && reason == that.reason
+                && description.equals(that.description)
+                && Objects.equals(alternative, that.alternative);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(reason.name(), description);
+        return Objects.hash(reason.name(), description, alternative);
     }
 
     @Override

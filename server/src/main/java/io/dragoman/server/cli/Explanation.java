@@ -3,6 +3,8 @@ package io.dragoman.server.cli;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Loss;
 import io.dragoman.api.protocol.Protocol;
+import io.dragoman.cluster.ClusterSettings;
+import io.dragoman.kernel.partition.Partitioning;
 import io.dragoman.kernel.policy.Policies;
 import io.dragoman.kernel.policy.Setting;
 import io.dragoman.kernel.routing.Forward;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link ExplainCommand} prints. */
@@ -24,12 +27,14 @@ final class Explanation {
     private final Address start;
     private final List<Journey.Stop> stops;
     private final Policies policies;
+    private final @Nullable ClusterSettings cluster;
     private final List<Protocol> protocols;
 
     Explanation(Address start, Configuration configuration, List<Protocol> protocols) {
         this.start = start;
         this.policies = new Policies(configuration.policies());
         this.protocols = protocols;
+        cluster = configuration.cluster();
         try {
             stops = Journey.from(start, configuration.routes());
         } catch (IllegalArgumentException nowhere) {
@@ -68,6 +73,7 @@ final class Explanation {
 
     private List<List<String>> rows(Journey.Stop stop) {
         List<List<String>> rows = new ArrayList<>();
+        partitionOf(stop.address()).ifPresent(partition -> rows.add(List.of("  partition", partition.toString())));
         for (Forward forward : stop.forwards()) {
             Route route = Objects.requireNonNull(forward.route());
             for (Address target : forward.targets()) {
@@ -97,6 +103,7 @@ final class Explanation {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("address", stop.address());
         json.put("gets", stop.arrival().name().toLowerCase(Locale.ROOT));
+        partitionOf(stop.address()).ifPresent(partition -> json.put("partition", partition));
         json.put("routes", stop.forwards().stream().map(Explanation::asJson).toList());
         json.put("policy", settings);
         json.put("names", names(stop.address()));
@@ -125,6 +132,15 @@ final class Explanation {
         details.put("persistent", route.persistent() ? Boolean.TRUE : null);
         details.values().removeIf(Objects::isNull);
         return details;
+    }
+
+    /** A number, or "all". It is empty for a single broker. */
+    private Optional<Object> partitionOf(Address address) {
+        if (cluster == null) {
+            return Optional.empty();
+        }
+        int partition = new Partitioning(cluster.partitions(), cluster.topicSegments()).of(address);
+        return Optional.of(partition == Partitioning.EVERYWHERE ? "all" : partition);
     }
 
     private Map<String, @Nullable String> names(Address address) {

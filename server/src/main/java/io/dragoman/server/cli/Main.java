@@ -92,6 +92,7 @@ public final class Main {
         commands.put("topics", ListCommand.Topics.class);
         commands.put("plugins", ListCommand.Plugins.class);
         commands.put("trace", TraceCommand.class);
+        commands.put("cluster", ClusterCommand.class);
         commands.put("passwd", PasswdCommand.class);
         commands.put("import-activemq", ImportActiveMqCommand.class);
         commands.put("store", StoreCommand.class);

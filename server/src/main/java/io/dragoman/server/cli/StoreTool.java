@@ -33,7 +33,15 @@ abstract class StoreTool implements Callable<Integer> {
         Logging.configure(false);
         try (PluginHost host = PluginHost.open(plugins.folder(), Dragoman.version())) {
             Configuration configuration = configuration(configurationFile, host);
-            return run(new Stores(configuration.store(), dataFolder), configuration.kernelSettings());
+            Stores stores = new Stores(configuration.store(), dataFolder);
+            if (stores.belongToNode() || configuration.cluster() != null) {
+                throw CommandFailure.failed(
+                        (stores.belongToNode()
+                                        ? dataFolder + " is the data folder"
+                                        : configurationFile + " is the configuration")
+                                + " of a cluster's node, and this command works only on a single broker's store. Nothing was changed");
+            }
+            return run(stores, configuration.kernelSettings());
         }
     }
 

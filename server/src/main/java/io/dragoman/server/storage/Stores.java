@@ -58,9 +58,14 @@ public record Stores(StoreSettings settings, Path dataFolder) {
         }
     }
 
+    /** Whether the data folder is that of a cluster's node. */
+    public boolean belongToNode() {
+        return Files.exists(dataFolder.resolve("cluster").resolve("node"));
+    }
+
     /** Keeps a node whose configuration has lost its cluster from starting as an empty broker. */
     public void requireNoNode() {
-        if (Files.exists(dataFolder.resolve("cluster").resolve("node"))) {
+        if (belongToNode()) {
             throw new StoreException(
                     dataFolder
                             + " is the data folder of a cluster's node, but the configuration has no [cluster]. Nothing was changed");

@@ -79,6 +79,8 @@ function calloutsFor({ store, slow_subscriptions: slow, messages, backlog }) {
         `${plural(slow, "subscription")} cannot keep up. `,
         link("subscriptions", { slow: true }, "See the slow consumers"),
       ),
+    backlog.in_transit > 0 &&
+      h("p", { class: "callout" }, `On the way between partitions: ${plural(backlog.in_transit, "message")}.`),
     messages.received + backlog.messages === 0 &&
       h(
         "p",

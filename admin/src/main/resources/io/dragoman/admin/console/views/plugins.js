@@ -8,10 +8,7 @@ export function plugins(poller) {
     label: "Plugins",
     route: ["plugins"],
     key: ({ id, version, error }) => JSON.stringify([id, version, error]),
-    empty: [
-      "No plugins",
-      "Without one the broker speaks no protocol. Put jars into its plugins folder.",
-    ],
+    empty: ["No plugins", "Without one the broker speaks no protocol. Put jars into its plugins folder."],
     columns: [
       { title: "Plugin", cell: ({ id, error }) => [name(id), error && h("small", {}, visible(error))] },
       { title: "State", cell: ({ state }) => badge(state, state === "started" ? "good" : "bad") },
@@ -19,5 +16,8 @@ export function plugins(poller) {
       { title: "Protocols", kind: "minor", cell: ({ protocols }) => name(protocols.join(", ")) },
     ],
   });
-  return [heading("Plugins", "The jars in the plugins folder, which may come and go while the broker runs."), list.element];
+  return [
+    heading("Plugins", "The jars in the plugins folder, which may come and go while the broker runs."),
+    list.element,
+  ];
 }
