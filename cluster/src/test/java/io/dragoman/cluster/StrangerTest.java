@@ -34,7 +34,8 @@ class StrangerTest {
             String ownId = cluster.node("a").view().roster().cluster();
             cluster.stop("b");
             ClusterSettings b = cluster.settings("b");
-            ClusterSettings finer = new ClusterSettings("b", b.members(), b.bind(), 4, 1, 1, b.rebalanceDelay(), null);
+            ClusterSettings finer =
+                    new ClusterSettings("b", b.members(), b.bind(), 4, 1, 1, b.rebalanceDelay(), null, b.profile());
             Files.createDirectories(folder.resolve("single/journal/0000000001.journal"));
             Map<Path, Long> before = stamps("other", "b", "single");
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.session.SessionOptions;
+import io.dragoman.cluster.operations.Profile;
 import io.dragoman.cluster.roster.Lead;
 import io.dragoman.cluster.roster.Roster;
 import io.dragoman.kernel.KernelSettings;
@@ -90,7 +91,8 @@ final class TestCluster implements AutoCloseable {
                 replicas,
                 1,
                 rebalanceDelay,
-                certificates.apply(name));
+                certificates.apply(name),
+                new Profile(null, Map.of()));
     }
 
     Path data(String name) {

@@ -4,7 +4,9 @@ import io.dragoman.kernel.Kernel;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.link.Shuttle;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +25,7 @@ public final class Partition implements Office {
 
     // Guarded by this.
     private final Set<Guest> guests = new HashSet<>();
-    private final Set<CompletableFuture<?>> unanswered = new HashSet<>();
+    private final Set<CompletableFuture<?>> unanswered = Collections.newSetFromMap(new IdentityHashMap<>());
     private boolean retired;
 
     /** One who has a session here. */
