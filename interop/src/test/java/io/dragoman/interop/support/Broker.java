@@ -335,7 +335,8 @@ public final class Broker
         }
     }
 
-    private String writeConfig() {
+    /** Writes the configuration that its next start would have, and gives the file's path. */
+    public String writeConfig() {
         String toml = "[[listener]]\nbind = \"%s:%d\"\n%s\n[admin]\nbind = \"%s:%d\"\n%s\n"
                 .formatted(HOST, port, listenerKeys, HOST, adminPort, tables);
         try {

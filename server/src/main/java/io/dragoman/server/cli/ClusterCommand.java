@@ -24,7 +24,8 @@ import picocli.CommandLine.Mixin;
             MemberCommand.Add.class,
             MemberCommand.Drain.class,
             MemberCommand.Resume.class,
-            MemberCommand.Remove.class
+            MemberCommand.Remove.class,
+            ClusterImportCommand.class
         })
 final class ClusterCommand implements Callable<Integer> {
     @Mixin
