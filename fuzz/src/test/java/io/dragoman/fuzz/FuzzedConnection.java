@@ -66,7 +66,7 @@ final class FuzzedConnection extends FakeConnection {
     /** Lets every timer fire, which ends the connection if it has a limit on silence. */
     void fallSilent() {
         channel.advanceTimeBy(1, TimeUnit.HOURS);
-        channel.runPendingTasks();
+        wire.runTasks();
         run(heartbeat);
         if (inputLimit != null) {
             run(lastWords);

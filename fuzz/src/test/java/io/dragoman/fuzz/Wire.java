@@ -1,9 +1,6 @@
 package io.dragoman.fuzz;
 
 import io.netty.buffer.UnpooledByteBufAllocator;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOutboundHandlerAdapter;
-import io.netty.channel.ChannelPromise;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
@@ -14,32 +11,11 @@ public final class Wire {
     private static final int[] READ_BYTES = {24, 1, 7, 64, 200, 1000, 4000, Integer.MAX_VALUE / 2};
 
     private final UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(false, true);
-    private boolean writing;
-
-    // Left alone, it would run its tasks in the middle of a write. A real event loop never does.
-    private final EmbeddedChannel channel = new EmbeddedChannel() {
-        @Override
-        public void runPendingTasks() {
-            if (!writing) {
-                super.runPendingTasks();
-            }
-        }
-    };
+    private final Channel channel = new Channel();
 
     public Wire() {
         channel.config().setAllocator(allocator);
         channel.freezeTime();
-        channel.pipeline().addFirst(new ChannelOutboundHandlerAdapter() {
-            @Override
-            public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
-                whileWriting(() -> context.write(message, promise));
-            }
-
-            @Override
-            public void flush(ChannelHandlerContext context) {
-                whileWriting(context::flush);
-            }
-        });
     }
 
     public static byte[] join(List<byte[]> parts) {
@@ -58,13 +34,17 @@ public final class Wire {
         for (int at = from; at < input.length && channel.isOpen(); at += step) {
             byte[] piece = Arrays.copyOfRange(input, at, Math.min(at + step, input.length));
             channel.writeInbound(allocator.heapBuffer(piece.length).writeBytes(piece));
+            runTasks();
             afterEach.run();
         }
     }
 
     /** Closes it, and throws if a buffer is left. */
     public void finish() {
+        channel.close();
+        runTasks();
         channel.finishAndReleaseAll();
+        runTasks();
         long leftBytes =
                 allocator.metric().usedHeapMemory() + allocator.metric().usedDirectMemory();
         if (leftBytes != 0) {
@@ -72,13 +52,18 @@ public final class Wire {
         }
     }
 
-    private void whileWriting(Runnable step) {
-        boolean outer = writing;
-        writing = true;
-        try {
-            step.run();
-        } finally {
-            writing = outer;
+    /** Runs what has been submitted to the channel's event loop. */
+    public void runTasks() {
+        channel.runTasks();
+    }
+
+    /** Left alone, it would run its tasks in the middle of a write. A real event loop never does. */
+    private static final class Channel extends EmbeddedChannel {
+        @Override
+        public void runPendingTasks() {}
+
+        void runTasks() {
+            super.runPendingTasks();
         }
     }
 }

@@ -113,7 +113,7 @@ public final class FirstBytesTarget implements Target {
                 new Service(Script.ALL.stream().map(Script::protocol).toList(), Origins.LOOPBACK, null, proxied);
         new NetworkLoop(sessions, host).accept(channel, service);
         Runnable answer = () -> {
-            for (channel.runPendingTasks(); kernel.hasAnswer(); channel.runPendingTasks()) {
+            for (wire.runTasks(); kernel.hasAnswer(); wire.runTasks()) {
                 kernel.answerNext();
             }
         };
