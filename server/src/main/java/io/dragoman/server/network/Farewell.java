@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Farewell {
     static final Duration GOODBYE = Duration.ofSeconds(1);
 
-    private static final int CONNECTIONS_PER_TASK = 32;
+    private static final int CONNECTIONS_PER_TASK = 16;
 
     private final EventExecutor thread;
     private final CompletableFuture<@Nullable Void> over = new CompletableFuture<>();

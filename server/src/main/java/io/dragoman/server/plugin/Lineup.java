@@ -3,6 +3,7 @@ package io.dragoman.server.plugin;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +35,12 @@ record Lineup(List<Jar> jars) {
 
     /** Whether nothing is left of a jar: not itself, no other version, and no unreadable file in its place. */
     boolean hasLost(Jar gone) {
-        return jars.stream().noneMatch(jar -> {
-            String id = jar.id();
-            return id == null ? jar.file().equals(gone.file()) : id.equals(gone.id());
-        });
+        return !hasRubbishFor(gone) && jars.stream().noneMatch(jar -> Objects.equals(jar.id(), gone.id()));
+    }
+
+    /** Whether a jar has been overwritten with something that does not even say which plugin it is. */
+    boolean hasRubbishFor(Jar earlier) {
+        return jars.stream().anyMatch(jar -> jar.id() == null && jar.file().equals(earlier.file()));
     }
 
     boolean anyDependsOn(String id) {

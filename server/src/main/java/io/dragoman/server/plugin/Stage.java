@@ -2,9 +2,12 @@ package io.dragoman.server.plugin;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
@@ -23,6 +26,8 @@ final class Stage {
     private final Duration startLimit;
     private final List<Change.Follower> followers = new CopyOnWriteArrayList<>();
     private final List<Consumer<ClassLoader>> sweepers = new CopyOnWriteArrayList<>();
+    private final Set<Jar> hung = Collections.newSetFromMap(new WeakHashMap<>());
+    private final Unusable tooSlow;
     private volatile Extensions extensions = new Extensions(List.of());
 
     /** What is to be started in a swap. */
@@ -33,6 +38,7 @@ final class Stage {
     Stage(String systemVersion, Duration startLimit) {
         this.systemVersion = systemVersion;
         this.startLimit = startLimit;
+        this.tooSlow = new Unusable("it did not start within " + startLimit.toSeconds() + " seconds");
     }
 
     Extensions extensions() {
@@ -66,6 +72,21 @@ final class Stage {
         extensions = new Extensions(all);
     }
 
+    /** The same as {@link #swap} for a plan that starts this jar. One that has hung is not waited for again. */
+    void install(String id, Jar jar, Plan plan) throws Unusable {
+        if (hung.contains(jar)) {
+            throw tooSlow;
+        }
+        try {
+            swap(id, plan);
+        } catch (Unusable why) {
+            if (why.reason().equals(tooSlow.reason())) {
+                hung.add(jar);
+            }
+            throw why;
+        }
+    }
+
     /** Replaces the plugin with this id by what the plan starts. If it throws, nothing has changed. */
     void swap(String id, Plan plan) throws Unusable {
         Swap swap = new Swap(extensions, id, systemVersion, followers);
@@ -89,9 +110,9 @@ final class Stage {
         try {
             refusal.get(startLimit.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException | ExecutionException slow) {
-            giveUp(refusal, thread, "it did not start within " + startLimit.toSeconds() + " seconds");
+            giveUp(refusal, thread, tooSlow);
         } catch (InterruptedException stopping) {
-            giveUp(refusal, thread, "its start was interrupted");
+            giveUp(refusal, thread, new Unusable("its start was interrupted"));
             Thread.currentThread().interrupt();
         }
         Unusable why = refusal.join();
@@ -100,8 +121,8 @@ final class Stage {
         }
     }
 
-    private static void giveUp(CompletableFuture<@Nullable Unusable> refusal, Thread thread, String reason) {
-        if (refusal.complete(new Unusable(reason))) {
+    private static void giveUp(CompletableFuture<@Nullable Unusable> refusal, Thread thread, Unusable why) {
+        if (refusal.complete(why)) {
             thread.interrupt();
         }
     }

@@ -62,12 +62,12 @@ final class Succession {
         List<Jar> candidates = folder.candidates(id, current);
         for (Jar jar : candidates) {
             // An upgrade that fails is no reason to go back to an older version than the one that serves.
-            boolean isFallback = !jar.equals(candidates.get(0));
+            boolean isFallback = !jar.equals(candidates.get(0)) || (current != null && folder.hasRubbishFor(current));
             if (current != null && (jar.equals(current) || (isFallback && Jar.compareVersions(jar, current) <= 0))) {
                 return;
             }
             try {
-                stage.swap(id, swap -> install(jar, swap));
+                stage.install(id, jar, swap -> install(jar, swap));
                 return;
             } catch (Unusable why) {
                 failures.put(jar, why.reason());

@@ -100,11 +100,15 @@ class SuccessionTest {
 
     @Test
     void aJarOverwrittenWithRubbishGoesOnServingAndIsReportedOnce() throws IOException {
-        Files.writeString(put("a", jar("a", "1.0.0")), "rubbish");
+        put("older", jar("a", "0.5.0"));
+        Path serving = put("a", jar("a", "1.0.0"));
+        Files.writeString(serving, "rubbish");
         host.rescan();
         host.rescan();
-        assertThat(listing()).containsExactly("a 1.0.0", "a.jar null failed");
-        assertThat(log.lines()).filteredOn(line -> line.startsWith("Skipped")).hasSize(1);
+        assertThat(listing()).containsExactly("a 1.0.0", "a.jar null failed", "older.jar 0.5.0 failed");
+        assertThat(log.lines())
+                .filteredOn(line -> line.contains("not a complete jar"))
+                .hasSize(1);
     }
 
     @Test
@@ -184,6 +188,8 @@ class SuccessionTest {
             assertThat(impatient.outcomes().get(0).error()).startsWith("it did not start within");
             await().until(() -> log.lines().contains("slow 1.0.0 stopped"));
             assertThat(impatient.extensions().protocols()).isEmpty();
+            impatient.rescan();
+            assertThat(impatient.outcomes().get(0).error()).startsWith("it did not start within");
         }
     }
 
