@@ -4,17 +4,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -32,7 +30,6 @@ final class ClassCheck {
     private final List<String> ownPackages = new ArrayList<>();
     private final Set<String> met = new LinkedHashSet<>();
     private final Deque<String> unread = new ArrayDeque<>();
-    private final Map<String, Set<String>> apiMembers = new HashMap<>();
 
     /** Borrows the jar. */
     ClassCheck(JarFile jar, ClassLoader loader, Collection<String> extensionClasses) {
@@ -92,7 +89,7 @@ final class ClassCheck {
             }
         }
         for (ConstantPool.Member member : uses.members()) {
-            if (member.owner().startsWith(API) && !membersOf(member.owner()).contains(signatureOf(member))) {
+            if (member.owner().startsWith(API) && !has(load(member.owner()), member)) {
                 throw new Unusable("it uses " + load(member.owner()).getSimpleName() + "." + member.name()
                         + ", which this Dragoman lacks. It was built for another version");
             }
@@ -100,49 +97,52 @@ final class ClassCheck {
     }
 
     private boolean isOwn(String className) {
-        return ownPackages.stream()
-                .anyMatch(own -> own.isEmpty() ? !className.contains("/") : className.startsWith(own));
+        for (String own : ownPackages) {
+            if (own.isEmpty() ? !className.contains("/") : className.startsWith(own)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Class<?> load(String className) throws ClassNotFoundException {
         return loader.loadClass(className.replace('/', '.'));
     }
 
-    private static String signatureOf(ConstantPool.Member member) {
-        return member.descriptor().startsWith("(") ? member.name() + member.descriptor() : member.name();
-    }
-
-    private Set<String> membersOf(String owner) throws ClassNotFoundException {
-        Set<String> members = apiMembers.get(owner);
-        if (members == null) {
-            members = new HashSet<>();
-            Class<?> type = load(owner);
-            for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-                members.add("<init>" + descriptorOf(void.class, constructor.getParameterTypes()));
+    // Plain loops that look at names first, because this is on the way to the broker's start.
+    private static boolean has(Class<?> type, ConstantPool.Member member) {
+        if (!member.descriptor().startsWith("(")) {
+            for (Field field : type.getDeclaredFields()) {
+                if (field.getName().equals(member.name())) {
+                    return true;
+                }
             }
-            addInherited(Object.class, members);
-            addInherited(type, members);
-            apiMembers.put(owner, members);
-        }
-        return members;
-    }
-
-    private static void addInherited(Class<?> type, Set<String> members) {
-        for (Method method : type.getDeclaredMethods()) {
-            members.add(method.getName() + descriptorOf(method.getReturnType(), method.getParameterTypes()));
-        }
-        for (Field field : type.getDeclaredFields()) {
-            members.add(field.getName());
+        } else if (member.name().equals("<init>")) {
+            for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+                if (fits(constructor, void.class, member)) {
+                    return true;
+                }
+            }
+            return false;
+        } else {
+            for (Method method : type.getDeclaredMethods()) {
+                if (method.getName().equals(member.name()) && fits(method, method.getReturnType(), member)) {
+                    return true;
+                }
+            }
         }
         for (Class<?> implemented : type.getInterfaces()) {
-            addInherited(implemented, members);
+            if (has(implemented, member)) {
+                return true;
+            }
         }
-        if (type.getSuperclass() != null) {
-            addInherited(type.getSuperclass(), members);
-        }
+        Class<?> parent = type.isInterface() ? Object.class : type.getSuperclass();
+        return parent != null && has(parent, member);
     }
 
-    private static String descriptorOf(Class<?> result, Class<?>[] parameters) {
-        return MethodType.methodType(result, parameters).toMethodDescriptorString();
+    private static boolean fits(Executable found, Class<?> result, ConstantPool.Member member) {
+        return MethodType.methodType(result, found.getParameterTypes())
+                .toMethodDescriptorString()
+                .equals(member.descriptor());
     }
 }
