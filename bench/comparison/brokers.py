@@ -42,6 +42,7 @@ class Broker:
     ready_ms: int
     websocket_port: int = 0  # if the load is to use a port that is for WebSocket alone
     certificate: Path | None = None
+    voters: int = 1  # of a peer's quorum queue, once this node had joined
 
     def port(self, protocol: str) -> int:
         return self.websocket_port or self.base_port + PORT_OFFSETS[protocol]
@@ -59,6 +60,10 @@ class Broker:
     def resident_kb(self) -> int:
         return int(Path(f"/proc/{self.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 1024
 
+    def bytes_between_nodes(self) -> int | None:
+        """None unless it is a cluster that says."""
+        return None
+
     def live_heap_kb(self) -> int | None:
         """What a full collection leaves. None unless the broker is a JVM."""
         program = Path(f"/proc/{self.pid}/exe").resolve()
@@ -73,7 +78,14 @@ def peer_command(verb: str, name: str, base_port: int, *options: str, database: 
     environment = os.environ | {"PEER_JDBC_URL": database.url_with_login() if database else ""}
     line = subprocess.check_output([HERE / "peer", verb, name, str(base_port), *options], text=True, env=environment)
     facts = dict(word.split("=", 1) for word in line.split())
-    return Broker(name, int(facts["pid"]), base_port, int(facts["ready_ms"]), int(facts.get("websocket", 0)))
+    return Broker(
+        name,
+        int(facts["pid"]),
+        base_port,
+        int(facts["ready_ms"]),
+        int(facts.get("websocket", 0)),
+        voters=int(facts.get("voters", 1)),
+    )
 
 
 def database_for(scenario: Scenario, base_port: int) -> AbstractContextManager[Database | None]:
@@ -129,9 +141,18 @@ def launched_dragoman(
     project: Path, folder: Path, base_port: int, certificate: Path | None = None, plugins: Path | None = None
 ) -> Iterator[Broker]:
     """Runs it on the folder's dragoman.toml and data, and ends it with kill -9."""
-    log = CACHE / "dragoman.log"
+    log, launched = CACHE / "dragoman.log", time.monotonic()
+    with dragoman_process(project, folder, log, plugins) as process:
+        await_ready(process, log)
+        if not certificate and not serves_mqtt(base_port):
+            raise RuntimeError(f"refused an MQTT client: see {log}")
+        ready_ms = round(1000 * (time.monotonic() - launched))
+        yield Broker("dragoman", process.pid, base_port, ready_ms, certificate=certificate)
+
+
+@contextmanager
+def dragoman_process(project: Path, folder: Path, log: Path, plugins: Path | None = None) -> Iterator[subprocess.Popen]:
     with log.open("w") as output:
-        launched = time.monotonic()
         process = subprocess.Popen(
             [project / "bin/dragoman", "run", "--config", folder / "dragoman.toml", "--data", folder / "data"]
             + ["--plugins", plugins] * bool(plugins),
@@ -141,15 +162,16 @@ def launched_dragoman(
             start_new_session=True,
         )
         try:
-            while "Dragoman ready" not in log.read_text(errors="replace"):
-                if process.poll() is not None or time.monotonic() - launched > 600:
-                    raise RuntimeError(f"did not start: see {log}")
-                time.sleep(0.01)
-            if not certificate and not serves_mqtt(base_port):
-                raise RuntimeError(f"refused an MQTT client: see {log}")
-            ready_ms = round(1000 * (time.monotonic() - launched))
-            yield Broker("dragoman", process.pid, base_port, ready_ms, certificate=certificate)
+            yield process
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+
+
+def await_ready(process: subprocess.Popen, log: Path) -> None:
+    deadline = time.monotonic() + 600
+    while "Dragoman ready" not in log.read_text(errors="replace"):
+        if process.poll() is not None or time.monotonic() > deadline:
+            raise RuntimeError(f"did not start: see {log}")
+        time.sleep(0.01)

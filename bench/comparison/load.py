@@ -29,6 +29,7 @@ def native_load(scenario: Scenario, broker: Broker, args: argparse.Namespace) ->
     command = [program, "--topology", scenario.topology, "--size", args.size, "--window", scenario.window]
     command += ["--warmup", args.warmup, "--seconds", args.seconds] + ["--websocket"] * scenario.websocket
     command += ["--tls", broker.certificate, "--password", PASSWORD] * scenario.secure
+    command += ["--nodes", scenario.nodes] * bool(scenario.nodes)
     for flag, side in (("--send", scenario.send), ("--receive", scenario.receive)):
         if side:
             command += [flag, f"{side.protocol},{broker.port(side.protocol)},{side.count},{broker.address(side)}"]
@@ -55,7 +56,7 @@ def measure(scenario: Scenario, broker: Broker, args: argparse.Namespace) -> Row
     if not scenario.receive:
         return {"ready_ms": broker.ready_ms, "rss_mb": broker.resident_kb() // 1024}
     command = (openwire_load if "openwire" in scenario.protocols() else native_load)(scenario, broker, args)
-    samples, report = {}, {}
+    samples, sent_bytes, report = {}, {}, {}
     with tempfile.TemporaryFile("w+") as errors:
         with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=errors, text=True) as load:
             for line in load.stdout:
@@ -63,6 +64,7 @@ def measure(scenario: Scenario, broker: Broker, args: argparse.Namespace) -> Row
                     report = json.loads(line)
                 else:  # connecting, begin, end
                     samples[line.strip()] = (broker.cpu_seconds(), broker.resident_kb(), disk_flushes())
+                    sent_bytes[line.strip()] = broker.bytes_between_nodes()
         if load.returncode:
             errors.seek(0)
             raise RuntimeError(" ".join(errors.read().split())[-200:] or f"load ended with {load.returncode}")
@@ -73,7 +75,7 @@ def measure(scenario: Scenario, broker: Broker, args: argparse.Namespace) -> Row
         return row | {"kb_per_connection": grown_kb / IDLE_CONNECTIONS, "connects_per_s": report["connects_per_s"]}
     if not report["measured"]:
         raise NothingArrived("nothing arrived")
-    return row | {
+    row |= {
         "msg_per_s": report["measured"] / report["seconds"],
         "cpu_us_per_msg": 1e6 * (cpu - samples["begin"][0]) / report["measured"],
         "p50_ms": report["p50_us"] / 1000,
@@ -82,3 +84,6 @@ def measure(scenario: Scenario, broker: Broker, args: argparse.Namespace) -> Row
         "load_cpu": report["load_cpu_s"] / report["seconds"],
         **{fault: report[fault] for fault in FAULTS},
     }
+    if sent_bytes["end"] is not None:
+        row["node_bytes_per_msg"] = (sent_bytes["end"] - sent_bytes["begin"]) / report["measured"]
+    return row

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from .brokers import CACHE, HAS_STORE, HERE, NEVER_SYNCS, PROTOCOLS, SERVES_WEBSOCKET, running_dragoman, running_peer
+from .clusters import CLUSTERS, running_cluster
 from .load import measure
 from .report import FAULTS, Row, add_ratio, combine, print_table
 from .scenarios import SCENARIOS, Scenario
@@ -27,7 +28,9 @@ def run_once(name: str, scenario: Scenario, args: argparse.Namespace) -> Row:
     if name == "dragoman" and (lacked := lacked_by_dragoman(args.project, scenario)):
         return {"unsupported": ", ".join(lacked)}
     try:
-        if name == "dragoman":
+        if scenario.nodes:
+            running = running_cluster(name, args.project, args.port, scenario.nodes)
+        elif name == "dragoman":
             running = running_dragoman(args.project, args.port, scenario)
         else:
             running = running_peer(name, args.port, scenario)
@@ -47,7 +50,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seconds", type=float, default=8)
     parser.add_argument("--size", type=int, default=BODY_BYTES, help="body bytes, 24 to 65536")
     parser.add_argument("--memory-every", type=float, metavar="S", help="in slow-consumer, print memory this often")
-    parser.add_argument("--port", type=int, default=21000, help="the first of seven loopback ports")
+    parser.add_argument("--port", type=int, default=21000, help="the first of ten loopback ports for each node")
     parser.add_argument("--json", type=Path, help="also write the rows here")
     args = parser.parse_args()
     for unknown in (set(args.scenarios) - set(SCENARIOS)) | (set(args.brokers) - set(PROTOCOLS)):
@@ -71,6 +74,7 @@ def main() -> int:
         names = [name for name in names if name in SERVES_WEBSOCKET or not scenario.websocket]
         names = [name for name in names if name == "dragoman" or not (scenario.secure or scenario.watched)]
         names = [name for name in names if name in HAS_STORE[scenario.store]]
+        names = [name for name in names if name in CLUSTERS or not scenario.nodes]
         rounds = [{name: run_once(name, scenario, args) for name in names} for _ in range(args.rounds)]
         rows = []
         for name in names:

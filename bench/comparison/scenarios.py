@@ -25,6 +25,7 @@ class Scenario:
     watched: bool = False  # the admin port is read as an open console and a scraper would; only Dragoman has it
     stalled: bool = False  # measured with and without one more subscriber, which has stopped reading
     store: str = "journal"  # or "encrypted", or "jdbc" for a PostgreSQL
+    nodes: int = 0  # of a cluster, over which the clients are spread; 0 for a single broker
     window: int = 1000
     rate: int = 0
     figure: str = "msg_per_s"  # the headline; for every other figure, lower is better
@@ -63,6 +64,7 @@ SCENARIOS = {
     "amqp-jdbc": replace(through_queue("amqp", 8, durable=True), store="jdbc"),
     "amqp-transient": through_queue("amqp", 8, durable=False),
     "stomp-durable": through_queue("stomp", 8, durable=True),
+    "cluster-durable": replace(through_queue("amqp", 8, durable=True), nodes=3),
     "openwire-durable": through_queue("openwire", 16, durable=True),
     "openwire-transient": through_queue("openwire", 2, durable=False),
     "xmpp-fanout": Scenario(Side("xmpp", 1, topic="prices"), Side("xmpp", 100, topic="prices"), "fanout", window=500),
