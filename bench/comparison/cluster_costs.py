@@ -9,12 +9,12 @@ import sys
 from pathlib import Path
 
 from .brokers import CACHE, HERE
-from .bulk import Client
+from .bulk import Client, sending
 from .clusters import Cluster, running_cluster
 from .load import measure
 from .main import BODY_BYTES
 from .report import FAULTS, Row, print_table
-from .scale import timed
+from .scale import BURST, timed
 from .scenarios import Scenario, Side
 
 QUEUES = Side("amqp", 16, queue="durable{}")
@@ -58,10 +58,17 @@ def transient(cluster: Cluster, args: argparse.Namespace) -> Row:
     return row | {"logged_bytes": grown} | ({"error": "the Raft log has changed"} if grown else {})
 
 
+def fill(client: Client, count: int) -> int:
+    """Not in transactions, since a partition's share of so small a heap has room only for small ones."""
+    for first in range(0, count, BURST):
+        client.request([sending(b"/queue/backlog", number) for number in range(first, min(count, first + BURST))])
+    return count
+
+
 def backlog(cluster: Cluster, args: argparse.Namespace) -> Row:
     """The figures of memory and disk are those of the node that has the most."""
     with Client(cluster.port("stomp")) as client:
-        held, fill_seconds = timed(client.fill, b"/queue/backlog", args.messages, LIMIT_SECONDS)
+        held, fill_seconds = timed(fill, client, args.messages)
     row = {
         "messages": held,
         "fill_per_s": held / fill_seconds,
