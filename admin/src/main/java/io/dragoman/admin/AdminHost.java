@@ -38,6 +38,10 @@ public interface AdminHost {
 
     List<Plugin> plugins();
 
+    default List<BridgeStatus> bridges() {
+        return List.of();
+    }
+
     /** The plugins' own metrics. It runs their code. */
     List<Reading> pluginMetrics();
 

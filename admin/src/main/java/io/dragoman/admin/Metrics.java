@@ -34,6 +34,7 @@ final class Metrics {
         }
         describeProcess(broker);
         describePlugins(broker.host());
+        broker.host().bridges().forEach(bridge -> BridgeResources.describe(bridge, meters));
         ClusterHost cluster = broker.host().cluster();
         if (cluster != null) {
             describeCluster(cluster.status(), samples);

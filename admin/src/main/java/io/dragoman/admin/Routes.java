@@ -27,6 +27,7 @@ final class Routes {
             route("GET /api/v1/flow", BrokerResources::flow),
             route("GET /api/v1/store", BrokerResources::store),
             route("GET /api/v1/plugins", BrokerResources::plugins),
+            route("GET /api/v1/bridges", BridgeResources::bridges),
             route("POST /api/v1/reload", BrokerResources::reload),
             route("GET /api/v1/cluster", ClusterResources::status),
             route("POST /api/v1/cluster/members", ClusterResources::add),

@@ -46,6 +46,7 @@ final class AmqpConnection implements SessionListener {
     private final BitSet ownChannels = new BitSet();
     private Phase phase = Phase.FIRST_HEADER;
     private @Nullable Session broker;
+    private @Nullable AcceptedBridge bridge;
     private String containerId = "";
     private @Nullable Duration heartbeatInterval;
     private int clientChannelMax;
@@ -121,6 +122,10 @@ final class AmqpConnection implements SessionListener {
         if ((performative == Descriptor.OPEN) != (phase == Phase.OPENING)) {
             throw Fault.illegalState("open must be the first frame, and come only once");
         }
+        if (bridge != null) {
+            bridge.onFrame(performative, frame.list(), body, payloadStart);
+            return;
+        }
         switch (performative) {
             case Descriptor.OPEN -> onOpen(ProtonCodec.decode(body, Open.class));
             case Descriptor.BEGIN -> onBegin(channel, ProtonCodec.decode(body, Begin.class));
@@ -135,6 +140,10 @@ final class AmqpConnection implements SessionListener {
         broker = session;
         phase = Phase.OPEN;
         writeOpen(false);
+        startHeartbeats();
+    }
+
+    void startHeartbeats() {
         if (heartbeatInterval != null) {
             host.sendOutputEvery(heartbeatInterval, frames::heartbeat);
         }
@@ -213,6 +222,12 @@ final class AmqpConnection implements SessionListener {
         frames.limitFrames(maxFrameBytes);
         containerId = open.getContainerId();
         clientChannelMax = open.getChannelMax().intValue();
+        if (Symbols.contains(open.getDesiredCapabilities(), Symbols.BRIDGE)) {
+            bridge = new AcceptedBridge(this, open);
+            phase = Phase.OPEN;
+            writeOpen(false);
+            return;
+        }
         boolean sole = Symbols.contains(open.getDesiredCapabilities(), Symbols.SOLE_CONNECTION);
         SessionOptions.Claim claim = sole ? SessionOptions.Claim.EXCLUSIVE : SessionOptions.Claim.NONE;
         phase = Phase.WAITING;
@@ -280,11 +295,14 @@ final class AmqpConnection implements SessionListener {
                 Symbols.DELAYED_DELIVERY,
                 Symbols.SHARED_SUBSCRIPTIONS,
                 Symbols.SOLE_CONNECTION);
+        if (bridge != null) {
+            open.setOfferedCapabilities(Symbols.BRIDGE);
+        }
         open.setProperties(properties);
         frames.write(0, open);
     }
 
-    private void writeClose(@Nullable ErrorCondition error) {
+    void writeClose(@Nullable ErrorCondition error) {
         Close close = new Close();
         close.setError(error);
         frames.write(0, close);

@@ -28,8 +28,10 @@ final class Descriptor {
     static final int DECLARE = 0x31;
     static final int DISCHARGE = 0x32;
     static final int TRANSACTIONAL_STATE = 0x34;
+    static final int SASL_MECHANISMS = 0x40;
     static final int SASL_INIT = 0x41;
     static final int SASL_RESPONSE = 0x43;
+    static final int SASL_OUTCOME = 0x44;
     static final int HEADER = 0x70;
     static final int DELIVERY_ANNOTATIONS = 0x71;
     static final int MESSAGE_ANNOTATIONS = 0x72;
@@ -45,7 +47,7 @@ final class Descriptor {
         lists(ERROR, "error");
         lists(RECEIVED, "received", "accepted", "rejected", "released", "modified", "source", "target");
         lists(COORDINATOR, "coordinator", "declare", "discharge", "declared", "transactional-state");
-        lists(SASL_INIT, "sasl-init", "sasl-challenge", "sasl-response");
+        lists(SASL_MECHANISMS, "sasl-mechanisms", "sasl-init", "sasl-challenge", "sasl-response", "sasl-outcome");
         lists(HEADER, "header");
         lists(PROPERTIES, "properties");
         lists(SEQUENCE, "amqp-sequence");

@@ -2,6 +2,7 @@ package io.dragoman.amqp;
 
 import io.dragoman.api.protocol.InputDecoder;
 import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a connection's input into protocol headers and frames, on the connection's thread. Each frame's body is copied
@@ -53,21 +54,28 @@ final class FrameDecoder extends InputDecoder {
         if (in.readableBytes() < FrameWriter.HEADER_BYTES) {
             return;
         }
+        int channel = in.getUnsignedShort(in.readerIndex() + FrameWriter.HEADER_BYTES - Short.BYTES);
+        byte[] body = bodyOfNext(in, connection.phase());
+        if (body != null) {
+            connection.onFrame(channel, body);
+        }
+    }
+
+    /** Takes a frame whose header has arrived. If the rest has not, it takes nothing and returns null. */
+    static byte @Nullable [] bodyOfNext(ByteBuf in, Phase phase) {
         long header = in.getLong(in.readerIndex());
         long size = header >>> 32;
         int bodyOffset = 4 * (int) ((header >>> 24) & 0xFF);
-        int type = (int) ((header >>> 16) & 0xFF);
-        check(size, bodyOffset, type);
+        check(size, bodyOffset, (int) ((header >>> 16) & 0xFF), phase);
         if (in.readableBytes() < size) {
-            return;
+            return null;
         }
         byte[] body = new byte[(int) size - bodyOffset];
         in.skipBytes(bodyOffset).readBytes(body);
-        connection.onFrame((int) (header & 0xFFFF), body);
+        return body;
     }
 
-    private void check(long size, int bodyOffset, int type) {
-        Phase phase = connection.phase();
+    private static void check(long size, int bodyOffset, int type, Phase phase) {
         int limit = phase == Phase.OPEN ? Limits.MAX_FRAME_BYTES : Limits.MAX_HANDSHAKE_FRAME_BYTES;
         if (size > limit) {
             throw Fault.framing("a frame of " + size + " bytes is over the limit of " + limit);

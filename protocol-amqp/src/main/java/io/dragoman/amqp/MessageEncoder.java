@@ -42,14 +42,23 @@ final class MessageEncoder {
 
     private MessageEncoder() {}
 
+    /** For a bridge, whose messages have ids, and whose attempts are nothing to the far side's consumers. */
+    static Payload encode(Message message, long now) {
+        return encode(message, 0, false, 0, now);
+    }
+
     static Payload encode(Message message, Delivery delivery, long now) {
+        return encode(message, delivery.messageNumber(), delivery.firstTime(), delivery.failures(), now);
+    }
+
+    private static Payload encode(Message message, long number, boolean firstTime, int failures, long now) {
         Original original = message.original();
         if (original == null || !original.format().equals(Sections.FORMAT)) {
             ValueWriter out = new ValueWriter(TRANSLATION_BYTES);
-            writeHeader(out, message, message.priority(), delivery, now);
+            writeHeader(out, message, message.priority(), firstTime, failures, now);
             writeAnnotations(out, message);
             int sequence = GroupSequence.of(message);
-            writeProperties(out, message, delivery.messageNumber(), sequence);
+            writeProperties(out, message, number, sequence);
             writeApplicationProperties(
                     out,
                     sequence == GroupSequence.NONE ? message.properties() : GroupSequence.otherProperties(message),
@@ -69,7 +78,7 @@ final class MessageEncoder {
             rest = rest.slice(headerLength, rest.length() - headerLength);
         }
         ValueWriter out = new ValueWriter(message.amended() ? TRANSLATION_BYTES : HEADER_BYTES);
-        writeHeader(out, message, priority, delivery, now);
+        writeHeader(out, message, priority, firstTime, failures, now);
         Bytes tail = message.amended() ? Amendment.write(out, message, new Sections(rest)) : rest;
         return new Payload(out.finish(), tail);
     }
@@ -106,7 +115,8 @@ final class MessageEncoder {
         return value instanceof List || value instanceof Map;
     }
 
-    private static void writeHeader(ValueWriter out, Message message, int priority, Delivery delivery, long now) {
+    private static void writeHeader(
+            ValueWriter out, Message message, int priority, boolean firstTime, int failures, long now) {
         int list = out.descriptor(Descriptor.HEADER).openList();
         out.flag(message.persistent()).ubyte(priority);
         if (message.expiresAt() == 0 || message.expiresAt() - now > MAX_UINT) {
@@ -115,7 +125,7 @@ final class MessageEncoder {
             // Clients take 0 for never.
             out.uint((int) Math.max(message.expiresAt() - now, 1));
         }
-        out.flag(delivery.firstTime()).uint(delivery.failures()).close(list, 5);
+        out.flag(firstTime).uint(failures).close(list, 5);
     }
 
     private static void writeAnnotations(ValueWriter out, Message message) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates between a receiver's source and the options of a consumer. */
 final class Sources {
-    private static final UnsignedLong NO_LOCAL_CODE = UnsignedLong.valueOf(0x0000468C_00000003L);
+    static final UnsignedLong NO_LOCAL_CODE = UnsignedLong.valueOf(0x0000468C_00000003L);
     private static final UnsignedLong SELECTOR_CODE = UnsignedLong.valueOf(0x0000468C_00000004L);
 
     private Sources() {}

@@ -20,6 +20,12 @@ final class Symbols {
     static final Symbol ANONYMOUS_RELAY = known("ANONYMOUS-RELAY");
     static final Symbol DELAYED_DELIVERY = known("DELAYED_DELIVERY");
     static final Symbol SHARED_SUBSCRIPTIONS = known("SHARED-SUBS");
+    static final Symbol BRIDGE = known("dragoman:bridge");
+    static final Symbol BRIDGE_WINDOW = known("dragoman:window");
+    static final Symbol BRIDGE_EXPIRY = known("dragoman:expiry-seconds");
+    static final Symbol PLAIN = known("PLAIN");
+    static final Symbol EXTERNAL = known("EXTERNAL");
+    static final Symbol ANONYMOUS = known("ANONYMOUS");
     static final Symbol QUEUE = known("queue");
     static final Symbol TOPIC = known("topic");
     static final Symbol TEMPORARY_QUEUE = known("temporary-queue");
@@ -35,7 +41,7 @@ final class Symbols {
 
     static {
         ADMITTED.addAll(List.of("selector", "link-detach", "session-end", "connection-close", "never"));
-        ADMITTED.addAll(List.of("priority", "exclusive", "pending-limit"));
+        ADMITTED.addAll(List.of("priority", "exclusive", "pending-limit", "product"));
     }
 
     private Symbols() {}

@@ -1,23 +1,31 @@
 package io.dragoman.mqtt;
 
+import static io.netty.handler.codec.mqtt.MqttProperties.ASSIGNED_CLIENT_IDENTIFIER;
 import static io.netty.handler.codec.mqtt.MqttProperties.AUTHENTICATION_DATA;
 import static io.netty.handler.codec.mqtt.MqttProperties.AUTHENTICATION_METHOD;
 import static io.netty.handler.codec.mqtt.MqttProperties.CONTENT_TYPE;
 import static io.netty.handler.codec.mqtt.MqttProperties.CORRELATION_DATA;
 import static io.netty.handler.codec.mqtt.MqttProperties.MAXIMUM_PACKET_SIZE;
+import static io.netty.handler.codec.mqtt.MqttProperties.MAXIMUM_QOS;
 import static io.netty.handler.codec.mqtt.MqttProperties.PAYLOAD_FORMAT_INDICATOR;
 import static io.netty.handler.codec.mqtt.MqttProperties.PUBLICATION_EXPIRY_INTERVAL;
 import static io.netty.handler.codec.mqtt.MqttProperties.REASON_STRING;
 import static io.netty.handler.codec.mqtt.MqttProperties.RECEIVE_MAXIMUM;
 import static io.netty.handler.codec.mqtt.MqttProperties.REQUEST_PROBLEM_INFORMATION;
 import static io.netty.handler.codec.mqtt.MqttProperties.REQUEST_RESPONSE_INFORMATION;
+import static io.netty.handler.codec.mqtt.MqttProperties.RESPONSE_INFORMATION;
 import static io.netty.handler.codec.mqtt.MqttProperties.RESPONSE_TOPIC;
+import static io.netty.handler.codec.mqtt.MqttProperties.RETAIN_AVAILABLE;
+import static io.netty.handler.codec.mqtt.MqttProperties.SERVER_KEEP_ALIVE;
 import static io.netty.handler.codec.mqtt.MqttProperties.SERVER_REFERENCE;
 import static io.netty.handler.codec.mqtt.MqttProperties.SESSION_EXPIRY_INTERVAL;
+import static io.netty.handler.codec.mqtt.MqttProperties.SHARED_SUBSCRIPTION_AVAILABLE;
 import static io.netty.handler.codec.mqtt.MqttProperties.SUBSCRIPTION_IDENTIFIER;
+import static io.netty.handler.codec.mqtt.MqttProperties.SUBSCRIPTION_IDENTIFIER_AVAILABLE;
 import static io.netty.handler.codec.mqtt.MqttProperties.TOPIC_ALIAS;
 import static io.netty.handler.codec.mqtt.MqttProperties.TOPIC_ALIAS_MAXIMUM;
 import static io.netty.handler.codec.mqtt.MqttProperties.USER_PROPERTY;
+import static io.netty.handler.codec.mqtt.MqttProperties.WILDCARD_SUBSCRIPTION_AVAILABLE;
 import static io.netty.handler.codec.mqtt.MqttProperties.WILL_DELAY_INTERVAL;
 
 import io.dragoman.api.protocol.ProtocolLimits;
@@ -29,7 +37,7 @@ import io.netty.handler.codec.mqtt.MqttProperties.StringProperty;
 import io.netty.handler.codec.mqtt.MqttProperties.UserProperty;
 import org.jspecify.annotations.Nullable;
 
-/** The places where an MQTT 5 client may write properties, each with those that it allows besides user properties. */
+/** The places where an MQTT 5 client, or the far side of a bridge, may write properties, each with those that it allows besides user properties. */
 enum PropertyBlock {
     CONNECT(
             SESSION_EXPIRY_INTERVAL,
@@ -40,6 +48,21 @@ enum PropertyBlock {
             REQUEST_PROBLEM_INFORMATION,
             AUTHENTICATION_METHOD,
             AUTHENTICATION_DATA),
+    CONNACK(
+            SESSION_EXPIRY_INTERVAL,
+            RECEIVE_MAXIMUM,
+            MAXIMUM_QOS,
+            RETAIN_AVAILABLE,
+            MAXIMUM_PACKET_SIZE,
+            ASSIGNED_CLIENT_IDENTIFIER,
+            TOPIC_ALIAS_MAXIMUM,
+            REASON_STRING,
+            WILDCARD_SUBSCRIPTION_AVAILABLE,
+            SUBSCRIPTION_IDENTIFIER_AVAILABLE,
+            SHARED_SUBSCRIPTION_AVAILABLE,
+            SERVER_KEEP_ALIVE,
+            RESPONSE_INFORMATION,
+            SERVER_REFERENCE),
     WILL(
             WILL_DELAY_INTERVAL,
             PAYLOAD_FORMAT_INDICATOR,
@@ -128,11 +151,23 @@ enum PropertyBlock {
             case USER_PROPERTY -> new UserProperty(block.text(field), block.text(field));
             case CORRELATION_DATA, AUTHENTICATION_DATA ->
                 new BinaryProperty(identifier, block.binary(field).toArray());
-            case CONTENT_TYPE, RESPONSE_TOPIC, AUTHENTICATION_METHOD, REASON_STRING, SERVER_REFERENCE ->
-                new StringProperty(identifier, block.text(field));
-            case PAYLOAD_FORMAT_INDICATOR, REQUEST_PROBLEM_INFORMATION, REQUEST_RESPONSE_INFORMATION ->
-                flag(identifier, block.oneByte(field));
-            case TOPIC_ALIAS, TOPIC_ALIAS_MAXIMUM -> new IntegerProperty(identifier, block.twoBytes(field));
+            case CONTENT_TYPE,
+                    RESPONSE_TOPIC,
+                    AUTHENTICATION_METHOD,
+                    REASON_STRING,
+                    SERVER_REFERENCE,
+                    ASSIGNED_CLIENT_IDENTIFIER,
+                    RESPONSE_INFORMATION -> new StringProperty(identifier, block.text(field));
+            case PAYLOAD_FORMAT_INDICATOR,
+                    REQUEST_PROBLEM_INFORMATION,
+                    REQUEST_RESPONSE_INFORMATION,
+                    MAXIMUM_QOS,
+                    RETAIN_AVAILABLE,
+                    WILDCARD_SUBSCRIPTION_AVAILABLE,
+                    SUBSCRIPTION_IDENTIFIER_AVAILABLE,
+                    SHARED_SUBSCRIPTION_AVAILABLE -> flag(identifier, block.oneByte(field));
+            case TOPIC_ALIAS, TOPIC_ALIAS_MAXIMUM, SERVER_KEEP_ALIVE ->
+                new IntegerProperty(identifier, block.twoBytes(field));
             case RECEIVE_MAXIMUM -> nonZero(identifier, block.twoBytes(field));
             case MAXIMUM_PACKET_SIZE -> nonZero(identifier, block.fourBytes(field));
             case SUBSCRIPTION_IDENTIFIER -> nonZero(identifier, block.variableInteger(field));

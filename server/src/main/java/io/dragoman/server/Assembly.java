@@ -131,6 +131,11 @@ final class Assembly implements AutoCloseable {
 
         clients = new LocalClients(localThread, core.shuttle(localThread), configuration.limits(), failure);
 
+        BridgesInForce bridges = new BridgesInForce(threads, core, plugins, configuration.limits());
+        stops.push(bridges::close);
+        bridges.prepareReload(configuration).run();
+        plugins.follow(bridges::prepareSwap);
+
         Logins logins = new Logins(configuration.accounts());
         Host shared = new Host(configuration.limits(), logins);
         faults = shared.faults();
@@ -156,8 +161,10 @@ final class Assembly implements AutoCloseable {
         });
         changes.add(routes::prepareReload);
         plugins.follow(routes::prepareSwap);
+        changes.add(bridges::prepareReload);
         reloader = changes;
-        AdminHost host = new RunningHost(() -> serving && !failure.isDone(), core, ports.roster(), plugins, changes);
+        AdminHost host =
+                new RunningHost(() -> serving && !failure.isDone(), core, ports.roster(), plugins, changes, bridges);
         AdminApi admin = new AdminApi(
                 core.inspector(), core.mailroom(), host, configuration.adminAddress(), new AdminLogins(logins));
         stops.push(admin::close);

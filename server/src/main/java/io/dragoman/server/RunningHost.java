@@ -1,6 +1,7 @@
 package io.dragoman.server;
 
 import io.dragoman.admin.AdminHost;
+import io.dragoman.admin.BridgeStatus;
 import io.dragoman.admin.ClusterHost;
 import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.server.network.OpenConnection;
@@ -14,9 +15,16 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.pf4j.Plugin;
 
 /** Shows the admin port the server's side of a broker. Any thread may use it. */
-record RunningHost(BooleanSupplier serving, Core core, Roster roster, PluginHost pluginHost, Reloader reloader)
+record RunningHost(
+        BooleanSupplier serving,
+        Core core,
+        Roster roster,
+        PluginHost pluginHost,
+        Reloader reloader,
+        BridgesInForce bridgesInForce)
         implements AdminHost {
     // The roster is locked for each batch, and connections wait for that to log in.
     private static final int BATCH = 1000;
@@ -74,6 +82,11 @@ record RunningHost(BooleanSupplier serving, Core core, Roster roster, PluginHost
     @Override
     public List<Plugin> plugins() {
         return pluginHost.outcomes();
+    }
+
+    @Override
+    public List<BridgeStatus> bridges() {
+        return bridgesInForce.statuses();
     }
 
     @Override

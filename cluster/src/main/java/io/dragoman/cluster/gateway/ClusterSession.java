@@ -26,6 +26,7 @@ import io.dragoman.cluster.relay.Findings;
 import io.dragoman.cluster.relay.Notice;
 import io.dragoman.cluster.roster.View;
 import io.dragoman.kernel.KernelSettings;
+import io.dragoman.kernel.bridge.BridgeRequest;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.WholeSession;
 import io.dragoman.kernel.link.Wire;
@@ -282,6 +283,12 @@ final class ClusterSession implements WholeSession, SessionHandle, Itinerary.Tra
     }
 
     @Override
+    public void ask(BridgeRequest request, Completion completion) {
+        List<Integer> partitions = Bridging.partitionsOf(request, this);
+        itinerary.ask(partitions, Pace.PIPELINED, request.weightBytes(), new Command.OfBridge(request), completion);
+    }
+
+    @Override
     public void socketDrained() {
         itinerary.socketDrained();
     }
@@ -327,7 +334,7 @@ final class ClusterSession implements WholeSession, SessionHandle, Itinerary.Tra
                 List.of(partitionOf(message.address())), Pace.PIPELINED, message.footprint(), command, completion);
     }
 
-    private List<Integer> visited() {
+    List<Integer> visited() {
         List<Integer> partitions = itinerary.partitions();
         return partitions.isEmpty() ? List.of(pieces.home()) : partitions;
     }

@@ -122,6 +122,9 @@ final class Reception {
             } else if (watcher != null) {
                 watcher.deleted(watched.address());
             }
+        } else if (notice instanceof Notice.Demanded demanded) {
+            leg.seen = demanded.number();
+            listener.demanded(demanded.pattern(), demanded.demand());
         } else if (notice instanceof Notice.Returned returned) {
             takeBack(new Key(leg, returned.delivery()));
         } else if (notice instanceof Notice.ConsumerEnded ended && consumers.containsKey(ended.consumer())) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Dialect;
 import io.dragoman.api.session.Consumer;
@@ -203,6 +204,11 @@ final class Agent implements SessionListener, Wire, Partition.Guest {
     @Override
     public void ended(Refusal why) {
         end(new Notice.Ended(why));
+    }
+
+    @Override
+    public void demanded(AddressPattern pattern, long demand) {
+        tell(new Notice.Demanded(++lastNumber, pattern, demand));
     }
 
     @Override

@@ -11,6 +11,9 @@ import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.advanced.Serial;
 import io.dragoman.api.session.advanced.Subscription;
+import io.dragoman.kernel.bridge.BridgeRequest;
+import io.dragoman.kernel.link.WholeSession;
+import io.dragoman.kernel.link.Wire;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -307,6 +310,13 @@ public sealed interface Command {
         @Override
         public void run(Agent agent, Agent.Reply reply) {
             agent.branch(id).rollback(reply);
+        }
+    }
+
+    record OfBridge(BridgeRequest request) implements Command {
+        @Override
+        public void run(Agent agent, Agent.Reply reply) {
+            ((WholeSession) agent.session()).ask(request, reply);
         }
     }
 

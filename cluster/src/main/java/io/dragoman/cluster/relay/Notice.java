@@ -1,9 +1,11 @@
 package io.dragoman.cluster.relay;
 
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.advanced.SessionDelivery;
 import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.partition.Lineage;
 import java.util.List;
@@ -43,6 +45,8 @@ public sealed interface Notice {
             implements Notice {}
 
     record Watched(long number, long watcher, Address address, boolean created) implements Notice {}
+
+    record Demanded(long number, AddressPattern pattern, long demand) implements Notice {}
 
     /** A rollback has made a delivery unsettled again. */
     record Returned(long delivery) implements Notice {}

@@ -24,6 +24,8 @@ public final class Cable implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final AtomicLong carriedBytes = new AtomicLong();
     private boolean unplugged;
+    private volatile boolean losesNear;
+    private volatile boolean losesFar;
 
     public Cable(int farPort) {
         this.farPort = farPort;
@@ -56,6 +58,18 @@ public final class Cable implements AutoCloseable {
     /** Ends its connections, and loses what they had under way. */
     public void breakConnections() {
         sockets.forEach(this::discard);
+        losesNear = false;
+        losesFar = false;
+    }
+
+    /** Loses what the side that connected sends, until its connections are broken. */
+    public void loseFromNear() {
+        losesNear = true;
+    }
+
+    /** The same for the other side. */
+    public void loseFromFar() {
+        losesFar = true;
     }
 
     @Override
@@ -82,20 +96,20 @@ public final class Cable implements AutoCloseable {
         try {
             Socket far = new Socket(Broker.HOST, farPort);
             sockets.add(far);
-            inBackground(() -> carry(far, near));
-            carry(near, far);
+            inBackground(() -> carry(far, near, true));
+            carry(near, far, false);
         } catch (IOException refused) {
             discard(near);
         }
     }
 
-    private void carry(Socket from, Socket to) {
+    private void carry(Socket from, Socket to, boolean fromFar) {
         try {
             to.setTcpNoDelay(true);
             byte[] buffer = new byte[BUFFER_BYTES];
             for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
                 awaitPlugged();
-                to.getOutputStream().write(buffer, 0, count);
+                to.getOutputStream().write(buffer, 0, (fromFar ? losesFar : losesNear) ? 0 : count);
                 carriedBytes.addAndGet(count);
             }
         } catch (IOException broken) {

@@ -34,7 +34,7 @@ public record AccessPolicy(
             case NONE -> allowAnonymous ? identity.roles() : null;
             case PASSWORD -> rolesByUser.get(identity.user());
             case CERTIFICATE -> rolesByUser.getOrDefault(identity.user(), certificateRoles);
-            case PLUGIN -> identity.roles();
+            case PLUGIN, BROKER -> identity.roles();
         };
     }
 }

@@ -1,6 +1,8 @@
 package io.dragoman.kernel.destination;
 
 import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.backlog.Marks;
 import io.dragoman.kernel.backlog.Parcel;
@@ -47,6 +49,9 @@ record Arrival(
     }
 
     private boolean isLocal(Interest interest) {
-        return sender != null && sender.equals(interest.owner());
+        // What a route has made of a bridge's message is news to the far side.
+        return sender != null
+                && sender.equals(interest.owner())
+                && !(sender.namespace().equals(BridgeEnd.NAMESPACE) && message().property(Property.SOURCE) != null);
     }
 }

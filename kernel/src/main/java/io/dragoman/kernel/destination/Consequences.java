@@ -64,4 +64,9 @@ final class Consequences implements Aftermath {
     public void slow(Feed subscription, Address topic) {
         destinations.events().slowConsumer(subscription, topic);
     }
+
+    @Override
+    public void takersChanged(Feed queue) {
+        destinations.demands().takersChanged(queue);
+    }
 }

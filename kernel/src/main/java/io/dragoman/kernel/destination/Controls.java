@@ -64,7 +64,12 @@ record Controls(
             case Property.NOTIFY_FAILURE -> new Controls(delayMillis, toAny, address(property), dedupId);
             case Property.DEDUP_ID -> new Controls(delayMillis, toAny, notifyFailure, dedupId(property));
             // A client that passes on what it has received sends these back.
-            case Property.SOURCE, Property.LAST_ADDRESS, Property.REASON, Property.ROUTE, Property.PRIORITY -> this;
+            case Property.SOURCE,
+                    Property.LAST_ADDRESS,
+                    Property.REASON,
+                    Property.ROUTE,
+                    Property.VIA,
+                    Property.PRIORITY -> this;
             default ->
                 throw new Refused(
                         Refusal.Reason.INVALID,

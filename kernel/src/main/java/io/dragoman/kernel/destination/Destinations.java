@@ -42,6 +42,7 @@ public final class Destinations {
     private final Share share;
     private final Exports exports;
     private final Imports imports;
+    private final Demands demands;
     private int maxDestinations = Integer.MAX_VALUE;
 
     /** The executor runs a task in a turn of the kernel's. */
@@ -49,6 +50,7 @@ public final class Destinations {
         this.share = share;
         exports = new Exports(facilities, share, kernel);
         imports = new Imports(facilities, this);
+        demands = new Demands(facilities.agenda(), this);
         VirtualTopics virtualTopics = new VirtualTopics();
         interests = new Interests();
         subscriptionQuota = facilities.budget().largeQuota("sessions and subscriptions");
@@ -260,6 +262,10 @@ public final class Destinations {
     /** How many messages wait to go to other partitions. */
     public long inTransit() {
         return exports.size();
+    }
+
+    public Demands demands() {
+        return demands;
     }
 
     public Imports imports() {

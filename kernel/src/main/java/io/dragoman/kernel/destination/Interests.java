@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Every feed's interest in topics. A topic is nothing more than what matches here. */
 public final class Interests {
@@ -17,6 +18,7 @@ public final class Interests {
 
     private final PatternTree<Map<Feed, Interest>> byPattern = new PatternTree<>();
     private long generation = 1;
+    private @Nullable Demands observer;
 
     /** Roughly the memory that a pattern takes here and with its owner. */
     public static long cost(AddressPattern pattern) {
@@ -34,6 +36,9 @@ public final class Interests {
         }
         feeds.put(interest.feed(), interest);
         generation++;
+        if (observer != null) {
+            observer.changed(interest.feed(), interest.pattern(), interest);
+        }
     }
 
     public void remove(Feed feed, AddressPattern pattern) {
@@ -42,6 +47,18 @@ public final class Interests {
             byPattern.remove(pattern);
         }
         generation++;
+        if (observer != null) {
+            observer.changed(feed, pattern, null);
+        }
+    }
+
+    /** Has each later change told to the observer, if there is one. */
+    void observe(@Nullable Demands demands) {
+        observer = demands;
+    }
+
+    void forEach(Consumer<Interest> visitor) {
+        byPattern.forEach(feeds -> feeds.values().forEach(visitor));
     }
 
     /** Changes whenever the interests do. */

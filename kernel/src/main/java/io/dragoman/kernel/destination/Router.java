@@ -124,7 +124,7 @@ public final class Router {
     }
 
     /** Dead-letters an acknowledged message that cannot go where it should, unless that was a temporary destination. */
-    void giveUp(Message message, Refused why) {
+    public void giveUp(Message message, Refused why) {
         if (!message.address().isTemporary()) {
             destinations.deadLetters().send(message, why.refusal().description());
         }

@@ -20,6 +20,9 @@ public interface Aftermath {
 
     void deleted(Feed feed);
 
+    /** A queue has gained or lost a taker. */
+    void takersChanged(Feed queue);
+
     void expired(Message message, boolean deadLetter);
 
     /** A subscription's consumers have fallen behind on this topic. */

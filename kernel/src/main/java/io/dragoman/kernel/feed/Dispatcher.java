@@ -40,6 +40,7 @@ final class Dispatcher extends Agenda.Job {
     private @Nullable MessageGroups groups;
     private @Nullable GroupPauses pauses;
     private int drainers;
+    private int bridges;
     private int stepsLeft;
 
     Dispatcher(Feed feed) {
@@ -61,6 +62,7 @@ final class Dispatcher extends Agenda.Job {
             separate(taker);
         }
         rotation.attach(taker);
+        bridges += taker.isOnDemand() ? 1 : 0;
     }
 
     /** Gives the taker a reader of its own, so that what it passes over stays next for the others. */
@@ -78,6 +80,10 @@ final class Dispatcher extends Agenda.Job {
         rotation.detach(taker);
         if (groups != null) {
             groups.ownerLeft(taker);
+        }
+        bridges -= taker.isOnDemand() ? 1 : 0;
+        if (bridges > 0) {
+            rewind(); // What a bridge left for this taker may now cross.
         }
         schedule();
     }

@@ -120,6 +120,11 @@ public final class Feed {
         return capacity;
     }
 
+    /** Oldest first. Borrowed. */
+    public List<Taker> takers() {
+        return dispatcher.takers();
+    }
+
     public int takerCount() {
         return dispatcher.takers().size();
     }
@@ -181,9 +186,7 @@ public final class Feed {
     /** The taker is served once it is woken. */
     public void attach(Taker taker) {
         dispatcher.attach(taker);
-        if (shedder != null) {
-            shedder.takersChanged();
-        }
+        takersChanged();
     }
 
     /** What the taker has taken can still be settled. */
@@ -192,9 +195,7 @@ public final class Feed {
             shedder.notePrefetch();
         }
         dispatcher.detach(taker);
-        if (shedder != null) {
-            shedder.takersChanged();
-        }
+        takersChanged();
     }
 
     /** The taker may have room. It is served before the turn ends. */
@@ -345,6 +346,14 @@ public final class Feed {
         backlog.putBack(entry);
         watchTimes(entry.expiresAt(), entry.notBefore());
         dispatcher.returned(entry);
+    }
+
+    private void takersChanged() {
+        if (shedder != null) {
+            shedder.takersChanged();
+        } else {
+            aftermath.takersChanged(this);
+        }
     }
 
     private void added(Entry entry) {

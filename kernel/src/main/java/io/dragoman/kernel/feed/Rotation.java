@@ -151,6 +151,6 @@ final class Rotation {
     }
 
     private boolean isExclusive(Taker taker) {
-        return (allExclusive || taker.exclusive) && !taker.browses();
+        return (allExclusive || taker.exclusive) && !taker.browses() && !taker.isOnDemand();
     }
 }

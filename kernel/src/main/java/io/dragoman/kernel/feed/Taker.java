@@ -3,7 +3,9 @@ package io.dragoman.kernel.feed;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.ConsumerOptions;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.kernel.backlog.Entry;
+import io.dragoman.kernel.bridge.Demand;
 import io.dragoman.kernel.selector.Selector;
 import io.dragoman.kernel.trace.Party;
 import java.util.LinkedHashMap;
@@ -25,6 +27,7 @@ public abstract class Taker {
     final int priority;
     final boolean exclusive;
     final int pendingLimit;
+    final long demand;
     final Party party;
 
     private final Feed feed;
@@ -35,13 +38,14 @@ public abstract class Taker {
     private @Nullable Map<Long, Boolean> refused;
     private @Nullable Map<Long, Integer> releases;
 
-    /** One that takes everything, on the usual terms. */
-    protected Taker(Feed feed, Party party) {
+    /** One that takes everything, on the usual terms; or with a {@link Demand}, a bridge that is served last. */
+    protected Taker(Feed feed, Party party, long demand) {
+        this.demand = demand;
         this.party = party;
         this.feed = feed;
         selector = null;
         browses = false;
-        priority = 0;
+        priority = isOnDemand() ? Integer.MIN_VALUE : 0;
         exclusive = false;
         pendingLimit = ConsumerOptions.NO_LIMIT;
     }
@@ -52,6 +56,7 @@ public abstract class Taker {
         this.feed = feed;
         this.selector = feed.isQueue() ? selector : null;
         browses = options.browse() && feed.isQueue();
+        demand = BridgeEnd.ALWAYS;
         priority = options.priority();
         exclusive = options.exclusive();
         pendingLimit = options.pendingLimit();
@@ -103,12 +108,23 @@ public abstract class Taker {
     /** The feed is gone, and with it every entry that this had taken. */
     protected abstract void ended(Refusal why);
 
+    /** The demand that it stands for, on the kernel with this name. */
+    public final long demandAt(long site) {
+        return isOnDemand() ? demand : Demand.ofConsumer(site, selector != null);
+    }
+
+    final boolean isOnDemand() {
+        return demand != BridgeEnd.ALWAYS;
+    }
+
     final boolean isChoosy() {
-        return selector != null || browses;
+        return selector != null || browses || isOnDemand();
     }
 
     final boolean wants(Entry entry, Message message) {
-        return (selector == null || selector.matches(message)) && (refused == null || !refused.containsKey(entry.id()));
+        return (selector == null || selector.matches(message))
+                && (refused == null || !refused.containsKey(entry.id()))
+                && (!isOnDemand() || Crossings.allow(this, feed.takers(), entry, message));
     }
 
     final void refuse(Entry entry) {

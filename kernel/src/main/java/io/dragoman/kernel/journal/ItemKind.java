@@ -28,6 +28,8 @@ public enum ItemKind {
     COMMITTED_BRANCH(18),
     /** The store is being filled from another, and is not whole. */
     UNFINISHED_IMPORT(19),
+    SITE(23),
+    RECEIPTS(24),
     // The rest are found only in a cluster's partitions.
     EXPORT(20),
     IMPORT(21),

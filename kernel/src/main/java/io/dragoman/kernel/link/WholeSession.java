@@ -1,11 +1,14 @@
 package io.dragoman.kernel.link;
 
+import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Session;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.api.session.advanced.DestinationControl;
 import io.dragoman.api.session.advanced.DistributedTransactions;
 import io.dragoman.api.session.advanced.DurableSubscriptions;
 import io.dragoman.api.session.advanced.ExactlyOnceSends;
 import io.dragoman.api.session.advanced.LastingSession;
+import io.dragoman.kernel.bridge.BridgeRequest;
 
 /** A session that is all of its own views, so that they cost neither memory nor a call. */
 public interface WholeSession
@@ -39,4 +42,12 @@ public interface WholeSession
     default LastingSession lasting() {
         return this;
     }
+
+    @Override
+    default BridgeEnd bridge() {
+        return new SessionEnd(this);
+    }
+
+    /** Carries out what a bridge asks. */
+    void ask(BridgeRequest request, Completion completion);
 }

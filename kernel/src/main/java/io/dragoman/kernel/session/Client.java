@@ -11,12 +11,14 @@ import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.api.session.advanced.Listing;
 import io.dragoman.api.session.advanced.Lookup;
 import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.destination.Destinations;
 import io.dragoman.kernel.feed.Facilities;
 import io.dragoman.kernel.limit.Refused;
+import io.dragoman.kernel.link.Wire;
 import io.dragoman.kernel.partition.Lineage;
 import io.dragoman.kernel.time.Timers;
 import java.util.LinkedHashSet;
@@ -40,6 +42,7 @@ final class Client {
     private @Nullable ClientConsumers consumers;
     private @Nullable ClientTransactions transactions;
     private @Nullable ClientWatches watches;
+    private @Nullable ClientBridge bridge;
     private @Nullable Set<Address> temporaries;
 
     Client(Sessions sessions, Courier courier, SessionProxy proxy, String peer, Identity identity, long follows) {
@@ -103,6 +106,8 @@ final class Client {
         gatekeeper = sessions.admission().gatekeeperOf(gatekeeper.identity());
         if (!gatekeeper.isAdmitted()) {
             end(new Refusal(Refusal.Reason.NOT_AUTHENTICATED, gatekeeper.identity() + " is no longer let in"));
+        } else if (bridge != null && !gatekeeper.mayBridge()) {
+            end(new Refusal(Refusal.Reason.NOT_ALLOWED, gatekeeper.identity() + " lacks the role \"bridge\""));
         } else if (consumers != null) {
             consumers.endForbidden();
         }
@@ -156,13 +161,26 @@ final class Client {
         return watches;
     }
 
+    ClientBridge bridge() {
+        if (bridge == null) {
+            throw new Refused(Refusal.Reason.NOT_ALLOWED, "only a bridge's session may ask this");
+        }
+        return bridge;
+    }
+
     void open(SessionOptions options) {
+        if (options.namespace().equals(BridgeEnd.NAMESPACE)) {
+            bridge = new ClientBridge(this, sessions.site());
+        }
         outbox.identify(options.clientId());
         sessions.open(this, options);
     }
 
     void opened(SessionState state, boolean resumed) {
         session = state;
+        if (bridge != null) {
+            bridge.opened();
+        }
         long expiresAt = gatekeeper.identity().expiresAt();
         if (expiresAt != 0) {
             Refusal expired = new Refusal(Refusal.Reason.NOT_AUTHENTICATED, "the login has expired");
@@ -189,6 +207,9 @@ final class Client {
         }
         if (watches != null) {
             watches.closeAll();
+        }
+        if (bridge != null) {
+            bridge.close();
         }
         // Consumers first, so that a rollback has none to give deliveries back to.
         if (consumers != null) {

@@ -87,7 +87,7 @@ final class ClientSends {
         }
     }
 
-    private Due sendWith(Message message, Reply reply, Function<Plan, Due> delivery) {
+    Due sendWith(Message message, Reply reply, Function<Plan, Due> delivery) {
         Plan plan = planFor(message);
         return needsNoRoom(plan) ? delivery.apply(plan) : submit(message, plan, delivery, reply);
     }
@@ -115,7 +115,7 @@ final class ClientSends {
         return dueAfter(plan, destinations.router().deliver(plan.sentBy(outbox.party()), session.name(), guarded));
     }
 
-    private Due dueAfter(Plan plan, boolean stored) {
+    Due dueAfter(Plan plan, boolean stored) {
         Facilities facilities = sessions.facilities();
         // A successor may have a durable subscription that this kernel does not know of.
         if (!stored && destinations.share().mayBeReplaced() && plan.isPersistent()) {

@@ -55,15 +55,14 @@ final class ClientWatches {
     }
 
     // Notices cannot wait for room, as they must come before the messages that name their destinations.
-    private void tell(Address address, Runnable onArrival) {
+    void tell(String name, Runnable onArrival) {
         Facilities facilities = client.facilities();
         if (overrun) {
             return;
         }
-        client.outbox().notice(NOTICE_BYTES + address.name().length(), onArrival);
+        client.outbox().notice(NOTICE_BYTES + name.length(), onArrival);
         unheardBytes = Math.min(
-                unheardBytes + NOTICE_BYTES + address.name().length(),
-                client.outbox().unwrittenBytes());
+                unheardBytes + NOTICE_BYTES + name.length(), client.outbox().unwrittenBytes());
         if (unheardBytes > facilities.budget().unitBytes()) {
             overrun = true;
             facilities
@@ -91,14 +90,14 @@ final class ClientWatches {
         @Override
         public void created(Address address) {
             if (client.gatekeeper().maySee(address)) {
-                tell(address, () -> plugin.created(address));
+                tell(address.name(), () -> plugin.created(address));
             }
         }
 
         @Override
         public void deleted(Address address) {
             if (client.gatekeeper().maySee(address)) {
-                tell(address, () -> plugin.deleted(address));
+                tell(address.name(), () -> plugin.deleted(address));
             }
         }
     }

@@ -7,6 +7,7 @@ import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.kernel.access.Permissions;
 import io.dragoman.kernel.destination.Clearance;
 import io.dragoman.kernel.destination.Temporaries;
@@ -62,6 +63,17 @@ final class Gatekeeper implements Clearance {
             throw denial("send to " + address);
         }
         checkCollect(address);
+    }
+
+    void checkSendToAll(AddressPattern addresses) {
+        if (!permissions.allows(Right.SEND, addresses)) {
+            throw denial("send to " + addresses);
+        }
+    }
+
+    /** A bridge's marks are believed, and could have others' messages dropped as repeats. */
+    boolean mayBridge() {
+        return permissions.isUnrestricted() || identity().roles().contains(BridgeEnd.NAMESPACE);
     }
 
     void checkReceive(AddressPattern source) {

@@ -14,6 +14,7 @@ import io.dragoman.api.session.advanced.Lookup;
 import io.dragoman.api.session.advanced.Serial;
 import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.api.session.advanced.Watcher;
+import io.dragoman.kernel.bridge.BridgeRequest;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.selector.Selector;
 import java.time.Duration;
@@ -267,6 +268,13 @@ sealed interface Request {
         @Override
         public Due carryOut(Client client) {
             return client.session().subscriptions().remove(pattern, group);
+        }
+    }
+
+    record OfBridge(BridgeRequest request, Reply reply) implements Question {
+        @Override
+        public Due carryOut(Client client) {
+            return client.bridge().carryOut(request, reply);
         }
     }
 

@@ -19,6 +19,7 @@ import io.dragoman.api.session.advanced.Lookup;
 import io.dragoman.api.session.advanced.Serial;
 import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.api.session.advanced.Watcher;
+import io.dragoman.kernel.bridge.BridgeRequest;
 import io.dragoman.kernel.limit.ClientLimits;
 import io.dragoman.kernel.link.Piece;
 import io.dragoman.kernel.link.WholeSession;
@@ -195,6 +196,11 @@ final class SessionProxy implements WholeSession, Piece {
     @Override
     public void changeExpiry(Duration expiry) {
         post(new Request.ChangeExpiry(expiry));
+    }
+
+    @Override
+    public void ask(BridgeRequest request, Completion completion) {
+        post(new Request.OfBridge(request, reply(completion, request.weightBytes())));
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.SessionOptions;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.api.session.advanced.PartingMessage;
 import io.dragoman.kernel.destination.ClientName;
 import io.dragoman.kernel.journal.Catalog;
@@ -93,6 +94,12 @@ final class SessionState {
 
     ClientName name() {
         return name;
+    }
+
+    /** What marks its messages, if it is a bridge's. */
+    @Nullable
+    Site site() {
+        return name.namespace().equals(BridgeEnd.NAMESPACE) ? sessions.site() : null;
     }
 
     boolean isDurable() {

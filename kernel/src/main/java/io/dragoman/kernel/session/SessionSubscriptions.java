@@ -6,6 +6,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Refusal;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.codec.ByteReader;
@@ -16,6 +17,7 @@ import io.dragoman.kernel.destination.Interest;
 import io.dragoman.kernel.destination.Interests;
 import io.dragoman.kernel.destination.VirtualTopics;
 import io.dragoman.kernel.feed.Feed;
+import io.dragoman.kernel.feed.Taker;
 import io.dragoman.kernel.journal.Catalog;
 import io.dragoman.kernel.journal.ItemKind;
 import io.dragoman.kernel.limit.Refused;
@@ -123,6 +125,14 @@ final class SessionSubscriptions {
     /** Removes those that the user may not have, and says whether there were any. */
     boolean removeForbidden(Gatekeeper user) {
         return removeIf(key -> !user.mayReceive(key.pattern));
+    }
+
+    void removeMatching(Predicate<AddressPattern> test) {
+        removeIf(key -> test.test(key.pattern));
+    }
+
+    boolean reads(Taker taker) {
+        return takers.get(taker.feed()) == taker;
     }
 
     private boolean removeIf(Predicate<Key> test) {
@@ -244,11 +254,16 @@ final class SessionSubscriptions {
         if (byKey.put(key, standing) == null) {
             destinations.subscriptionQuota().take(key.cost());
         }
-        startReading(standing.feed);
         if (standing.feed != inbox) {
+            long demandBefore = demandAt(standing.feed);
             bySharedFeed.put(standing.feed, List.of(subscription));
+            if (demandAt(standing.feed) != demandBefore) {
+                stopReading(standing.feed);
+            }
+            startReading(standing.feed);
             return null;
         }
+        startReading(standing.feed);
         lastTopic = null;
         return new Interest(
                 standing.feed,
@@ -267,10 +282,7 @@ final class SessionSubscriptions {
             lastTopic = null;
         } else {
             bySharedFeed.remove(standing.feed);
-            SessionTaker taker = takers.remove(standing.feed);
-            if (taker != null) {
-                taker.stop();
-            }
+            stopReading(standing.feed);
         }
         if (key.group != null) {
             destinations.groups().leave(key.group, key.pattern, lost);
@@ -283,10 +295,25 @@ final class SessionSubscriptions {
 
     private void startReading(Feed feed) {
         if (outbox != null && !takers.containsKey(feed)) {
-            SessionTaker taker = new SessionTaker(feed, session, outbox);
+            SessionTaker taker = new SessionTaker(feed, session, outbox, demandAt(feed));
             takers.put(feed, taker);
             taker.start();
         }
+    }
+
+    private void stopReading(Feed feed) {
+        SessionTaker taker = takers.remove(feed);
+        if (taker != null) {
+            taker.stop();
+        }
+    }
+
+    /** The tag of a bridge's subscription is its demand. */
+    private long demandAt(Feed feed) {
+        List<Subscription> reading = bySharedFeed.get(feed);
+        return reading == null || session.site() == null
+                ? BridgeEnd.ALWAYS
+                : reading.get(0).tag();
     }
 
     private ByteWriter encode(Subscription subscription) {

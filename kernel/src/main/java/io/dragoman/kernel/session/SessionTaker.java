@@ -13,8 +13,8 @@ final class SessionTaker extends Taker implements WaitingRoom.Waiter {
     private final SessionState session;
     private final Outbox outbox;
 
-    SessionTaker(Feed feed, SessionState session, Outbox outbox) {
-        super(feed, outbox.party());
+    SessionTaker(Feed feed, SessionState session, Outbox outbox, long demand) {
+        super(feed, outbox.party(), demand);
         this.session = session;
         this.outbox = outbox;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Settlement;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.api.session.advanced.Subscription;
 import io.dragoman.kernel.backlog.Entry;
 import io.dragoman.kernel.backlog.Selection;
@@ -33,6 +34,7 @@ final class SessionWindow extends WaitingRoom {
     private final ClaimList sent = new ClaimList();
     private final ClaimList kept = new ClaimList();
     private final Tickets tickets;
+    private final @Nullable Site site;
     private final Resender resender = new Resender();
     private @Nullable Outbox outbox;
     private int size;
@@ -43,6 +45,7 @@ final class SessionWindow extends WaitingRoom {
         tickets = new Tickets(this::allClaims, share);
         this.facilities = facilities;
         this.session = session;
+        site = session.site();
     }
 
     void connect(Outbox connection, int windowSize) {
@@ -90,6 +93,10 @@ final class SessionWindow extends WaitingRoom {
             wanted = wanted.atLeast(subscriptions.get(i).assurance());
         }
         Assurance assurance = message.assurance().atMost(wanted);
+        if (site != null) {
+            // A bridge keeps all that it has been given: the far side may have it, so no other consumer may get it.
+            assurance = taker.feed().isQueue() ? Assurance.EXACTLY_ONCE : Assurance.AT_LEAST_ONCE;
+        }
         int ticket = assurance == Assurance.AT_MOST_ONCE ? 0 : tickets.next();
         Claim claim = new Claim(taker.feed(), entry, taker, assurance, ticket);
         if (session.isDurable() && staysWithSession(claim)) {
@@ -132,7 +139,13 @@ final class SessionWindow extends WaitingRoom {
             connection.awaitSync();
         }
         sent.add(claim);
-        connection.post(connection.delivery(claim.entry, message, claim).forSubscriptions(subscriptions, claim, again));
+        Message shown = site == null ? message : site.mark(message, claim.entry.id(), isHop(claim, subscriptions));
+        connection.post(connection.delivery(claim.entry, shown, claim).forSubscriptions(subscriptions, claim, again));
+    }
+
+    /** A queue's message may follow its consumers to and fro for as long as they move. */
+    private static boolean isHop(Claim claim, List<Subscription> subscriptions) {
+        return !claim.feed.isQueue() || subscriptions.stream().anyMatch(each -> each.tag() == BridgeEnd.ALWAYS);
     }
 
     private List<Claim> allClaims() {

@@ -48,6 +48,7 @@ public final class Sessions {
     private final Quota holdupQuota;
     private final Branches branches;
     private final Serials serials;
+    private final Site site;
     private final Transit transit;
     private final Map<ClientName, SessionState> byName = new HashMap<>();
     private final Set<Client> connected = new LinkedHashSet<>();
@@ -64,6 +65,7 @@ public final class Sessions {
         holdupQuota = facilities.budget().quota("sends that wait for full queues");
         branches = new Branches(facilities, destinations, transactionQuota, limits.transactionBytes());
         serials = new Serials(facilities);
+        site = new Site(facilities);
         transit = new Transit(facilities, connected);
     }
 
@@ -104,6 +106,7 @@ public final class Sessions {
                         requireNonNull(byNumber.get(in.getNumber())).keys().restore(in.getFixedInt(), item));
         restoreHeld(feeds, byNumber, branches.recover(items));
         serials.recover(items);
+        site.recover(items);
         byNumber.values().forEach(SessionState::startCountdown);
         destinations.groups().dissolveEmpty();
         inheritedBelowId =
@@ -218,6 +221,10 @@ public final class Sessions {
 
     Serials serials() {
         return serials;
+    }
+
+    Site site() {
+        return site;
     }
 
     Transit transit() {

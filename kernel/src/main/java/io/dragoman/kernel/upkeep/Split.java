@@ -138,9 +138,12 @@ public final class Split implements Contents {
                 session.places.or(places);
             }
             // What a partition is never asked about does it no harm.
-            case RETAINED_BACKLOG, ORPHAN_BACKLOG, PRODUCER, COMMITTED_BRANCH -> places.set(0, partitioning.count());
+            case RETAINED_BACKLOG, ORPHAN_BACKLOG, PRODUCER, COMMITTED_BRANCH, RECEIPTS ->
+                places.set(0, partitioning.count());
             // Any partition passes a dead letter on.
             case DEAD_LETTER_BACKLOG, DEAD_LETTER -> places.set(0);
+            // Each partition numbers its own messages, and so needs a name of its own.
+            case SITE -> places.clear();
             case SESSION_KEY -> refuseSession(in.getNumber());
             case PREPARED_BRANCH ->
                 obstacles.add("let the transaction manager commit or roll back its prepared XA branches");

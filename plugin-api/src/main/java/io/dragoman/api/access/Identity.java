@@ -21,7 +21,9 @@ public final class Identity {
         /** A certificate. */
         CERTIFICATE,
         /** An {@link Authenticator}. */
-        PLUGIN
+        PLUGIN,
+        /** The broker itself, which no rule restricts. */
+        BROKER
     }
 
     private final String user;

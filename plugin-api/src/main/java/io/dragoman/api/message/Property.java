@@ -21,6 +21,9 @@ public record Property(String name, @Nullable Object value, boolean untyped) {
     /** Set by the broker on a dead letter that a transformer could not read: the route that it was to take. */
     public static final String ROUTE = "dragoman_route";
 
+    /** Set by the broker on a message that crosses a bridge: what tells a repeat, and a loop. */
+    public static final String VIA = "dragoman_via";
+
     /** Set by a sender: the milliseconds before the message may be delivered. */
     public static final String DELAY = "dragoman_delay";
 
@@ -44,7 +47,11 @@ public record Property(String name, @Nullable Object value, boolean untyped) {
 
     /** Whether only the broker sets the property with this name. It is dropped from what a client sends. */
     public static boolean isBrokers(String name) {
-        return name.equals(SOURCE) || name.equals(REASON) || name.equals(LAST_ADDRESS) || name.equals(ROUTE);
+        return name.equals(SOURCE)
+                || name.equals(REASON)
+                || name.equals(LAST_ADDRESS)
+                || name.equals(ROUTE)
+                || name.equals(VIA);
     }
 
     /** A property whose sender chose its type. */

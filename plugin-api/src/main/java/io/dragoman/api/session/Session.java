@@ -2,6 +2,7 @@ package io.dragoman.api.session;
 
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.api.session.advanced.DestinationControl;
 import io.dragoman.api.session.advanced.DistributedTransactions;
 import io.dragoman.api.session.advanced.DurableSubscriptions;
@@ -56,4 +57,7 @@ public interface Session {
 
     /** What outlives the connection: the session's own subscriptions, its expiry and its parting message. */
     LastingSession lasting();
+
+    /** What a bridge asks of this broker. Any other session is refused all of it. */
+    BridgeEnd bridge();
 }

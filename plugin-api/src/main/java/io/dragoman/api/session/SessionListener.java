@@ -1,7 +1,9 @@
 package io.dragoman.api.session;
 
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Dialect;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.api.session.advanced.SessionDelivery;
 import io.dragoman.api.session.advanced.Subscription;
 import org.jspecify.annotations.Nullable;
@@ -35,4 +37,7 @@ public interface SessionListener {
     default @Nullable Dialect dialect() {
         return null;
     }
+
+    /** A report for {@link BridgeEnd#watchDemand}. */
+    default void demanded(AddressPattern pattern, long demand) {}
 }

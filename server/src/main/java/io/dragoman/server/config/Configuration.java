@@ -7,6 +7,7 @@ import io.dragoman.kernel.partition.Share;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.server.access.Accounts;
+import io.dragoman.server.bridge.BridgeSettings;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,6 +27,7 @@ public record Configuration(
         @Nullable ClusterSettings cluster,
         Routing routing,
         List<Policy> policies,
+        List<BridgeSettings> bridges,
         PluginSetup plugins) {
 
     /** The settings of a broker that is given no file. The plugins are configured with theirs. */

@@ -62,7 +62,8 @@ final class ConfigurationReader {
     }
 
     Configuration read(Table file, PluginSetup before) {
-        file.allowOnly("listener", "admin", "limits", "store", "route", "policy", "auth", "plugin", "cluster");
+        file.allowOnly(
+                "listener", "admin", "limits", "store", "route", "policy", "auth", "plugin", "cluster", "bridge");
         List<Table> listeners = file.tables("listener");
         requireKnownPlugins(file.table("plugin"), listeners);
         PluginSetup setup = before.read(file, plugins);
@@ -89,6 +90,9 @@ final class ConfigurationReader {
                 file.optional("cluster").isEmpty() ? null : ClusterReader.read(file, this::claim),
                 RoutingReader.routing(file.tables("route"), plugins.values()),
                 PolicyReader.policies(file.tables("policy")),
+                file.optional("bridge").isEmpty()
+                        ? List.of()
+                        : BridgeReader.read(file.tables("bridge"), plugins.values()),
                 setup);
     }
 

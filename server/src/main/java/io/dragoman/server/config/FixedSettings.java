@@ -16,7 +16,7 @@ import org.tomlj.TomlTable;
  */
 public final class FixedSettings {
     /** The plugins say for themselves which of their keys wait. */
-    private static final List<String> RELOADED = List.of("route", "policy", "auth", "plugin");
+    private static final List<String> RELOADED = List.of("route", "policy", "auth", "plugin", "bridge");
 
     private final Path file;
     private final byte[] atStart;

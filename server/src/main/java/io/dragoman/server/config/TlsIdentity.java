@@ -1,5 +1,6 @@
 package io.dragoman.server.config;
 
+import io.dragoman.server.bridge.BridgeSettings;
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -14,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,6 +63,18 @@ public final class TlsIdentity {
         Table tls = setting.table().allowOnly("certificate", "key", "keystore", "password", "ca");
         tls.required("ca");
         return read(setting, tls);
+    }
+
+    /** The same for a bridge, which may do without a certificate, and without authorities of its own. */
+    static BridgeSettings.Tls readDialing(Value setting) {
+        Table tls = setting.table().allowOnly("certificate", "key", "keystore", "password", "ca");
+        List<X509Certificate> authorities =
+                tls.optional("ca").map(file -> certificates(new PemFile(file))).orElse(List.of());
+        if (Set.of("ca").containsAll(tls.values().keySet())) {
+            return new BridgeSettings.Tls(authorities, List.of(), null);
+        }
+        TlsIdentity identity = read(setting, tls);
+        return new BridgeSettings.Tls(authorities, identity.chain, identity.key);
     }
 
     private static TlsIdentity read(Value setting, Table tls) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
+import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Dialect;
 import io.dragoman.api.protocol.Protocol;
 import io.dragoman.api.session.Refusal;
@@ -92,6 +93,11 @@ final class SessionLink implements Wire, SessionListener {
         if (ends != null) {
             ends.plugin.deleted(address);
         }
+    }
+
+    @Override
+    public void demanded(AddressPattern pattern, long demand) {
+        plugin.demanded(pattern, demand);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.dragoman.server.plugin;
 
 import io.dragoman.api.access.AccessProvider;
 import io.dragoman.api.protocol.Protocol;
+import io.dragoman.api.protocol.advanced.Dialer;
 import io.dragoman.api.store.StoreProvider;
 import io.dragoman.api.transform.TransformerProvider;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 record Kind<T>(Class<T> type, String noun, @Nullable Function<T, String> name) {
     private static final List<Kind<?>> ALL = List.of(
             new Kind<>(Protocol.class, "protocol", Kind::vet),
+            new Kind<>(Dialer.class, "dialer", Dialer::name),
             new Kind<>(TransformerProvider.class, "transformer", TransformerProvider::name),
             new Kind<>(AccessProvider.class, "access provider", null),
             new Kind<>(StoreProvider.class, "store", StoreProvider::type));
