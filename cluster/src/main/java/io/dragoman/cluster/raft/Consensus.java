@@ -5,6 +5,7 @@ import io.dragoman.kernel.store.Folders;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -130,6 +131,11 @@ public final class Consensus implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        List<RaftServer.Division> divisions = new ArrayList<>();
+        for (RaftGroupId group : server.getGroupIds()) {
+            divisions.add(server.getDivision(group));
+        }
+        Closings.close(divisions);
         server.close();
     }
 
@@ -143,6 +149,7 @@ public final class Consensus implements AutoCloseable {
     }
 
     private void remove(int group, boolean delete) throws IOException {
+        Closings.close(List.of(server.getDivision(idOf(group))));
         manage(GroupManagementRequest.newRemove(
                 client, server.getId(), CallId.getAndIncrement(), idOf(group), delete, false));
     }

@@ -9,24 +9,17 @@ import static io.dragoman.interop.bridge.Links.awaitConnected;
 import static io.dragoman.interop.bridge.Links.awaitQueue;
 import static io.dragoman.interop.bridge.Links.awaitStatus;
 import static io.dragoman.interop.bridge.Links.bridge;
-import static io.dragoman.interop.bridge.Links.eventually;
 import static io.dragoman.interop.bridge.Links.forward;
 import static io.dragoman.interop.bridge.Links.onDemand;
-import static io.dragoman.interop.bridge.Links.reloadWith;
-import static io.dragoman.interop.bridge.Links.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.Cable;
 import io.dragoman.interop.support.PortReservation;
 import io.dragoman.interop.support.Program;
-import jakarta.jms.Connection;
-import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
-import jakarta.jms.MessageProducer;
-import jakarta.jms.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,8 +65,14 @@ class ArtemisTest {
     static void start() throws IOException {
         Path home = Peers.home("artemis-latest");
         port = PORTS.holdAny();
-        artemis = Program.start(Path.of(System.getProperty("java.home"), "bin", "java"), "-XX:TieredStopAtLevel=1", "-Xmx256m",
-                "-Dartemis.instance=" + folder, "-cp", home + "/classes:" + home + "/lib/*", "Launcher",
+        artemis = Program.start(
+                Path.of(System.getProperty("java.home"), "bin", "java"),
+                "-XX:TieredStopAtLevel=1",
+                "-Xmx256m",
+                "-Dartemis.instance=" + folder,
+                "-cp",
+                home + "/classes:" + home + "/lib/*",
+                "Launcher",
                 Files.writeString(folder.resolve("broker.xml"), SETTINGS.formatted(port)));
         cable = new Cable(port);
         broker = Links.broker()
@@ -81,7 +80,8 @@ class ArtemisTest {
                         + forward("out", "queue://out.*", "queue://site.*")
                         + forward("in", "queue://in", "queue://for-site")
                         + forward("both", "topic://news.>", "topic://world.>")
-                        + bridge("demanding", "amqp", port, "") + onDemand("queue://work"))
+                        + bridge("demanding", "amqp", port, "")
+                        + onDemand("queue://work"))
                 .start();
     }
 
@@ -100,7 +100,8 @@ class ArtemisTest {
 
     @Test
     void storesAndForwardsQueuesBothWaysInOrder() throws JMSException {
-        try (Application here = new Application(broker); Application there = new Application(port, null)) {
+        try (Application here = new Application(broker);
+                Application there = new Application(port, null)) {
             MessageConsumer orders = there.consumer("queue://site.orders");
             cable.unplug();
             cable.breakConnections();
@@ -121,7 +122,8 @@ class ArtemisTest {
 
     @Test
     void topicsGoBothWaysAcrossAnOutageAndDoNotEcho() throws JMSException {
-        try (Application here = new Application(broker); Application there = new Application(port, null)) {
+        try (Application here = new Application(broker);
+                Application there = new Application(port, null)) {
             MessageConsumer near = here.consumer("topic://news.a.b");
             MessageConsumer far = there.consumer("topic://world.a.b");
             cable.unplug();

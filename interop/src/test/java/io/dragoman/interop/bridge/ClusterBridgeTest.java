@@ -1,31 +1,21 @@
 package io.dragoman.interop.bridge;
 
 import static io.dragoman.interop.bridge.Application.MARKER;
-import static io.dragoman.interop.bridge.Application.next;
 import static io.dragoman.interop.bridge.Application.numbers;
-import static io.dragoman.interop.bridge.Application.textOf;
 import static io.dragoman.interop.bridge.Application.untilMarker;
-import static io.dragoman.interop.bridge.Links.awaitConnected;
 import static io.dragoman.interop.bridge.Links.awaitQueue;
-import static io.dragoman.interop.bridge.Links.awaitStatus;
 import static io.dragoman.interop.bridge.Links.bridge;
 import static io.dragoman.interop.bridge.Links.eventually;
 import static io.dragoman.interop.bridge.Links.forward;
 import static io.dragoman.interop.bridge.Links.onDemand;
-import static io.dragoman.interop.bridge.Links.reloadWith;
 import static io.dragoman.interop.bridge.Links.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.Cable;
 import io.dragoman.interop.support.Cluster;
-import jakarta.jms.Connection;
-import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
-import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
-import jakarta.jms.MessageProducer;
-import jakarta.jms.Session;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -43,12 +33,19 @@ class ClusterBridgeTest {
                 Application there = new Application(far)) {
             eventually(() -> assertThat(cluster.names().stream().map(name -> stateOf(cluster, name)))
                     .containsExactlyInAnyOrder("connected", "standby", "standby"));
-            String runner = cluster.names().stream().filter(name -> stateOf(cluster, name).equals("connected")).findFirst().orElseThrow();
-            String other = cluster.names().stream().filter(name -> !name.equals(runner)).findFirst().orElseThrow();
+            String runner = cluster.names().stream()
+                    .filter(name -> stateOf(cluster, name).equals("connected"))
+                    .findFirst()
+                    .orElseThrow();
+            String other = cluster.names().stream()
+                    .filter(name -> !name.equals(runner))
+                    .findFirst()
+                    .orElseThrow();
 
             try (Application here = new Application(cluster.node(other))) {
                 MessageConsumer news = here.consumer("topic://*.news");
-                eventually(() -> assertThat(far.admin("/api/v1/sessions").findValuesAsText("subscriptions")).contains("1"));
+                eventually(() -> assertThat(far.admin("/api/v1/sessions").findValuesAsText("subscriptions"))
+                        .contains("1"));
                 there.send("topic://hq.news", "wanted", MARKER);
                 assertThat(untilMarker(news)).containsExactly("wanted");
 
@@ -59,8 +56,12 @@ class ClusterBridgeTest {
             cluster.node(runner).kill();
             cable.breakConnections();
 
-            eventually(() -> assertThat(cluster.names().stream().filter(name -> !name.equals(runner))
-                    .mapToInt(name -> status(cluster.node(name), "hq").get("sent").asInt()).sum()).isGreaterThanOrEqualTo(20));
+            eventually(() -> assertThat(cluster.names().stream()
+                            .filter(name -> !name.equals(runner))
+                            .mapToInt(name ->
+                                    status(cluster.node(name), "hq").get("sent").asInt())
+                            .sum())
+                    .isGreaterThanOrEqualTo(20));
             there.send("queue://out.a", MARKER);
             assertThat(untilMarker(there.consumer("queue://out.a"))).isEqualTo(numbers(0, 20));
         }

@@ -29,7 +29,8 @@ final class Links {
     }
 
     static String forward(String direction, String local, String remote) {
-        return "[[bridge.forward]]\ndirection = '%s'\nlocal = '%s'\nremote = '%s'\n".formatted(direction, local, remote);
+        return "[[bridge.forward]]\ndirection = '%s'\nlocal = '%s'\nremote = '%s'\n"
+                .formatted(direction, local, remote);
     }
 
     static String onDemand(String pattern) {
@@ -46,7 +47,9 @@ final class Links {
     }
 
     static void awaitStatus(Broker broker, String bridge, String field, String part) {
-        eventually(() -> assertThat(status(broker, bridge).get(field).asText()).as("%s", status(broker, bridge)).contains(part));
+        eventually(() -> assertThat(status(broker, bridge).get(field).asText())
+                .as("%s", status(broker, bridge))
+                .contains(part));
     }
 
     static void awaitConnected(Broker broker, String bridge) {
@@ -62,10 +65,16 @@ final class Links {
     }
 
     static void awaitQueue(Broker broker, String queue, String field, int count) {
-        eventually(() -> assertThat(broker.admin("/api/v1/queues/" + queue).get(field).asInt()).as(field).isEqualTo(count));
+        eventually(() -> assertThat(
+                        broker.admin("/api/v1/queues/" + queue).get(field).asInt())
+                .as(field)
+                .isEqualTo(count));
     }
 
     static void eventually(ThrowingRunnable assertion) {
-        await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10)).untilAsserted(assertion);
+        await().atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10))
+                .untilAsserted(assertion);
     }
 }

@@ -1,30 +1,16 @@
 package io.dragoman.interop.bridge;
 
-import static io.dragoman.interop.bridge.Application.MARKER;
 import static io.dragoman.interop.bridge.Application.next;
-import static io.dragoman.interop.bridge.Application.numbers;
 import static io.dragoman.interop.bridge.Application.textOf;
-import static io.dragoman.interop.bridge.Application.untilMarker;
-import static io.dragoman.interop.bridge.Links.awaitConnected;
-import static io.dragoman.interop.bridge.Links.awaitQueue;
 import static io.dragoman.interop.bridge.Links.awaitStatus;
 import static io.dragoman.interop.bridge.Links.bridge;
-import static io.dragoman.interop.bridge.Links.eventually;
 import static io.dragoman.interop.bridge.Links.forward;
 import static io.dragoman.interop.bridge.Links.onDemand;
-import static io.dragoman.interop.bridge.Links.reloadWith;
-import static io.dragoman.interop.bridge.Links.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.interop.access.Users;
 import io.dragoman.interop.support.Broker;
-import jakarta.jms.Connection;
-import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
-import jakarta.jms.Message;
-import jakarta.jms.MessageConsumer;
-import jakarta.jms.MessageProducer;
-import jakarta.jms.Session;
 import org.junit.jupiter.api.Test;
 
 /** The far side's users and rules hold for a bridge as for any client. */
@@ -34,15 +20,22 @@ class LoginTest {
         String login = "user = '%s'\npassword = '%s'";
         String forwards = forward("out", "queue://%s.>", "queue://>");
         try (Broker far = Links.broker()
-                        .config(Users.user("site", "bridge") + Users.user("plain", "client")
-                                + Users.rule("bridge", "queue://open") + Users.rule("client", "queue://>"))
+                        .config(Users.user("site", "bridge")
+                                + Users.user("plain", "client")
+                                + Users.rule("bridge", "queue://open")
+                                + Users.rule("client", "queue://>"))
                         .start();
                 Broker near = Links.broker()
-                        .config(bridge("good", "amqp", far.port(), login.formatted("site", Users.PASSWORD)) + forwards.formatted("good")
-                                + bridge("wrong", "amqp", far.port(), login.formatted("site", "not-this-one")) + forwards.formatted("wrong")
-                                + bridge("plain", "amqp", far.port(), login.formatted("plain", Users.PASSWORD)) + forwards.formatted("plain")
-                                + bridge("nosy", "amqp", far.port(), login.formatted("site", Users.PASSWORD)) + forward("in", "queue://a", "queue://secret")
-                                + bridge("curious", "amqp", far.port(), login.formatted("site", Users.PASSWORD)) + onDemand("topic://>"))
+                        .config(bridge("good", "amqp", far.port(), login.formatted("site", Users.PASSWORD))
+                                + forwards.formatted("good")
+                                + bridge("wrong", "amqp", far.port(), login.formatted("site", "not-this-one"))
+                                + forwards.formatted("wrong")
+                                + bridge("plain", "amqp", far.port(), login.formatted("plain", Users.PASSWORD))
+                                + forwards.formatted("plain")
+                                + bridge("nosy", "amqp", far.port(), login.formatted("site", Users.PASSWORD))
+                                + forward("in", "queue://a", "queue://secret")
+                                + bridge("curious", "amqp", far.port(), login.formatted("site", Users.PASSWORD))
+                                + onDemand("topic://>"))
                         .start();
                 Application here = new Application(near);
                 Application there = new Application(far.port(), "plain")) {
@@ -54,8 +47,10 @@ class LoginTest {
             here.send("queue://good.secret", "denied");
             here.send("queue://good.open", "allowed");
             assertThat(textOf(next(there.consumer("queue://open")))).isEqualTo("allowed");
-            assertThat(next(here.consumer("queue://DLQ")).getStringProperty("dragoman_reason")).contains("may not send to queue://secret");
-            assertThat(near.log() + far.log() + near.admin("/api/v1/bridges")).doesNotContain(Users.PASSWORD, "not-this-one");
+            assertThat(next(here.consumer("queue://DLQ")).getStringProperty("dragoman_reason"))
+                    .contains("may not send to queue://secret");
+            assertThat(near.log() + far.log() + near.admin("/api/v1/bridges"))
+                    .doesNotContain(Users.PASSWORD, "not-this-one");
         }
     }
 }

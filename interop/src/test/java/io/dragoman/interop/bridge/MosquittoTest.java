@@ -6,13 +6,9 @@ import static io.dragoman.interop.bridge.Application.numbers;
 import static io.dragoman.interop.bridge.Application.textOf;
 import static io.dragoman.interop.bridge.Application.untilMarker;
 import static io.dragoman.interop.bridge.Links.awaitConnected;
-import static io.dragoman.interop.bridge.Links.awaitQueue;
 import static io.dragoman.interop.bridge.Links.awaitStatus;
 import static io.dragoman.interop.bridge.Links.bridge;
-import static io.dragoman.interop.bridge.Links.eventually;
 import static io.dragoman.interop.bridge.Links.forward;
-import static io.dragoman.interop.bridge.Links.onDemand;
-import static io.dragoman.interop.bridge.Links.reloadWith;
 import static io.dragoman.interop.bridge.Links.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,13 +16,8 @@ import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.Cable;
 import io.dragoman.interop.support.PortReservation;
 import io.dragoman.interop.support.Program;
-import jakarta.jms.Connection;
-import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
-import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
-import jakarta.jms.MessageProducer;
-import jakarta.jms.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +57,8 @@ class MosquittoTest {
     @BeforeAll
     static void start() throws IOException {
         Path home = Peers.home("mosquitto").resolve("env");
-        Program.run("bash", "-c", MAKE_FILES, "bash", folder, home.resolve("bin/mosquitto_passwd")).succeeded();
+        Program.run("bash", "-c", MAKE_FILES, "bash", folder, home.resolve("bin/mosquitto_passwd"))
+                .succeeded();
         plainPort = PORTS.holdAny();
         int tlsPort = PORTS.holdAny();
         Path settings = Files.writeString(folder.resolve("mosquitto.conf"), """
@@ -82,11 +74,14 @@ class MosquittoTest {
                 keyfile %1$s/server.key
                 require_certificate true
                 use_identity_as_username true
-                """.formatted(folder, plainPort, tlsPort, System.getProperty("user.name")));
-        mosquitto = Program.start(home.resolve("sbin/mosquitto"), "-c", settings).awaitOutput(" running");
+                """.formatted(
+                        folder, plainPort, tlsPort, System.getProperty("user.name")));
+        mosquitto =
+                Program.start(home.resolve("sbin/mosquitto"), "-c", settings).awaitOutput(" running");
         secure = new Cable(tlsPort);
         plain = new Cable(plainPort);
-        String tls = "tls = { ca = '%1$s/%%s.pem', certificate = '%1$s/site.pem', key = '%1$s/site.key' }".formatted(folder);
+        String tls =
+                "tls = { ca = '%1$s/%%s.pem', certificate = '%1$s/site.pem', key = '%1$s/site.key' }".formatted(folder);
         String unused = forward("out", "topic://unused", "topic://unused");
         broker = Links.broker()
                 .config(bridge("v5", "mqtt", secure.port(), tls.formatted("ca"))
@@ -96,7 +91,8 @@ class MosquittoTest {
                         + bridge("v3", "mqtt-3.1.1", plain.port(), "user = 'site'\npassword = 'open-sesame'")
                         + forward("both", "topic://v3.>", "topic://site.v3.>")
                         + bridge("stranger", "mqtt", tlsPort, tls.formatted("other")) + unused
-                        + bridge("misnamed", "mqtt", tlsPort, tls.formatted("ca")).replace(Broker.HOST, "localhost") + unused
+                        + bridge("misnamed", "mqtt", tlsPort, tls.formatted("ca"))
+                                .replace(Broker.HOST, "localhost") + unused
                         + bridge("wrong", "mqtt", plainPort, "user = 'site'\npassword = 'guess'") + unused
                         + "[[policy]]\nmatch = 'queue://full'\nmax_messages = 1\nwhen_full = 'reject'\n")
                 .start();
@@ -126,7 +122,8 @@ class MosquittoTest {
     void goesBothWaysAcrossAnOutageAndDoesNotEcho(String name) throws JMSException {
         Cable cable = name.equals("v5") ? secure : plain;
         awaitConnected(broker, name);
-        try (Application here = new Application(broker); Program there = subscribe("site/" + name + "/#")) {
+        try (Application here = new Application(broker);
+                Program there = subscribe("site/" + name + "/#")) {
             MessageConsumer consumer = here.consumer("topic://" + name + ".>");
             cable.unplug();
             cable.breakConnections();
@@ -137,17 +134,23 @@ class MosquittoTest {
             publish("site/" + name + "/down", MARKER);
 
             List<String> heard = untilMarker(consumer);
-            assertThat(heard).hasSize(101).startsWith(numbers(0, 100).toArray(String[]::new)).endsWith("from afar");
+            assertThat(heard)
+                    .hasSize(101)
+                    .startsWith(numbers(0, 100).toArray(String[]::new))
+                    .endsWith("from afar");
             here.send("topic://" + name + ".up", "last");
             there.awaitOutput("/up last\n");
-            assertThat(payloads(there, "up")).hasSize(101).startsWith(numbers(0, 100).toArray(String[]::new));
+            assertThat(payloads(there, "up"))
+                    .hasSize(101)
+                    .startsWith(numbers(0, 100).toArray(String[]::new));
             assertThat(payloads(there, "down")).containsExactly("from afar", MARKER);
         }
     }
 
     @Test
     void deadLettersWhatEitherSideRefuses() throws JMSException {
-        try (Application here = new Application(broker); Program there = subscribe("site/v3/#")) {
+        try (Application here = new Application(broker);
+                Program there = subscribe("site/v3/#")) {
             MessageConsumer letters = here.consumer("queue://DLQ");
             here.send("queue://closed", "denied");
             assertThat(next(letters).getStringProperty("dragoman_reason")).contains("not authorized");
@@ -166,16 +169,32 @@ class MosquittoTest {
     }
 
     private static Program subscribe(String filter) {
-        return Program.start("stdbuf", "-oL", "mosquitto_sub", "-h", Broker.HOST, "-p", plainPort, "-q", 1, "-v", "-d", "-t", filter)
+        return Program.start(
+                        "stdbuf",
+                        "-oL",
+                        "mosquitto_sub",
+                        "-h",
+                        Broker.HOST,
+                        "-p",
+                        plainPort,
+                        "-q",
+                        1,
+                        "-v",
+                        "-d",
+                        "-t",
+                        filter)
                 .awaitOutput("SUBACK");
     }
 
     private static void publish(String topic, String text) {
-        Program.run("mosquitto_pub", "-h", Broker.HOST, "-p", plainPort, "-q", 1, "-t", topic, "-m", text).succeeded();
+        Program.run("mosquitto_pub", "-h", Broker.HOST, "-p", plainPort, "-q", 1, "-t", topic, "-m", text)
+                .succeeded();
     }
 
     private static List<String> payloads(Program subscriber, String lastLevel) {
-        return subscriber.stdout().lines()
+        return subscriber
+                .stdout()
+                .lines()
                 .filter(line -> line.matches("site/\\w+/" + lastLevel + " .*"))
                 .map(line -> line.substring(line.indexOf(' ') + 1))
                 .toList();

@@ -7,7 +7,6 @@ import static io.dragoman.interop.bridge.Application.textOf;
 import static io.dragoman.interop.bridge.Application.untilMarker;
 import static io.dragoman.interop.bridge.Links.awaitConnected;
 import static io.dragoman.interop.bridge.Links.awaitQueue;
-import static io.dragoman.interop.bridge.Links.awaitStatus;
 import static io.dragoman.interop.bridge.Links.bridge;
 import static io.dragoman.interop.bridge.Links.eventually;
 import static io.dragoman.interop.bridge.Links.forward;
@@ -19,13 +18,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.Cable;
-import jakarta.jms.Connection;
-import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
-import jakarta.jms.MessageProducer;
-import jakarta.jms.Session;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,7 +114,8 @@ class RingTest {
     void aTopicsMessagesArriveOnceEachAlsoRoundABrokenLink() throws JMSException {
         List<MessageConsumer> subscribers = List.of(
                 at(0).consumer("topic://news.>"), at(1).consumer("topic://news.*"), at(2).consumer("topic://>"));
-        RING.forEach(broker -> eventually(() -> assertThat(bridgesThatFollow(broker)).isEqualTo(2)));
+        RING.forEach(
+                broker -> eventually(() -> assertThat(bridgesThatFollow(broker)).isEqualTo(2)));
 
         at(0).send("topic://news.a", numbers(0, 100), Map.of());
         CABLES.get(0).unplug();
@@ -130,13 +126,16 @@ class RingTest {
         }
 
         CABLES.get(0).plugIn();
-        RING.forEach(broker -> eventually(() -> assertThat(broker.admin("/api/v1/overview").at("/backlog/messages").asInt()).isZero()));
+        RING.forEach(broker -> eventually(() -> assertThat(
+                        broker.admin("/api/v1/overview").at("/backlog/messages").asInt())
+                .isZero()));
         at(1).send("topic://news.b", MARKER);
         for (MessageConsumer subscriber : subscribers) {
             assertThat(untilMarker(subscriber)).isEmpty();
             subscriber.close();
         }
-        RING.forEach(broker -> eventually(() -> assertThat(bridgesThatFollow(broker)).isZero()));
+        RING.forEach(
+                broker -> eventually(() -> assertThat(bridgesThatFollow(broker)).isZero()));
     }
 
     @Test
@@ -153,7 +152,8 @@ class RingTest {
     private static long crossings() {
         return RING.stream()
                 .map(broker -> status(broker, "next"))
-                .mapToLong(status -> status.get("sent").asLong() + status.get("received").asLong())
+                .mapToLong(status ->
+                        status.get("sent").asLong() + status.get("received").asLong())
                 .sum();
     }
 
@@ -162,7 +162,8 @@ class RingTest {
         int count = 0;
         for (JsonNode session : broker.admin("/api/v1/sessions").get("items")) {
             int always = session.get("client_id").asText().equals("next") ? 1 : 0;
-            if (session.get("namespace").asText().equals("bridge") && session.get("subscriptions").asInt() > always) {
+            if (session.get("namespace").asText().equals("bridge")
+                    && session.get("subscriptions").asInt() > always) {
                 count++;
             }
         }

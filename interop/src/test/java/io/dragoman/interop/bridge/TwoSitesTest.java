@@ -9,7 +9,6 @@ import static io.dragoman.interop.bridge.Links.awaitConnected;
 import static io.dragoman.interop.bridge.Links.awaitQueue;
 import static io.dragoman.interop.bridge.Links.awaitStatus;
 import static io.dragoman.interop.bridge.Links.bridge;
-import static io.dragoman.interop.bridge.Links.eventually;
 import static io.dragoman.interop.bridge.Links.forward;
 import static io.dragoman.interop.bridge.Links.onDemand;
 import static io.dragoman.interop.bridge.Links.reloadWith;
@@ -20,13 +19,9 @@ import static org.awaitility.Awaitility.await;
 import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.Cable;
 import io.dragoman.interop.support.Checkout;
-import jakarta.jms.Connection;
-import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
-import jakarta.jms.MessageProducer;
-import jakarta.jms.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,7 +77,8 @@ class TwoSitesTest {
     @AfterAll
     static void stop() {
         cable.close();
-        try (FAR; NEAR) {
+        try (FAR;
+                NEAR) {
             NEAR.stop();
         }
     }
@@ -90,7 +86,8 @@ class TwoSitesTest {
     @Test
     void keepsOrderAndRepeatsNothingThroughCuts() throws JMSException {
         cable.unplug();
-        try (Application near = new Application(NEAR); Application far = new Application(FAR)) {
+        try (Application near = new Application(NEAR);
+                Application far = new Application(FAR)) {
             near.send("queue://out.many", numbers(0, MANY), Map.of());
             far.send("queue://site.in.many", numbers(0, MANY), Map.of());
         }
@@ -98,14 +95,16 @@ class TwoSitesTest {
             long carried = cable.carriedBytes();
             cable.breakConnections();
             cable.plugIn();
-            await().atMost(Links.PATIENCE).pollInterval(Duration.ofMillis(1))
+            await().atMost(Links.PATIENCE)
+                    .pollInterval(Duration.ofMillis(1))
                     .until(() -> cable.carriedBytes() > carried + 30_000 || depth(NEAR, "out.many") == 0);
             cable.unplug();
         }
         cable.breakConnections();
         cable.plugIn();
 
-        try (Application near = new Application(NEAR); Application far = new Application(FAR)) {
+        try (Application near = new Application(NEAR);
+                Application far = new Application(FAR)) {
             near.send("queue://out.many", MARKER);
             far.send("queue://site.in.many", MARKER);
             assertThat(untilMarker(far.consumer("queue://site.out.many"))).isEqualTo(numbers(0, MANY));
@@ -115,7 +114,8 @@ class TwoSitesTest {
 
     @Test
     void whatWasSentButNotAnsweredIsNeitherRepeatedNorGivenToAnotherEvenAfterKills() throws JMSException {
-        try (Application near = new Application(NEAR); Application far = new Application(FAR)) {
+        try (Application near = new Application(NEAR);
+                Application far = new Application(FAR)) {
             far.idler("queue://work.doubt");
             awaitQueue(NEAR, "work.doubt", "consumers", 1);
             cable.loseFromFar();
@@ -145,7 +145,8 @@ class TwoSitesTest {
 
     @Test
     void theFarSideKeepsItsMessagesUntilOurAnswerArrives() throws JMSException {
-        try (Application near = new Application(NEAR); Application far = new Application(FAR)) {
+        try (Application near = new Application(NEAR);
+                Application far = new Application(FAR)) {
             cable.loseFromNear();
             far.send("queue://site.in.doubt", numbers(0, 10), Map.of());
             awaitQueue(NEAR, "in.doubt", "depth", 10);
@@ -159,7 +160,8 @@ class TwoSitesTest {
 
     @Test
     void storesTopicsOnBothSidesDuringAnOutage() throws JMSException {
-        try (Application near = new Application(NEAR); Application far = new Application(FAR)) {
+        try (Application near = new Application(NEAR);
+                Application far = new Application(FAR)) {
             MessageConsumer up = far.consumer("topic://site.up.>");
             MessageConsumer down = near.consumer("topic://down.a.b");
             cable.unplug();
@@ -174,7 +176,8 @@ class TwoSitesTest {
 
     @Test
     void sendsBackWhatARouteMadeOfAMessageButNotTheMessage() throws JMSException {
-        try (Application near = new Application(NEAR); Application far = new Application(FAR)) {
+        try (Application near = new Application(NEAR);
+                Application far = new Application(FAR)) {
             MessageConsumer raw = near.consumer("topic://both.raw");
             MessageConsumer cooked = near.consumer("topic://both.cooked");
             near.send("topic://both.raw", "egg");
@@ -186,7 +189,8 @@ class TwoSitesTest {
 
     @Test
     void carriesLargeMessagesAndDeadLettersWhatIsRefused() throws JMSException {
-        try (Application near = new Application(NEAR); Application far = new Application(FAR)) {
+        try (Application near = new Application(NEAR);
+                Application far = new Application(FAR)) {
             String large = "x".repeat(3 << 20);
             near.send("queue://out.large", List.of(large, large + large, MARKER), Map.of("count", 7));
             near.send("queue://out.full", "fits", "does not");
@@ -197,17 +201,22 @@ class TwoSitesTest {
             assertThat(untilMarker(arrived)).isEmpty();
 
             MessageConsumer letters = near.consumer("queue://DLQ");
-            assertThat(List.of(next(letters).getStringProperty("dragoman_reason"), next(letters).getStringProperty("dragoman_reason")))
+            assertThat(List.of(
+                            next(letters).getStringProperty("dragoman_reason"),
+                            next(letters).getStringProperty("dragoman_reason")))
                     .anyMatch(reason -> reason.contains("the bridge hq") && reason.contains("at most 4194304 bytes"))
                     .anyMatch(reason -> reason.contains("site.out.full"));
             assertThat(NEAR.http("GET", "/metrics").body())
-                    .contains("dragoman_bridge_refused_total{bridge=\"hq\"} 2", "dragoman_bridge_connected{bridge=\"hq\"} 1");
+                    .contains(
+                            "dragoman_bridge_refused_total{bridge=\"hq\"} 2",
+                            "dragoman_bridge_connected{bridge=\"hq\"} 1");
         }
     }
 
     @Test
     void aClientCannotUseAMarkToHaveAMessageDropped() throws JMSException {
-        try (Application near = new Application(NEAR); Application far = new Application(FAR)) {
+        try (Application near = new Application(NEAR);
+                Application far = new Application(FAR)) {
             MessageConsumer consumer = far.consumer("topic://site.up.forged");
             near.send("topic://up.forged", "true");
             Map<String, Object> seen = Map.of("dragoman_via", next(consumer).getStringProperty("dragoman_via"));
@@ -237,7 +246,8 @@ class TwoSitesTest {
     void aReloadAddsABridgeThatNoticesADeadLinkAndLeavesTheOtherAlone() throws IOException {
         long connections = status(NEAR, "hq").get("connections").asLong();
         try (Cable second = new Cable(FAR.port())) {
-            String added = bridge("second", "amqp", second.port(), "timeout = '1s'") + forward("out", "topic://x", "topic://x");
+            String added = bridge("second", "amqp", second.port(), "timeout = '1s'")
+                    + forward("out", "topic://x", "topic://x");
             reloadWith(NEAR, toml -> toml + added);
             awaitConnected(NEAR, "second");
             second.unplug();

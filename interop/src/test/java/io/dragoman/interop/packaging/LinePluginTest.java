@@ -37,7 +37,8 @@ class LinePluginTest {
                 line.sendText("ACK 1\nSEND queue://orders two teas\nBYE\n");
                 assertThat(new String(line.awaitClose(), UTF_8)).isEqualTo("OK SEND queue://orders\n");
             }
-            assertThat(broker.admin("/api/v1/queues/orders").get("depth").asInt()).isOne();
+            assertThat(broker.admin("/api/v1/queues/orders").get("depth").asInt())
+                    .isOne();
             assertThat(broker.http("GET", "/metrics").body()).containsPattern("dragoman_plugin_line_clients_total 1");
         }
     }

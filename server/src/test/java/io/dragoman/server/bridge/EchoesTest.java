@@ -18,7 +18,8 @@ class EchoesTest {
 
         assertThat(echoes.isOne(message("b", "on"), 0)).isFalse();
         assertThat(echoes.isOne(message("a", "off"), 0)).isFalse();
-        assertThat(Stream.generate(() -> echoes.isOne(message("a", "on"), 0)).limit(3)).containsExactly(true, true, false);
+        assertThat(Stream.generate(() -> echoes.isOne(message("a", "on"), 0)).limit(3))
+                .containsExactly(true, true, false);
     }
 
     @Test

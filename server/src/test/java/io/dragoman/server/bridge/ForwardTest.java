@@ -29,7 +29,12 @@ class ForwardTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"topic://site.*.>, topic://a.*.>", "topic://site.7.*.x, topic://a.7.*.x", "topic://site.7.x.>, topic://a.7.x.>", "topic://other.7, "})
+    @CsvSource({
+        "topic://site.*.>, topic://a.*.>",
+        "topic://site.7.*.x, topic://a.7.*.x",
+        "topic://site.7.x.>, topic://a.7.x.>",
+        "topic://other.7, "
+    })
     void findsWhatADemandAsksOfTheSource(String wanted, String part) {
         assertThat(forward("topic://a.*.>", "topic://site.*.>").sourceOf(AddressPattern.parse(wanted)))
                 .isEqualTo(part == null ? null : AddressPattern.parse(part));
@@ -37,16 +42,22 @@ class ForwardTest {
 
     @Test
     void anIntersectionMatchesExactlyWhatBothPatternsDo() {
-        List<AddressPattern> patterns = Stream.of(">", "*", "a", "$a", "a.>", "$a.>", "*.b", "a.*", "*.>", "*.*.c", "a.b.>", "b.b")
+        List<AddressPattern> patterns = Stream.of(
+                        ">", "*", "a", "$a", "a.>", "$a.>", "*.b", "a.*", "*.>", "*.*.c", "a.b.>", "b.b")
                 .map(name -> AddressPattern.parse("topic://" + name))
                 .toList();
-        List<Address> addresses = Stream.of("a", "b", "$a", "a.b", "$a.b", "a.c", "b.b", "a.b.c", "b.b.c", "a.b.c.d").map(Address::topic).toList();
+        List<Address> addresses = Stream.of("a", "b", "$a", "a.b", "$a.b", "a.c", "b.b", "a.b.c", "b.b.c", "a.b.c.d")
+                .map(Address::topic)
+                .toList();
         for (AddressPattern first : patterns) {
             for (AddressPattern second : patterns) {
                 AddressPattern both = Patterns.intersection(first, second);
                 assertThat(addresses.stream().filter(each -> both != null && both.matches(each)))
                         .as("%s and %s", first, second)
-                        .containsExactlyElementsOf(addresses.stream().filter(first::matches).filter(second::matches).toList());
+                        .containsExactlyElementsOf(addresses.stream()
+                                .filter(first::matches)
+                                .filter(second::matches)
+                                .toList());
             }
         }
     }

@@ -63,7 +63,8 @@ class BridgeReaderTest {
     }
 
     private static List<BridgeSettings> read(String toml) {
-        return Configuration.parse(toml, Map.of("pigeon", List.of(new Pigeon()))).bridges();
+        return Configuration.parse(toml, Map.of("pigeon", List.of(new Pigeon())))
+                .bridges();
     }
 
     private static final class Pigeon implements Dialer {
