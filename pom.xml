@@ -41,6 +41,7 @@
     <module>testkit</module>
     <module>conformance</module>
     <module>fuzz</module>
+    <module>microbench</module>
     <module>interop</module>
   </modules>
 
@@ -52,6 +53,7 @@
     <!-- A module with public packages turns this off, and narrows the pattern if it has others too. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <public.sources>**/*.java</public.sources>
+    <jmh.version>1.37</jmh.version>
     <ratis.version>3.3.0</ratis.version>
     <!-- The newest that has a WebSocket transport to match. -->
     <smack.version>4.5.0-beta5</smack.version>
@@ -329,6 +331,11 @@
         <groupId>com.code-intelligence</groupId>
         <artifactId>jazzer</artifactId>
         <version>0.30.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.openjdk.jmh</groupId>
+        <artifactId>jmh-core</artifactId>
+        <version>${jmh.version}</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

@@ -71,6 +71,7 @@ class OpenApiTest {
                 .split(" ")) {
             call("GET " + path, "");
         }
+        call("GET bridges", "");
         call("GET /healthz", "");
         call("GET /metrics", "");
         call("POST reload", "");

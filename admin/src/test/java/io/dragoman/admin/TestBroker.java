@@ -212,6 +212,12 @@ final class TestBroker implements AdminHost, Scheduler, AutoCloseable {
     }
 
     @Override
+    public List<BridgeStatus> bridges() {
+        return List.of(new BridgeStatus(
+                "hq", "amqp", "hq:5672", false, BridgeStatus.State.WAITING, 1, "refused", 3, 2, 1, 0, 1));
+    }
+
+    @Override
     public List<Plugin> plugins() {
         return List.of(new Plugin("line", "1", null, List.of("line")), new Plugin("x.jar", null, "broken", List.of()));
     }

@@ -21,9 +21,11 @@ import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.advanced.Branch;
+import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.api.session.advanced.PartingMessage;
 import io.dragoman.api.session.advanced.Serial;
 import io.dragoman.api.session.advanced.Subscription;
+import io.dragoman.kernel.bridge.Mark;
 import io.dragoman.kernel.policy.Setting;
 import java.time.Duration;
 import java.util.List;
@@ -64,6 +66,7 @@ final class EveryRecord {
         fillQueues(kernel, client);
         fillTopics(kernel, client);
         fillSessions(kernel, client);
+        passOverBridge(kernel, "crossed");
         IntStream.range(0, FILLERS).forEach(i -> client.send("queue://filler", i + FILLER));
         prepare(client, PREPARED, "queue://in", Settlement.ACCEPT);
         client.send("queue://purged", "gone");
@@ -82,6 +85,8 @@ final class EveryRecord {
         checkQueues(kernel, client);
         checkTopics(kernel, client);
         checkSessions(kernel);
+        passOverBridge(kernel, "repeat");
+        assertThat(kernel.drain("queue://bridged")).containsExactly("crossed");
         checkTransactions(kernel, client);
         assertThat(kernel.drain("queue://filler"))
                 .isEqualTo(IntStream.range(0, FILLERS).mapToObj(i -> i + FILLER).toList());
@@ -203,6 +208,18 @@ final class EveryRecord {
         assertThat(kernel.drain("queue://keyed")).containsExactly("once");
         assertThat(kernel.connect(MEMBER, TestKernel.kept("member", 100)).inbox.texts())
                 .containsExactly("shared");
+    }
+
+    /** Always with the same mark. */
+    private static void passOverBridge(TestKernel kernel, String text) {
+        TestClient bridge = kernel.connect(SessionOptions.of(BridgeEnd.NAMESPACE, "far", SessionOptions.Claim.TAKE_OVER)
+                .withResume(true)
+                .withExpiry(Duration.ofDays(1))
+                .withWindow(1));
+        Message marked =
+                new Mark(7, 1, 0, 1, false).on(message("queue://bridged", text).build());
+        bridge.ask(done -> bridge.session.bridge().pass(marked, settlement -> done.done(null)));
+        bridge.close();
     }
 
     private static void prepare(TestClient client, Bytes id, String source, Settlement verdict) {

@@ -4,7 +4,6 @@ import io.dragoman.kernel.Kernel;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.link.Shuttle;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -25,7 +24,7 @@ public final class Partition implements Office {
 
     // Guarded by this.
     private final Set<Guest> guests = new HashSet<>();
-    private final Set<CompletableFuture<?>> unanswered = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final IdentityHashMap<CompletableFuture<?>, Boolean> unanswered = new IdentityHashMap<>();
     private boolean retired;
 
     /** One who has a session here. */
@@ -74,7 +73,7 @@ public final class Partition implements Office {
         List<CompletableFuture<?>> questions;
         synchronized (this) {
             guests.forEach(Guest::turnedOut);
-            questions = List.copyOf(unanswered);
+            questions = List.copyOf(unanswered.keySet());
         }
         questions.forEach(answer -> answer.completeExceptionally(moved()));
     }
@@ -87,7 +86,7 @@ public final class Partition implements Office {
                 return CompletableFuture.failedFuture(moved());
             }
             answer = question.apply(kernel);
-            unanswered.add(answer);
+            unanswered.put(answer, true);
         }
         return answer.whenComplete((result, failure) -> {
             synchronized (this) {

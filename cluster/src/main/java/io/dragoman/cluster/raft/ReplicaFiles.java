@@ -93,7 +93,7 @@ final class ReplicaFiles implements Closeable {
      * @param forGood true on the thread that changes them. Any other only saves that one from waiting long
      */
     void sync(boolean forGood) throws IOException {
-        for (String name : unsynced) {
+        for (String name : List.copyOf(unsynced)) {
             try (FileChannel file = FileChannel.open(path(name), WRITE)) {
                 file.force(true);
             } catch (NoSuchFileException deleted) {

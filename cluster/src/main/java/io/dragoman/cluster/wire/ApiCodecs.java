@@ -46,13 +46,16 @@ public final class ApiCodecs {
         action.accept(Codec.of(ConsumerForm.class).as(ConsumerForm::of, ConsumerForm::value), ConsumerOptions.class);
     }
 
-    record RefusalForm(Refusal.Reason reason, String description) {
+    record RefusalForm(
+            Refusal.Reason reason,
+            String description,
+            @Nullable String alternative) {
         static RefusalForm of(Refusal value) {
-            return new RefusalForm(value.reason(), value.description());
+            return new RefusalForm(value.reason(), value.description(), value.alternative());
         }
 
         Refusal value() {
-            return new Refusal(reason, description);
+            return new Refusal(reason, description).withAlternative(alternative);
         }
     }
 

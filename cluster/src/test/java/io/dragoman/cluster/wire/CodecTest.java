@@ -45,7 +45,8 @@ class CodecTest {
 
     static Stream<Arguments> valuesWithEveryFieldSet() {
         return Stream.of(
-                Arguments.of(ApiCodecs.RefusalForm.class, new Refusal(Refusal.Reason.LIMIT, "why")),
+                Arguments.of(
+                        ApiCodecs.RefusalForm.class, new Refusal(Refusal.Reason.LIMIT, "why").withAlternative("b:1")),
                 Arguments.of(
                         ApiCodecs.SettlementForm.class, Settlement.failed(3).andNotHere()),
                 Arguments.of(ApiCodecs.SettlementForm.class, Settlement.undeliverable("why")),

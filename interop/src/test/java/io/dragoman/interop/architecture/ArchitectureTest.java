@@ -39,6 +39,7 @@ class ArchitectureTest {
     private static final JavaClasses API = read("plugin-api/target/classes");
     private static final JavaClasses KERNEL = read("kernel/target/classes");
     private static final List<Plugin> PLUGINS = readPlugins();
+    private static final JavaClasses CLUSTER = read("cluster/target/classes");
     private static final JavaClasses ADMIN = read("admin/target/classes");
     private static final JavaClasses SERVER = read("server/target/classes");
     private static final JavaClasses INTEROP = read("interop/target/test-classes");
@@ -132,8 +133,26 @@ class ArchitectureTest {
     }
 
     @Test
-    void theKernelsPackagesFormNoCycle() {
+    void theClusterStandsOnTheKernelAndKeepsRatisToItself() {
+        DescribedPredicate<JavaClass> ratis = resideInAnyPackage("org.apache.ratis..");
+        holds(
+                usesOnly(in(CLUSTER)
+                        .or(in(KERNEL))
+                        .or(in(API))
+                        .or(LOGGING)
+                        .or(JDK_JAVAX)
+                        .or(NETTY)
+                        .or(ratis)),
+                CLUSTER,
+                SERVER);
+        holds(neverUses(ratis), SERVER, CLUSTER);
+        assertThat(namingAProtocol(CLUSTER)).isEmpty();
+    }
+
+    @Test
+    void thePackagesOfTheKernelAndTheClusterFormNoCycle() {
         slices().matching("io.dragoman.(**)").should().beFreeOfCycles().check(KERNEL);
+        slices().matching("io.dragoman.(**)").should().beFreeOfCycles().check(CLUSTER);
     }
 
     @ParameterizedTest
@@ -170,7 +189,7 @@ class ArchitectureTest {
 
     @Test
     void interopHasNoBrokerClassWithinReach() {
-        List<JavaClasses> modules = new ArrayList<>(List.of(API, KERNEL, ADMIN, SERVER));
+        List<JavaClasses> modules = new ArrayList<>(List.of(API, KERNEL, CLUSTER, ADMIN, SERVER));
         PLUGINS.forEach(plugin -> modules.add(plugin.classes()));
         for (JavaClasses module : modules) {
             holds(neverUses(in(module)), INTEROP, module);

@@ -33,8 +33,8 @@ public final class Demand {
     }
 
     /** A consumer that takes everything counts as nearer than any with a selector. */
-    public static boolean isNearer(long first, long second) {
-        return (first & (CHOOSY | DISTANCE_MASK)) < (second & (CHOOSY | DISTANCE_MASK));
+    public static boolean isNearer(long demand, long than) {
+        return (demand & (CHOOSY | DISTANCE_MASK)) < (than & (CHOOSY | DISTANCE_MASK));
     }
 
     public static int distance(long demand) {

@@ -67,7 +67,7 @@ abstract class MemberCommand implements Callable<Integer> {
         }
         AdminClient client = admin.connect();
         long version = number(begin(client), "version");
-        String outcome = returnsAtOnce ? states.get(0) : follow(client, version);
+        String outcome = returnsAtOnce ? states.get(0) : awaitEnd(client, version);
         if (printer.wantsJson()) {
             printer.json(new TreeMap<>(Map.of("member", name, "state", outcome)));
         } else {
@@ -80,10 +80,18 @@ abstract class MemberCommand implements Callable<Integer> {
         return "cluster/members/" + name;
     }
 
-    private String follow(AdminClient client, long version) throws IOException, InterruptedException {
+    /** Returns the state that the member ends in, or after Ctrl-C the one that it began in. */
+    private String awaitEnd(AdminClient client, long version) throws IOException, InterruptedException {
+        try (LastWord interruption = LastWord.of(() -> {})) {
+            return follow(client, version, interruption);
+        }
+    }
+
+    private String follow(AdminClient client, long version, LastWord interruption)
+            throws IOException, InterruptedException {
         String said = "";
         long saidAtNanos = System.nanoTime() - REMARK_NANOS;
-        for (; ; Thread.sleep(POLL_MILLIS)) {
+        do {
             Map<?, ?> status = client.request("GET", "cluster", null);
             if (number(status, "version") < version) {
                 continue;
@@ -101,7 +109,8 @@ abstract class MemberCommand implements Callable<Integer> {
                 said = news;
                 saidAtNanos = System.nanoTime();
             }
-        }
+        } while (!interruption.endsWithin(POLL_MILLIS));
+        return states.get(0);
     }
 
     private String stateIn(Map<?, ?> status) {

@@ -97,7 +97,9 @@ final class SessionLink implements Wire, SessionListener {
 
     @Override
     public void demanded(AddressPattern pattern, long demand) {
-        plugin.demanded(pattern, demand);
+        if (ends != null) {
+            ends.plugin.demanded(pattern, demand);
+        }
     }
 
     @Override

@@ -1,19 +1,23 @@
+package io.dragoman.microbench;
+
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Session;
 import io.dragoman.api.session.SessionListener;
 import io.dragoman.api.session.SessionOptions;
+import io.dragoman.api.store.Store;
 import io.dragoman.kernel.Inspector;
 import io.dragoman.kernel.Kernel;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.Scheduler;
-import io.dragoman.kernel.link.Wire;
-import io.dragoman.kernel.policy.Policy;
-import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.Volumes;
+import io.dragoman.kernel.link.Wire;
+import io.dragoman.kernel.policy.Policy;
+import io.dragoman.kernel.routing.Route;
+import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.kernel.store.FolderStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -32,6 +36,7 @@ import java.util.function.Function;
  * connection's, and the clock moves only when it is told to.
  */
 final class Rig implements Scheduler, SessionListener, Wire, Completion {
+    private static final int SEGMENT_BYTES = 64 << 20;
     private static final long PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
@@ -43,11 +48,15 @@ final class Rig implements Scheduler, SessionListener, Wire, Completion {
 
     private record Alarm(long at, Runnable task) {}
 
-    Rig(Path store, Policy policy) throws IOException {
+    Rig(Path folder, Policy policy) throws IOException {
+        this(FolderStore.tryAcquire(folder, SEGMENT_BYTES, null).orElseThrow(), List.of(), List.of(policy));
+    }
+
+    Rig(Store store, List<Route> routes, List<Policy> policies) {
         long memoryBytes = Runtime.getRuntime().maxMemory() / 8;
-        JournalSettings journal = JournalSettings.plain(64 << 20);
-        KernelSettings settings = new KernelSettings(RouteTable.of(List.of()), List.of(policy), journal, memoryBytes);
-        Volumes volumes = Volumes.of(FolderStore.tryAcquire(store, journal.segmentBytes(), null).orElseThrow());
+        KernelSettings settings =
+                new KernelSettings(RouteTable.of(routes), policies, JournalSettings.plain(SEGMENT_BYTES), memoryBytes);
+        Volumes volumes = Volumes.of(store);
         kernel = Kernel.open(volumes, settings, this, failure -> execute(() -> failed(failure)), Progress.IGNORED);
         kernel.shuttle(this).open(SessionOptions.of("bench", "bench", SessionOptions.Claim.NONE), this, this);
         runUntil(() -> session != null);
@@ -156,7 +165,6 @@ final class Rig implements Scheduler, SessionListener, Wire, Completion {
 
     @Override
     public void failed(Throwable problem) {
-        problem.printStackTrace();
-        System.exit(1);
+        throw new IllegalStateException(problem);
     }
 }

@@ -1,3 +1,5 @@
+package io.dragoman.microbench;
+
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Body;
