@@ -76,7 +76,8 @@ class NodeFormatTest {
         if (fixtures != null) {
             pack(Path.of(fixtures, "node.zip"));
         }
-        restart();
+        cluster.stop("a");
+        cluster.startAll();
         check();
     }
 
@@ -95,7 +96,10 @@ class NodeFormatTest {
         cluster.startAll();
         cluster.connect("a", KEPT).subscribe(topicAway, Assurance.AT_LEAST_ONCE).close();
         cluster.connect("a").send("queue://orders", "in the snapshot");
-        restart();
+        String peer = cluster.node("a").view().roster().member("a").peer();
+        cluster.stop("a");
+        Trimmer.trimAll(peer, cluster.data("a").resolve("cluster/groups"));
+        cluster.startAll();
 
         TestClient client = cluster.connect("a");
         client.send("queue://orders", "in the log");
@@ -122,11 +126,6 @@ class NodeFormatTest {
         client.succeed(client.session.distributed().branch(PREPARED)::commit);
         assertThat(branchQueues)
                 .allSatisfy(queue -> assertThat(client.drain(queue)).containsExactly("prepared"));
-    }
-
-    private void restart() throws IOException {
-        cluster.stop("a");
-        cluster.startAll();
     }
 
     private void unpackFixture() throws IOException {

@@ -6,6 +6,7 @@ import static io.dragoman.cluster.TestClient.options;
 import static io.dragoman.cluster.TestClient.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Message;
@@ -18,6 +19,7 @@ import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.advanced.Watcher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -26,6 +28,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(SharedCluster.class)
 class OneBrokerTest {
@@ -265,5 +269,104 @@ class OneBrokerTest {
         assertThat(events.acceptAllThatWaits())
                 .filteredOn(text -> text.contains("announced"))
                 .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a", "b", "c"})
+    void aLoginExpiresWhicheverNodeLeadsItsSession(String node) {
+        Identity token = new Identity("ann", Set.of(), Identity.Proof.PLUGIN, System.currentTimeMillis() + 100);
+        TestClient client =
+                cluster.connect(node, SessionOptions.of("test", "token", SessionOptions.Claim.TAKE_OVER), token);
+
+        assertThat(within(client.ending).reason()).isEqualTo(Refusal.Reason.NOT_AUTHENTICATED);
+    }
+
+    @Test
+    void aSessionThatIsEndedAcceptsNothingThatItWasNeverShown() {
+        IntStream.range(0, 4).forEach(partition -> a.send(cluster.in(partition, "queue://ended."), "m" + partition));
+        SessionOptions named = SessionOptions.of("test", "ended", SessionOptions.Claim.TAKE_OVER);
+        TestClient first = cluster.connect("a", named);
+        first.consume(options("queue://ended.>").withAbandoned(Settlement.ACCEPT), 1)
+                .take();
+        first.succeed(first.session::sync);
+
+        cluster.connect("b", named).close();
+        within(first.ending);
+
+        assertThat(b.consume("queue://ended.>").accept(4)).containsExactlyInAnyOrder("m0", "m1", "m2", "m3");
+    }
+
+    @Test
+    void aClientThatHangsUpHasItsTermsAppliedToWhatItWasShown() {
+        a.send("queue://terms", "shown", "next");
+        try (TestClient client = cluster.connect("a")) {
+            client.consume(options("queue://terms").withAbandoned(Settlement.reject("left")), 1)
+                    .take();
+        }
+        assertThat(b.consume("queue://DLQ").accept(1)).containsExactly("shown");
+        assertThat(b.drain("queue://terms")).containsExactly("next");
+    }
+
+    @Test
+    void aClientThatOnlyGrantsCreditIsReadAgainAfterOthersHaveOverloadedItsThread() {
+        TestClient.Inbox idle = a.consume(options("queue://idle"), 0);
+        Message large = message("topic://overload", "x".repeat(1 << 20)).build();
+        try (TestClient sender = cluster.connect("a")) {
+            sender.succeed(done -> {
+                IntStream.range(0, 17).forEach(unused -> sender.session.send(large, Completion.IGNORED));
+                idle.consumer.allow(1);
+                assertThat(a.inputHeld).isTrue();
+                sender.session.sync(done);
+            });
+        }
+        cluster.eventually(() -> !a.inputHeld);
+    }
+
+    @Test
+    void aConsumerThatClosesWithADeliveryOnItsWayLeavesRoomForTheNext() {
+        String large = "x".repeat(1 << 20);
+        for (int hops = 0; hops < 8; hops++) {
+            String queue = cluster.in(hops % 4, "queue://closing." + hops + ".");
+            TestClient client = cluster.connect(cluster.leaderOf(hops % 4));
+            client.send(queue, large);
+            TestClient.Inbox first = client.consume(options(queue), 0);
+            int delay = hops;
+            client.succeed(done -> {
+                first.consumer.allow(1);
+                client.after(delay, () -> first.consumer.close(Settlement.RELEASE, done));
+            });
+
+            assertThat(client.consume(queue).accept(1)).hasSize(1);
+            client.close();
+        }
+    }
+
+    @Test
+    void aWildcardConsumerWithoutCreditDoesNotStarveItsNeighbour() {
+        String text = "x".repeat(256 << 10);
+        for (int i = 0; i < 80; i++) {
+            b.send(cluster.in(i % 4, "queue://greedy."), text);
+        }
+        IntStream.range(0, 8).forEach(unused -> b.send("queue://neighbour", text));
+        TestClient.Inbox greedy = a.consume(options("queue://greedy.>"), 20);
+        assertThat(greedy.accept(20)).hasSize(20);
+
+        assertThat(a.consume("queue://neighbour").accept(8)).hasSize(8);
+        a.run(() -> greedy.consumer.allow(80));
+        assertThat(greedy.accept(60)).hasSize(60);
+    }
+
+    @Test
+    void aDurableSubscriptionThatIsRefusedLeavesNoPartBehind() {
+        SubscriptionName name = new SubscriptionName("refused", "s");
+        ConsumerOptions inUse = options("topic://refused.x").withName(name, true, true);
+        a.consume(inUse, 0);
+
+        assertThat(b.consume(options("topic://*.x").withName(name, true, true), 0).refusal)
+                .isNotNull();
+
+        assertThat(b.<ConsumerOptions>list(found -> b.session.durables().listDurable("refused", found)))
+                .extracting(ConsumerOptions::source)
+                .containsExactly(inUse.source());
     }
 }

@@ -3,6 +3,7 @@ package io.dragoman.cluster;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
@@ -44,10 +45,16 @@ final class TestClient implements SessionListener, Wire, AutoCloseable {
     volatile boolean inputHeld;
 
     private final Executor thread;
+    private final Identity identity;
     private final SessionHandle handle;
     private final CompletableFuture<Boolean> opened = new CompletableFuture<>();
 
     TestClient(Executor thread, Shuttle shuttle, SessionOptions options) {
+        this(thread, shuttle, options, Identity.ANONYMOUS);
+    }
+
+    TestClient(Executor thread, Shuttle shuttle, SessionOptions options, Identity identity) {
+        this.identity = identity;
         this.thread = thread;
         handle = call(() -> shuttle.open(options, this, this));
         resumed = within(opened);
@@ -72,6 +79,11 @@ final class TestClient implements SessionListener, Wire, AutoCloseable {
 
     void run(Runnable action) {
         within(CompletableFuture.runAsync(action, thread));
+    }
+
+    /** Runs a task on the connection's thread, after so many turns of it. */
+    void after(int turns, Runnable task) {
+        thread.execute(turns == 0 ? task : () -> after(turns - 1, task));
     }
 
     /** The answer is the refusal, or that of the session's end. */
@@ -161,6 +173,11 @@ final class TestClient implements SessionListener, Wire, AutoCloseable {
     @Override
     public String peer() {
         return "test";
+    }
+
+    @Override
+    public Identity identity() {
+        return identity;
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.dragoman.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.cluster.operations.Profile;
@@ -212,7 +213,11 @@ final class TestCluster implements AutoCloseable {
     }
 
     TestClient connect(String node, SessionOptions options) {
-        return new TestClient(running.get(node).thread, running.get(node).shuttle, options);
+        return connect(node, options, Identity.ANONYMOUS);
+    }
+
+    TestClient connect(String node, SessionOptions options, Identity identity) {
+        return new TestClient(running.get(node).thread, running.get(node).shuttle, options, identity);
     }
 
     /** A session at one partition's kernel, as another node's leg would have. */

@@ -6,6 +6,8 @@ import static io.dragoman.cluster.TestClient.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dragoman.api.message.Bytes;
+import io.dragoman.api.message.Message;
+import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.Settlement;
@@ -147,6 +149,20 @@ class TransactionTest {
                     .doesNotContain(branchId);
         }
         assertThat(b.drain(decided ? in : out)).isEmpty();
+    }
+
+    @Test
+    void aTransactionThatItsConnectionHasLeftTakesNoRoom() {
+        Message message = message(out, "x").build();
+        for (int round = 0; round < 30; round++) {
+            try (TestClient client = cluster.connect("a")) {
+                client.succeed(done -> {
+                    for (int i = 1; i <= 1000; i++) {
+                        client.session.begin().send(message, i == 1000 ? done : Completion.IGNORED);
+                    }
+                });
+            }
+        }
     }
 
     /** Takes a message from one partition, and sends it to two others. */

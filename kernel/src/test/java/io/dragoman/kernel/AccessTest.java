@@ -18,6 +18,7 @@ import io.dragoman.api.message.Bytes;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.message.Property;
 import io.dragoman.api.session.ConsumerOptions;
+import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.SessionOptions;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.Transaction;
@@ -266,6 +267,32 @@ class AccessTest {
                         .filter(name ->
                                 ann.send(message("topic://" + name, "x")).succeeded()))
                 .containsExactly("granted", "d.ann.other");
+    }
+
+    @Test
+    void anAuthorizerThatFailsShowsNothingAndDeletesNothing() {
+        AccessPolicy working = new AccessPolicy(false, kernel.access.rolesByUser(), Set.of(), List.of(), List.of());
+        Authorizer broken = (client, right, addresses) -> {
+            throw new NoClassDefFoundError("on purpose");
+        };
+        kernel.enforce(working);
+        TestClient ann = as("ann");
+        ann.consume(durable("topic://t"), 0).close();
+        TestClient device = kernel.connect(user("ann"), TestKernel.kept("device", 1))
+                .subscribe("topic://t", Assurance.AT_LEAST_ONCE);
+        ann.send("topic://t", "kept");
+
+        kernel.enforce(new AccessPolicy(false, working.rolesByUser(), Set.of(), List.of(), List.of(broken)));
+        TestClient returned = kernel.connect(user("ann"), TestKernel.kept("device", 1));
+        assertThat(List.of(device.ending.reason(), returned.ending.reason())).containsOnly(Refusal.Reason.NOT_ALLOWED);
+        assertThat(returned.inbox.texts()).isEmpty();
+
+        kernel.enforce(working);
+        assertThat(ann.consume(durable("topic://t"), 1).texts()).containsExactly("kept");
+        assertThat(kernel.connect(user("ann"), TestKernel.kept("device", 1))
+                        .inbox
+                        .texts())
+                .containsExactly("kept");
     }
 
     private TestClient as(String name) {

@@ -162,6 +162,12 @@ final class TestKernel {
         return start();
     }
 
+    /** The same on a machine whose clock does not run without power. */
+    TestKernel cutPowerAndRestartAt(long millis) {
+        now = millis - 1000;
+        return cutPowerAndRestart();
+    }
+
     void stop() {
         CompletableFuture<?> stopped = kernel.stop();
         runUntilIdle();

@@ -1,5 +1,7 @@
 package io.dragoman.amqp;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Message;
 import io.dragoman.api.session.Completion;
@@ -62,6 +64,10 @@ final class AcceptedBridge implements SessionListener, BridgeEnd {
         }
     }
 
+    long unfinishedBytes() {
+        return tunnel.unfinishedBytes();
+    }
+
     @Override
     public void opened(Session opened, boolean resumed) {
         broker = opened.bridge();
@@ -105,10 +111,7 @@ final class AcceptedBridge implements SessionListener, BridgeEnd {
     }
 
     private BridgeEnd broker() {
-        if (broker == null) {
-            throw Fault.illegalState("a transfer arrived without credit");
-        }
-        return broker;
+        return requireNonNull(broker, "credit is granted only once the session is open");
     }
 
     private static long number(Open open, Symbol property) {

@@ -202,6 +202,10 @@ final class AmqpConnection implements SessionListener {
         return unfinished;
     }
 
+    long unfinishedBytes() {
+        return bridge == null ? unfinished().footprint() : bridge.unfinishedBytes();
+    }
+
     private void onOpen(Open open) {
         long maxFrameBytes = open.getMaxFrameSize().longValue();
         if (maxFrameBytes < FrameWriter.MIN_FRAME_BYTES) {

@@ -164,8 +164,8 @@ final class DialedBridge extends InputDecoder implements BridgeEnd {
             tunnel.attach(true, () -> caller.opened(tunnel, Dialer.Kinship.DRAGOMAN));
         } else if (Symbols.contains(open.getOfferedCapabilities(), Symbols.ANONYMOUS_RELAY)) {
             String product = String.valueOf(properties.get(Symbol.valueOf("product")));
-            session.sender.attach("bridge-out", () -> {});
-            caller.opened(new ForeignBroker(session, caller, product), Dialer.Kinship.FOREIGN);
+            ForeignBroker farSide = new ForeignBroker(session, caller, product);
+            session.sender.attach("bridge-out", false, () -> caller.opened(farSide, Dialer.Kinship.FOREIGN));
         } else {
             throw Fault.illegalState("the far side does not offer " + Symbols.ANONYMOUS_RELAY);
         }

@@ -20,6 +20,7 @@ import org.apache.qpid.proton.amqp.messaging.Released;
 import org.apache.qpid.proton.amqp.messaging.Source;
 import org.apache.qpid.proton.amqp.messaging.TerminusDurability;
 import org.apache.qpid.proton.amqp.messaging.TerminusExpiryPolicy;
+import org.apache.qpid.proton.amqp.transport.SenderSettleMode;
 
 /**
  * Another make of broker, as a bridge's far side. All is sent on one link, through its anonymous relay, and each source has
@@ -73,7 +74,7 @@ final class ForeignBroker implements BridgeEnd {
         }
         PeerReceiver link = new PeerReceiver(
                 session, caller.window(), (payload, outcome) -> caller.arrived(read(payload, pattern), outcome));
-        link.attach(linkName(pattern), source, refusal -> {
+        link.attach(linkName(pattern), source, SenderSettleMode.UNSETTLED, refusal -> {
             if (refusal == null) {
                 link.grant();
             }

@@ -40,7 +40,7 @@ final class FrameDecoder extends InputDecoder {
 
     @Override
     protected long heldElsewhereBytes() {
-        return connection.unfinished().footprint();
+        return connection.unfinishedBytes();
     }
 
     private void readHeader(ByteBuf in) {

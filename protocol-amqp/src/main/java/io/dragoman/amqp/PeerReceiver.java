@@ -6,8 +6,6 @@ import io.dragoman.api.message.Bytes;
 import io.dragoman.api.session.Completion;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.Settlement;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import org.apache.qpid.proton.amqp.UnsignedInteger;
 import org.apache.qpid.proton.amqp.messaging.Outcome;
@@ -24,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class PeerReceiver extends PeerLink {
     private final int window;
     private final Handler handler;
-    private final List<Bytes> parts = new ArrayList<>(1);
     private @Nullable Completion attaching;
+    private boolean granted;
     private int deliveryCount;
     private int unsettled;
     private int settledSinceGrant;
@@ -35,6 +33,7 @@ final class PeerReceiver extends PeerLink {
     private int deliveryId;
     private boolean presettled;
     private long collectedBytes;
+    private @Nullable ValueWriter parts;
 
     /** Takes whole messages. */
     @FunctionalInterface
@@ -50,18 +49,24 @@ final class PeerReceiver extends PeerLink {
     }
 
     /** It gets nothing until it is {@link #grant granted} credit. */
-    void attach(String name, Source source, Completion completion) {
+    void attach(String name, Source source, SenderSettleMode mode, Completion completion) {
         attaching = completion;
         Attach attach = new Attach();
         attach.setName(name);
         attach.setRole(Role.RECEIVER);
-        attach.setSndSettleMode(SenderSettleMode.UNSETTLED);
+        attach.setSndSettleMode(mode);
         attach.setSource(source);
         attach.setTarget(new Target());
         session.attach(this, attach);
     }
 
+    /** The memory that a message takes of which only the first frames have come. Its array grows by doubling. */
+    long unfinishedBytes() {
+        return parts == null ? 0 : 2 * collectedBytes;
+    }
+
     void grant() {
+        granted = true;
         settledSinceGrant = 0;
         session.writeFlow(handle, deliveryCount, Math.max(0, window - unsettled));
     }
@@ -99,17 +104,19 @@ final class PeerReceiver extends PeerLink {
         collecting = more && !aborted;
         collectedBytes += payload.length();
         if (collectedBytes > session.host.maxMessageSize()) {
-            parts.clear();
-        } else if (payload.length() > 0) {
-            // A slice keeps its whole frame, which may be much larger.
-            parts.add(more ? Bytes.wrap(payload.toArray()) : payload);
+            parts = null;
+        } else if (collecting || parts != null) {
+            parts = (parts == null ? new ValueWriter(payload.length()) : parts).encoded(payload);
         }
         if (!collecting) {
-            finish(aborted);
+            finish(parts == null ? payload : parts.finish(), aborted);
         }
     }
 
     private void begin(long id) {
+        if (!granted) {
+            throw Fault.illegalState("a transfer arrived without credit");
+        }
         if (id < 0) {
             throw Fault.invalidField("the first transfer of a delivery needs a delivery-id");
         }
@@ -120,32 +127,18 @@ final class PeerReceiver extends PeerLink {
         collectedBytes = 0;
     }
 
-    private void finish(boolean aborted) {
+    private void finish(Bytes whole, boolean aborted) {
         int id = deliveryId;
         boolean silently = presettled;
-        Bytes whole = joinParts();
+        parts = null;
         try {
-            if (aborted || collectedBytes > whole.length()) {
+            if (aborted || collectedBytes > session.host.maxMessageSize()) {
                 throw Fault.limit("a message has at most " + session.host.maxMessageSize() + " bytes");
             }
             handler.take(whole, settlement -> settle(id, silently, settlement));
         } catch (Fault fault) {
             settle(id, silently, Settlement.reject(fault.description()));
         }
-    }
-
-    private Bytes joinParts() {
-        Bytes whole;
-        if (parts.size() == 1) {
-            whole = parts.get(0);
-        } else {
-            ValueWriter joined =
-                    new ValueWriter(parts.stream().mapToInt(Bytes::length).sum());
-            parts.forEach(joined::encoded);
-            whole = joined.finish();
-        }
-        parts.clear();
-        return whole;
     }
 
     private void settle(int id, boolean silently, Settlement settlement) {

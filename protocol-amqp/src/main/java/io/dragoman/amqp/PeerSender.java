@@ -23,11 +23,15 @@ import org.apache.qpid.proton.amqp.transport.Role;
 import org.apache.qpid.proton.amqp.transport.SenderSettleMode;
 import org.jspecify.annotations.Nullable;
 
-/** The link on which a bridge sends. It has no address of its own. What lacks credit waits here, in order. */
+/**
+ * The link on which a bridge sends. It has no address of its own. What lacks a foreign broker's credit waits here, in order.
+ * Another Dragoman's never runs out.
+ */
 final class PeerSender extends PeerLink {
     private final Deque<Outgoing> waiting = new ArrayDeque<>();
     private final Map<Integer, Consumer<Settlement>> unsettled = new HashMap<>();
-    private @Nullable Runnable onFirstCredit;
+    private @Nullable Runnable whenReady;
+    private boolean inTunnel;
     private long maxMessageBytes = Long.MAX_VALUE;
     private int deliveryCount;
     private long credit;
@@ -35,14 +39,16 @@ final class PeerSender extends PeerLink {
     /** How much of the first that waits has been written; -1 until it has taken its credit. */
     private int writtenBytes = -1;
 
-    private record Outgoing(Payload payload, Consumer<Settlement> outcome) {}
+    private record Outgoing(Payload payload, @Nullable Consumer<Settlement> outcome) {}
 
     PeerSender(PeerSession session) {
         super(session);
     }
 
-    void attach(String name, Runnable whenReady) {
-        onFirstCredit = whenReady;
+    /** The task runs once the link is attached, and in a {@link Tunnel} once it has credit too. */
+    void attach(String name, boolean tunnel, Runnable task) {
+        inTunnel = tunnel;
+        whenReady = task;
         Source source = new Source();
         source.setOutcomes(
                 Accepted.DESCRIPTOR_SYMBOL,
@@ -52,7 +58,7 @@ final class PeerSender extends PeerLink {
         Attach attach = new Attach();
         attach.setName(name);
         attach.setRole(Role.SENDER);
-        attach.setSndSettleMode(SenderSettleMode.UNSETTLED);
+        attach.setSndSettleMode(tunnel ? SenderSettleMode.MIXED : SenderSettleMode.UNSETTLED);
         attach.setInitialDeliveryCount(UnsignedInteger.ZERO);
         attach.setSource(source);
         attach.setTarget(new Target());
@@ -64,15 +70,22 @@ final class PeerSender extends PeerLink {
             outcome.accept(Settlement.reject(
                     "it has " + payload.length() + " bytes, and the far side takes " + maxMessageBytes));
         } else {
-            waiting.add(new Outgoing(payload, outcome));
-            sendWaiting();
+            enqueue(new Outgoing(payload, outcome));
         }
+    }
+
+    /** For what needs no answer. */
+    void sendSettled(Payload payload) {
+        enqueue(new Outgoing(payload, null));
     }
 
     @Override
     void onAttach(Attach attach) {
         UnsignedLong limit = attach.getMaxMessageSize();
         maxMessageBytes = limit == null || limit.longValue() <= 0 ? Long.MAX_VALUE : limit.longValue();
+        if (!inTunnel && attach.getTarget() != null) {
+            becomeReady();
+        }
     }
 
     /** A count or credit that the peer left out is -1. */
@@ -80,10 +93,8 @@ final class PeerSender extends PeerLink {
         if (peerCredit >= 0) {
             credit = peerCredit - (deliveryCount - (int) Math.max(peerDeliveryCount, 0));
         }
-        Runnable first = onFirstCredit;
-        if (first != null && credit > 0) {
-            onFirstCredit = null;
-            first.run();
+        if (inTunnel && credit > 0) {
+            becomeReady();
         }
     }
 
@@ -92,12 +103,16 @@ final class PeerSender extends PeerLink {
             Outgoing next = waiting.element();
             if (writtenBytes < 0) {
                 credit--;
-                unsettled.put(deliveryCount++, next.outcome);
+                if (next.outcome != null) {
+                    unsettled.put(deliveryCount, next.outcome);
+                }
+                deliveryCount++;
                 writtenBytes = 0;
             }
             int left = next.payload.length() - writtenBytes;
             int part = Math.min(left, session.frames.maxTransferPayloadBytes());
-            ByteBuf out = session.frames.transfer(0, handle, deliveryCount - 1, false, part < left, part);
+            ByteBuf out =
+                    session.frames.transfer(0, handle, deliveryCount - 1, next.outcome == null, part < left, part);
             next.payload.copyTo(out, writtenBytes, part);
             writtenBytes += part;
             if (part == left) {
@@ -123,6 +138,23 @@ final class PeerSender extends PeerLink {
         }
         for (int id : unsettledWithin(first, last)) {
             requireNonNull(unsettled.remove(id)).accept(outcome == null ? Settlement.FAIL : outcome);
+        }
+    }
+
+    private void enqueue(Outgoing outgoing) {
+        waiting.add(outgoing);
+        sendWaiting();
+        if (inTunnel && !waiting.isEmpty()) {
+            waiting.clear();
+            session.host.abort("the other end of a bridge has let its credit run out");
+        }
+    }
+
+    private void becomeReady() {
+        Runnable task = whenReady;
+        whenReady = null;
+        if (task != null) {
+            task.run();
         }
     }
 

@@ -20,6 +20,7 @@ import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.apache.qpid.proton.amqp.messaging.Source;
 import org.apache.qpid.proton.amqp.transport.AmqpError;
+import org.apache.qpid.proton.amqp.transport.SenderSettleMode;
 
 /**
  * A bridge between two Dragomans, at either end: one link each way, which carries all addresses. A transfer's delivery
@@ -33,7 +34,7 @@ import org.apache.qpid.proton.amqp.transport.AmqpError;
  * drop
  * </pre>
  *
- * A pattern is a list: its kind, whether it is open-ended, and its segments. Each transfer is answered by its outcome. The
+ * A pattern is a list: its kind, whether it is open-ended, and its segments. Each transfer but a demand is answered. The
  * sessions' windows bound the messages, so credit never runs out, and nothing waits behind a message.
  */
 final class Tunnel implements BridgeEnd {
@@ -59,12 +60,16 @@ final class Tunnel implements BridgeEnd {
 
     /** The task runs once the other end is ready for messages. This one is when it has {@link #admit admitted} them. */
     void attach(boolean dialed, Runnable whenReady) {
-        session.sender.attach(dialed ? TO_ACCEPTOR : TO_DIALER, whenReady);
-        receiver.attach(dialed ? TO_DIALER : TO_ACCEPTOR, new Source(), refusal -> {
+        session.sender.attach(dialed ? TO_ACCEPTOR : TO_DIALER, true, whenReady);
+        receiver.attach(dialed ? TO_DIALER : TO_ACCEPTOR, new Source(), SenderSettleMode.MIXED, refusal -> {
             if (dialed && refusal == null) {
                 admit();
             }
         });
+    }
+
+    long unfinishedBytes() {
+        return receiver.unfinishedBytes();
     }
 
     void admit() {
@@ -111,16 +116,20 @@ final class Tunnel implements BridgeEnd {
     }
 
     void tellDemand(AddressPattern pattern, long demand) {
-        ask(List.of("demand", toList(pattern), demand), Completion.IGNORED);
+        session.sender.sendSettled(request(List.of("demand", toList(pattern), demand)));
     }
 
     private void ask(List<Object> envelope, Completion completion) {
         session.sender.send(
-                new Payload(annotate(new ValueWriter(128), envelope).finish(), NO_BODY),
+                request(envelope),
                 outcome -> completion.done(
                         outcome.equals(Settlement.ACCEPT)
                                 ? null
                                 : new Refusal(Refusal.Reason.NOT_ALLOWED, outcome.reason())));
+    }
+
+    private static Payload request(List<Object> envelope) {
+        return new Payload(annotate(new ValueWriter(128), envelope).finish(), NO_BODY);
     }
 
     private void take(Bytes payload, Consumer<Settlement> outcome) {

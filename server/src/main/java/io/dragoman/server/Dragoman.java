@@ -124,7 +124,8 @@ public final class Dragoman implements AutoCloseable {
      * Rereads routes, policies, users and certificates from the configuration file, and keeps the connections.
      *
      * @return the changed settings that take effect only at the next start
-     * @throws ReloadException for a mistake, which has been logged, or if there is no file. Nothing has changed then
+     * @throws ReloadException for a mistake, which has been logged, or if there is no file. No setting has changed
+     *     then, though the plugins folder has been looked at
      */
     public List<String> reload() throws ReloadException {
         try {

@@ -33,7 +33,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * }</pre>
  *
  * <p>In a static field it serves all tests of the class, and otherwise each test gets a new one. A test fails if the
- * broker stops, or if a plugin throws anything but a {@link ProtocolViolation}. Set it up before the first test; any
+ * broker stops, or if a protocol throws anything but a {@link ProtocolViolation}. Set it up before the first test; any
  * thread may use it during one.
  */
 public final class TestBroker implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
@@ -106,7 +106,8 @@ public final class TestBroker implements BeforeAllCallback, BeforeEachCallback, 
     }
 
     /**
-     * Deletes the copy of a jar from the plugins folder, and returns when its plugin has been unloaded.
+     * Deletes the copy of a jar from the plugins folder, and returns when the broker has acted on that. A plugin that decides
+     * on access, or holds the store, goes on serving.
      *
      * @throws IOException if there is no such copy
      */

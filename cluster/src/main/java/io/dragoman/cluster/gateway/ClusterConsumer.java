@@ -13,6 +13,7 @@ import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.cluster.gateway.Exchange.Pace;
 import io.dragoman.cluster.relay.Command;
+import io.dragoman.cluster.relay.Findings;
 import io.dragoman.cluster.wire.ApiCodecs;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A consumer with a part in each partition that its sources reach. Nobody knows which part will have the next message, so
- * each is granted all the credit that is left, and what comes beyond it waits here. Confined to the connection's thread.
+ * each is granted all the credit that is left. What comes beyond it waits here, and the parts' credit is then taken back.
+ * Confined to the connection's thread.
  */
 final class ClusterConsumer implements Consumer {
     private final ClusterSession session;
@@ -39,6 +41,7 @@ final class ClusterConsumer implements Consumer {
     private long allowed;
     private long delivered;
     private long grants;
+    private boolean reinedIn;
 
     /** Whether the plugin may still hear of it. */
     private boolean open = true;
@@ -49,8 +52,8 @@ final class ClusterConsumer implements Consumer {
     private static final class Part {
         final List<AddressPattern> sources = new ArrayList<>(1);
 
-        /** How many of its deliveries no longer wait. */
-        long passed;
+        /** How many of its deliveries have come. */
+        long received;
 
         /** The number of the last that the plugin was shown. */
         long lastSeen;
@@ -82,13 +85,16 @@ final class ClusterConsumer implements Consumer {
                 replaced == null ? partitions : session.everywhere(),
                 Pace.BARRIER,
                 Itinerary.REQUEST_BYTES,
-                exchange -> exchange.ask(partitions, this::consumeIn, answers -> {
-                    if (answers.refusal() != null || replaced == null) {
-                        started(exchange, answers.refusal(), completion);
+                exchange -> {
+                    if (replaced == null) {
+                        exchange.ask(
+                                partitions,
+                                this::consumeIn,
+                                answers -> started(exchange, answers.refusal(), List.of(), completion));
                     } else {
-                        replace(replaced, exchange, completion);
+                        startDurable(replaced, exchange, completion);
                     }
-                }));
+                });
         return this;
     }
 
@@ -96,12 +102,8 @@ final class ClusterConsumer implements Consumer {
     public void allow(long totalDeliveries) {
         allowed = totalDeliveries;
         grants++;
-        itinerary.inOrder(partitions, () -> {
-            long credit = Math.min(totalDeliveries - delivered, Long.MAX_VALUE / 2);
-            for (int partition : live ? partitions : List.<Integer>of()) {
-                itinerary.leg(partition).tell(new Command.Allow(number, part(partition).passed + credit));
-            }
-        });
+        reinedIn = false;
+        grant(totalDeliveries);
         valve.openLater();
     }
 
@@ -145,7 +147,12 @@ final class ClusterConsumer implements Consumer {
     }
 
     void offer(ClusterDelivery delivery) {
+        part(delivery.leg().partition).received++;
         valve.offer(delivery);
+        if (!reinedIn && valve.size() > 0 && delivered + valve.size() >= allowed) {
+            reinedIn = true;
+            grant(allowed);
+        }
     }
 
     /** One of its parts has ended, and so must the rest. */
@@ -156,9 +163,16 @@ final class ClusterConsumer implements Consumer {
 
     /** Gives back what the plugin has not been shown. */
     void releaseWaiting() {
-        valve.empty(delivery -> {
-            part(delivery.leg().partition).passed++;
-            delivery.settle(Settlement.RELEASE);
+        valve.empty(delivery -> delivery.settle(Settlement.RELEASE));
+    }
+
+    /** Each part may send what is left once all that waits here has been delivered. */
+    private void grant(long totalDeliveries) {
+        itinerary.inOrder(partitions, () -> {
+            long credit = Math.max(0, Math.min(totalDeliveries - delivered - valve.size(), Long.MAX_VALUE / 2));
+            for (int partition : live ? partitions : List.<Integer>of()) {
+                itinerary.leg(partition).tell(new Command.Allow(number, part(partition).received + credit));
+            }
         });
     }
 
@@ -166,32 +180,45 @@ final class ClusterConsumer implements Consumer {
         return new Command.Consume(number, ApiCodecs.withSources(options, part(partition).sources));
     }
 
-    private void replace(SubscriptionName name, Exchange exchange, Completion completion) {
+    private void startDurable(SubscriptionName name, Exchange exchange, Completion completion) {
         List<Integer> others = session.everywhere().stream()
                 .filter(partition -> !parts.containsKey(partition))
                 .toList();
-        Command delete = new Command.DeleteDurable(name);
-        exchange.ask(others, delete, answers -> {
-            Refusal inUse = answers.refusalOtherThan(Refusal.Reason.NOT_FOUND);
-            if (inUse == null) {
-                started(exchange, null, completion);
-            } else {
-                closeParts(
-                        exchange,
-                        Settlement.RELEASE,
-                        partition -> 0L,
-                        () -> exchange.ask(partitions, delete, undone -> started(exchange, inUse, completion)));
-            }
-        });
+        exchange.ask(
+                partitions,
+                new Command.FindDurable(name),
+                before -> exchange.ask(partitions, this::consumeIn, answers -> {
+                    List<Integer> created = answers.agreed().stream()
+                            .filter(partition -> before.found(Findings::durables, (found, at) -> at.equals(partition))
+                                    .noneMatch(found -> found.source().equals(options.source())))
+                            .toList();
+                    Refusal refusal = answers.refusal();
+                    exchange.ask(
+                            refusal == null ? others : List.of(),
+                            new Command.DeleteDurable(name),
+                            deleted -> started(
+                                    exchange,
+                                    refusal == null ? deleted.refusalOtherThan(Refusal.Reason.NOT_FOUND) : refusal,
+                                    created,
+                                    completion));
+                }));
     }
 
-    private void started(Exchange exchange, @Nullable Refusal refusal, Completion completion) {
+    /** After a refusal, the durable parts that this request has created are deleted again. */
+    private void started(Exchange exchange, @Nullable Refusal refusal, List<Integer> created, Completion completion) {
         if (refusal == null) {
             exchange.finish(completion, null);
-        } else {
-            stop();
-            closeParts(exchange, Settlement.RELEASE, partition -> 0L, () -> exchange.finish(completion, refusal));
+            return;
         }
+        stop();
+        closeParts(
+                exchange,
+                Settlement.RELEASE,
+                partition -> 0L,
+                () -> exchange.ask(
+                        created,
+                        partition -> new Command.DeleteDurable(requireNonNull(options.name())),
+                        undone -> exchange.finish(completion, refusal)));
     }
 
     private void closeParts(Exchange exchange, Settlement unsettled, IntFunction<Long> seen, Runnable then) {
@@ -216,9 +243,7 @@ final class ClusterConsumer implements Consumer {
     }
 
     private void deliver(ClusterDelivery delivery) {
-        Part part = part(delivery.leg().partition);
-        part.passed++;
-        part.lastSeen = delivery.number();
+        part(delivery.leg().partition).lastSeen = delivery.number();
         delivered++;
         receiver.deliver(delivery);
     }

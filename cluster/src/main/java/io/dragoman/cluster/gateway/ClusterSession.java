@@ -30,6 +30,7 @@ import io.dragoman.kernel.bridge.BridgeRequest;
 import io.dragoman.kernel.link.SessionHandle;
 import io.dragoman.kernel.link.WholeSession;
 import io.dragoman.kernel.link.Wire;
+import io.dragoman.kernel.partition.LocalBranches;
 import io.dragoman.kernel.partition.Partitioning;
 import io.dragoman.kernel.session.Rights;
 import java.time.Duration;
@@ -162,7 +163,7 @@ final class ClusterSession implements WholeSession, SessionHandle, Itinerary.Tra
                 new Command.ListPrepared(),
                 answers -> answers.found(
                         Findings::branches,
-                        (id, partition) -> partitioning.ofBranch(id) == partition && !LocalTransaction.owns(id)),
+                        (id, partition) -> partitioning.ofBranch(id) == partition && !LocalBranches.include(id)),
                 answer);
     }
 
@@ -317,6 +318,11 @@ final class ClusterSession implements WholeSession, SessionHandle, Itinerary.Tra
     @Override
     public void ended(Refusal why) {
         listener.ended(why);
+    }
+
+    @Override
+    public void closed() {
+        reception.stopCounting();
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.dragoman.cluster.net.Network;
 import io.dragoman.cluster.relay.Agency;
 import io.dragoman.cluster.relay.Trunk;
 import io.dragoman.cluster.roster.Directory;
+import io.dragoman.cluster.roster.Roster;
 import io.dragoman.cluster.roster.View;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.link.SessionHandle;
@@ -36,7 +37,9 @@ public final class Gateway implements Shuttle {
     private final Map<String, Trunk> trunks = new HashMap<>();
     private final Set<Itinerary> sessions = new LinkedHashSet<>();
     private final List<Itinerary> touched = new ArrayList<>();
-    private final long maxUnansweredBytes;
+    private final long allowanceBytes;
+    private long maxUnansweredBytes;
+    private long waitingBytes;
     private long unansweredBytes;
     private int turn;
 
@@ -53,7 +56,8 @@ public final class Gateway implements Shuttle {
     public Gateway(Context node, Executor thread) {
         this.node = node;
         this.thread = thread;
-        maxUnansweredBytes = settings().memoryBytes() / 4;
+        allowanceBytes = settings().memoryBytes() / 4;
+        divideAllowance();
     }
 
     @Override
@@ -67,6 +71,7 @@ public final class Gateway implements Shuttle {
     /** Leaders have changed, or this node's health has. Any thread may say so. */
     public void viewChanged() {
         thread.execute(() -> {
+            divideAllowance();
             List.copyOf(sessions).forEach(Itinerary::review);
             endBatch();
         });
@@ -148,6 +153,22 @@ public final class Gateway implements Shuttle {
     /** Whether this thread's connections together have too much waiting for the partitions. */
     boolean isOverloaded() {
         return unansweredBytes > maxUnansweredBytes;
+    }
+
+    void countWaiting(long bytes) {
+        waitingBytes += bytes;
+    }
+
+    /** Whether they have too many deliveries that their plugins cannot be shown yet. */
+    boolean hasTooMuchWaiting() {
+        return waitingBytes > allowanceBytes;
+    }
+
+    // What all members have unanswered may be with one leader.
+    private void divideAllowance() {
+        Roster roster = view().roster();
+        maxUnansweredBytes =
+                allowanceBytes / (roster == null ? 1 : roster.members().size());
     }
 
     private void endBatch() {

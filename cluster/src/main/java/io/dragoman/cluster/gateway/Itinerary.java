@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +52,9 @@ final class Itinerary {
         void heard(Leg leg, Notice notice);
 
         void ended(Refusal why);
+
+        /** All legs have closed, in whichever way. */
+        void closed();
 
         /** Whether so many deliveries wait here that the partitions are to send no more. */
         boolean isBackedUp();
@@ -145,21 +148,21 @@ final class Itinerary {
     /** Closes one leg, which nothing is using. */
     void drop(Leg leg) {
         legs.remove(leg.partition);
-        leg.close(leg.seen);
+        leg.close(new Command.Close(leg.seen));
     }
 
     /** The client has gone. What it has asked so far is still carried out. */
     void close() {
         Map<Leg, Long> seen = new HashMap<>();
         legs.values().forEach(leg -> seen.put(leg, leg.seen));
-        inOrder(List.of(), () -> closeLegs(leg -> seen.getOrDefault(leg, 0L)));
+        inOrder(List.of(), () -> closeLegs(leg -> new Command.Close(seen.getOrDefault(leg, 0L))));
         silent = true;
     }
 
     /** Ends the session at once, and drops what is unanswered. */
     void end(Refusal why) {
         if (!closed) {
-            closeLegs(leg -> leg.seen);
+            closeLegs(leg -> new Command.Abandon(leg.seen));
             callPlugin(() -> traveller.ended(why));
             silent = true;
         }
@@ -207,6 +210,8 @@ final class Itinerary {
             while (!unanswered.isEmpty() && unanswered.element().isReady()) {
                 unanswered.remove().release();
             }
+        } else if (flow.isHeld()) {
+            gateway.later(this::touch); // No answer may be left to come and resume the input.
         }
         advance();
     }
@@ -262,10 +267,11 @@ final class Itinerary {
         advancing = false;
     }
 
-    private void closeLegs(ToLongFunction<Leg> lastSeen) {
+    private void closeLegs(Function<Leg, Command> farewell) {
         closed = true;
-        legs.values().forEach(leg -> leg.close(lastSeen.applyAsLong(leg)));
+        legs.values().forEach(leg -> leg.close(farewell.apply(leg)));
         flow.close();
+        traveller.closed();
         gateway.forget(this);
     }
 }

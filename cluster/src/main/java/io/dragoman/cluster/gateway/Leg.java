@@ -113,9 +113,9 @@ final class Leg {
         }
     }
 
-    void close(long lastSeen) {
+    void close(Command farewell) {
         closed = true;
-        leaveTrunk(lastSeen);
+        leaveTrunk(farewell);
     }
 
     private void hear(Notice notice) {
@@ -136,7 +136,7 @@ final class Leg {
     }
 
     private void lost() {
-        leaveTrunk(seen);
+        leaveTrunk(new Command.Abandon(seen));
         if (open) {
             closed = true;
             owner.lost(this);
@@ -154,9 +154,9 @@ final class Leg {
         });
     }
 
-    private void leaveTrunk(long lastSeen) {
+    private void leaveTrunk(Command farewell) {
         if (trunk != null) {
-            trunk.send(number, 0, new Command.Close(lastSeen));
+            trunk.send(number, 0, farewell);
             trunk.detach(number);
             trunk = null;
         }

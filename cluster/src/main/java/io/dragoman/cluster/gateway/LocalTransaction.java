@@ -4,6 +4,7 @@ import io.dragoman.api.message.Bytes;
 import io.dragoman.api.session.Completion;
 import io.dragoman.cluster.gateway.Exchange.Pace;
 import io.dragoman.cluster.relay.Command;
+import io.dragoman.kernel.partition.LocalBranches;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection's own transaction: a branch in each partition that it touches, of which the first coordinates. */
 final class LocalTransaction extends BranchWork {
-    private static final Bytes MARK = Bytes.utf8("\0dragoman\0");
-
     private final List<Integer> partitions = new ArrayList<>(1);
     private @Nullable Bytes id;
     private boolean coordinatorHasIt;
@@ -22,11 +21,6 @@ final class LocalTransaction extends BranchWork {
 
     LocalTransaction(ClusterSession session) {
         super(session);
-    }
-
-    /** Whether a branch is one of these, which no client coordinates. */
-    static boolean owns(Bytes branch) {
-        return branch.length() > MARK.length() && branch.slice(0, MARK.length()).equals(MARK);
     }
 
     @Override
@@ -88,8 +82,8 @@ final class LocalTransaction extends BranchWork {
 
     private Bytes idCoordinatedBy(int partition) {
         UUID unique = UUID.randomUUID();
-        ByteBuffer bytes = ByteBuffer.allocate(MARK.length() + 2 * Long.BYTES + Integer.BYTES)
-                .put(MARK.toArray())
+        ByteBuffer bytes = ByteBuffer.allocate(LocalBranches.MARK.length() + 2 * Long.BYTES + Integer.BYTES)
+                .put(LocalBranches.MARK.toArray())
                 .putLong(unique.getMostSignificantBits())
                 .putLong(unique.getLeastSignificantBits());
         Bytes candidate = Bytes.wrap(bytes.array());

@@ -27,6 +27,7 @@ final class Reception {
     private int freeTickets;
     private long lastNumber;
     private long waitingBytes;
+    private boolean counting = true;
 
     private record Key(Leg leg, long delivery) {}
 
@@ -93,11 +94,19 @@ final class Reception {
     }
 
     void countWaiting(long bytes) {
-        waitingBytes += bytes;
+        if (counting) {
+            waitingBytes += bytes;
+            itinerary.gateway().countWaiting(bytes);
+        }
+    }
+
+    void stopCounting() {
+        countWaiting(-waitingBytes);
+        counting = false;
     }
 
     boolean isBackedUp() {
-        return waitingBytes > MAX_WAITING_BYTES;
+        return waitingBytes > (itinerary.gateway().hasTooMuchWaiting() ? 0 : MAX_WAITING_BYTES);
     }
 
     /** The connection is closing. */

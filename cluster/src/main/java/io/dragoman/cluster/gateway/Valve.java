@@ -35,7 +35,11 @@ final class Valve {
         }
     }
 
-    /** The same. */
+    int size() {
+        return waiting.size();
+    }
+
+    /** Call it where the plugin may be called. */
     void open() {
         while (!waiting.isEmpty() && hasRoomFor.test(waiting.element())) {
             take().showTo(receiver);

@@ -68,6 +68,6 @@ public final class Agency {
 
     // Nobody knows what the clients were shown.
     private void close() {
-        List.copyOf(agents.values()).forEach(agent -> agent.close(Long.MAX_VALUE));
+        List.copyOf(agents.values()).forEach(agent -> agent.abandon(Long.MAX_VALUE));
     }
 }

@@ -23,6 +23,7 @@ import io.dragoman.kernel.link.Piece;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.link.Wire;
 import io.netty.util.collection.LongObjectHashMap;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,6 +49,7 @@ final class Agent implements SessionListener, Wire, Partition.Guest {
     private @Nullable Piece piece;
     private @Nullable Session session;
     private long lastNumber;
+    private long lastDrained;
 
     private record Unsettled(long number, long consumer, Delivery delivery) {}
 
@@ -75,7 +77,19 @@ final class Agent implements SessionListener, Wire, Partition.Guest {
         }
     }
 
+    /** The client has gone, and was shown all up to this delivery. */
     void close(long seen) {
+        for (Unsettled each : List.copyOf(unsettled.values())) {
+            Reader reader = readers.get(each.consumer);
+            if (each.number <= seen && reader != null && reader.discarding != null) {
+                settle(each.number, reader.discarding);
+            }
+        }
+        abandon(seen);
+    }
+
+    /** The same, but it may not have been shown them all. */
+    void abandon(long seen) {
         // A subscription's deliveries stay as they are: the client may know their tickets from an earlier connection.
         release(each -> each.consumer != Notice.SUBSCRIPTIONS && each.number > seen);
         if (piece != null) {
@@ -88,6 +102,7 @@ final class Agent implements SessionListener, Wire, Partition.Guest {
     }
 
     void drained(long seen) {
+        lastDrained = seen;
         if (seen == lastNumber) {
             piece().socketDrained();
         }
@@ -106,8 +121,11 @@ final class Agent implements SessionListener, Wire, Partition.Guest {
     }
 
     void consume(long number, ConsumerOptions options, Reply reply) {
-        Reader reader = new Reader(number);
-        reader.consumer = session().consume(options, reader, reply);
+        // The kernel cannot know what the client was shown, so it is never told to discard what is left.
+        Settlement.Outcome abandoned = options.abandoned().outcome();
+        boolean keeps = abandoned == Settlement.Outcome.RELEASE || abandoned == Settlement.Outcome.FAIL;
+        Reader reader = new Reader(number, keeps ? null : options.abandoned());
+        reader.consumer = session().consume(keeps ? options : options.withAbandoned(Settlement.FAIL), reader, reply);
         readers.put(number, reader);
     }
 
@@ -247,9 +265,10 @@ final class Agent implements SessionListener, Wire, Partition.Guest {
         return caller.follows();
     }
 
+    // What a closed consumer was sent has no number, and takes no room.
     @Override
     public boolean congested() {
-        return true;
+        return lastDrained < lastNumber;
     }
 
     @Override
@@ -280,7 +299,7 @@ final class Agent implements SessionListener, Wire, Partition.Guest {
 
     private void end(Notice last) {
         tell(last);
-        close(Long.MAX_VALUE);
+        abandon(Long.MAX_VALUE);
     }
 
     private void tell(Notice notice) {
@@ -312,10 +331,12 @@ final class Agent implements SessionListener, Wire, Partition.Guest {
 
     private final class Reader implements Receiver {
         private final long number;
+        private final @Nullable Settlement discarding;
         private @Nullable Consumer consumer;
 
-        Reader(long number) {
+        Reader(long number, @Nullable Settlement discarding) {
             this.number = number;
+            this.discarding = discarding;
         }
 
         @Override

@@ -50,6 +50,14 @@ public sealed interface Command {
         }
     }
 
+    /** The same, but it is not known which of the earlier ones were. */
+    record Abandon(long seen) implements Command {
+        @Override
+        public void run(Agent agent, Agent.Reply reply) {
+            agent.abandon(seen);
+        }
+    }
+
     /** The client's socket has taken all up to this one. */
     record Drained(long seen) implements Command {
         @Override

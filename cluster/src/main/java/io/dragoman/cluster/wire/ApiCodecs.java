@@ -11,12 +11,12 @@ import io.dragoman.api.session.Settlement;
 import io.dragoman.api.session.SubscriptionName;
 import io.dragoman.api.session.advanced.PartingMessage;
 import io.dragoman.api.session.advanced.Subscription;
-import io.dragoman.kernel.codec.IdentityCodec;
 import io.dragoman.kernel.selector.Selector;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +33,7 @@ public final class ApiCodecs {
     static void forEach(BiConsumer<Codec<?>, Type> action) {
         action.accept(Codec.of(long.class).as(Duration::toMillis, Duration::ofMillis), Duration.class);
         action.accept(Codec.of(String.class).as(Selector::text, Selector::parse), Selector.class);
-        action.accept(
-                Codec.<Identity>of(
-                        (out, value) -> IdentityCodec.write(out.bytes(), value), in -> IdentityCodec.read(in.bytes())),
-                Identity.class);
+        action.accept(Codec.of(IdentityForm.class).as(IdentityForm::of, IdentityForm::value), Identity.class);
         action.accept(Codec.of(RefusalForm.class).as(RefusalForm::of, RefusalForm::value), Refusal.class);
         action.accept(Codec.of(SettlementForm.class).as(SettlementForm::of, SettlementForm::value), Settlement.class);
         action.accept(
@@ -44,6 +41,16 @@ public final class ApiCodecs {
         action.accept(Codec.of(PartingForm.class).as(PartingForm::of, PartingForm::value), PartingMessage.class);
         action.accept(Codec.of(SessionForm.class).as(SessionForm::of, SessionForm::value), SessionOptions.class);
         action.accept(Codec.of(ConsumerForm.class).as(ConsumerForm::of, ConsumerForm::value), ConsumerOptions.class);
+    }
+
+    record IdentityForm(String user, Set<String> roles, Identity.Proof proof, long expiresAt) {
+        static IdentityForm of(Identity value) {
+            return new IdentityForm(value.user(), value.roles(), value.proof(), value.expiresAt());
+        }
+
+        Identity value() {
+            return proof == Identity.Proof.NONE ? Identity.ANONYMOUS : new Identity(user, roles, proof, expiresAt);
+        }
     }
 
     record RefusalForm(

@@ -3,6 +3,7 @@ package io.dragoman.cluster.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
@@ -20,6 +21,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +47,7 @@ class CodecTest {
 
     static Stream<Arguments> valuesWithEveryFieldSet() {
         return Stream.of(
+                Arguments.of(ApiCodecs.IdentityForm.class, new Identity("ann", Set.of("a"), Identity.Proof.PLUGIN, 7)),
                 Arguments.of(
                         ApiCodecs.RefusalForm.class, new Refusal(Refusal.Reason.LIMIT, "why").withAlternative("b:1")),
                 Arguments.of(

@@ -15,7 +15,7 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** Writes bridges as TOML, and waits for what the admin port says of them. */
 final class Links {
-    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("p", 60));
+    static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private Links() {}
 

@@ -226,6 +226,21 @@ class TwoSitesTest {
     }
 
     @Test
+    void aFailureNoticeCannotReachPastTheForwards() throws JMSException {
+        try (Application near = new Application(NEAR);
+                Application far = new Application(FAR)) {
+            far.send("queue://site.in.watched", List.of("1"), Map.of("dragoman_notify_failure", "queue://payments"));
+            far.send("queue://site.in.watched", List.of("2"), Map.of("dragoman_notify_failure", "queue://in.notices"));
+
+            MessageConsumer arrived = near.consumer("queue://in.watched");
+            assertThat(next(arrived).getStringProperty("dragoman_notify_failure"))
+                    .isNull();
+            assertThat(next(arrived).getStringProperty("dragoman_notify_failure"))
+                    .isEqualTo("queue://in.notices");
+        }
+    }
+
+    @Test
     void survivesItsPluginBeingRemovedAndPutBack() throws JMSException, IOException {
         try (Application far = new Application(FAR)) {
             Path jar = NEAR.folder().resolve("plugins/amqp.jar");

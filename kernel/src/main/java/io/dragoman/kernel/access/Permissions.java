@@ -26,6 +26,7 @@ public final class Permissions {
     private final @Nullable String userSegment;
     private @Nullable Address lastTarget;
     private @Nullable Rule lastSendRule;
+    private int faults;
 
     Permissions(AccessPolicy policy, Identity login, @Nullable Set<String> roles) {
         this.policy = policy;
@@ -50,6 +51,11 @@ public final class Permissions {
 
     public boolean isUnrestricted() {
         return unrestricted;
+    }
+
+    /** How many denials were only because a plugin threw. */
+    public int faults() {
+        return faults;
     }
 
     /** Anyone may send to a temporary destination. */
@@ -104,6 +110,7 @@ public final class Permissions {
         try {
             return authorizer.decide(identity, right, addresses);
         } catch (Throwable fault) {
+            faults++;
             LOG.error("Denied {} access to {} after a fault in a plugin", identity, addresses, fault);
             return Authorizer.Decision.DENY;
         }

@@ -110,6 +110,11 @@ public final class Entry {
         return lane;
     }
 
+    /** Its id, or if it is replayed the one that its message first had, which is then its label. */
+    public long originalId() {
+        return has(REPLAYED) && marks().label() != 0 ? marks().label() : id();
+    }
+
     /** What it adds to its backlog's {@link Backlog#bytes}. */
     public int sizeBytes() {
         return size;

@@ -22,7 +22,7 @@ final class Crossings {
             if (other.isOnDemand() && Demand.isNearer(other.demand, bridge.demand)) {
                 return false;
             }
-            if (!other.isOnDemand() && !other.browses()) {
+            if (other.consumesHere()) {
                 hasConsumers = true;
                 wantedHere = wantedHere || other.wants(entry, message);
             }

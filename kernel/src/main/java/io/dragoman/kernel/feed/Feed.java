@@ -249,7 +249,7 @@ public final class Feed {
                 source,
                 lane,
                 flags | unfiltered,
-                source.marks().withLabel(0)));
+                source.marks().withLabel((flags & Entry.REPLAYED) == 0 ? 0 : source.id())));
     }
 
     /** Deleting it is to pass no message on to another subscription. */

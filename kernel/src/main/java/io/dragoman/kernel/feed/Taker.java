@@ -113,6 +113,11 @@ public abstract class Taker {
         return isOnDemand() ? demand : Demand.ofConsumer(site, selector != null);
     }
 
+    /** Whether it is neither a browser nor a bridge that follows demand. */
+    public final boolean consumesHere() {
+        return !isOnDemand() && !browses;
+    }
+
     final boolean isOnDemand() {
         return demand != BridgeEnd.ALWAYS;
     }

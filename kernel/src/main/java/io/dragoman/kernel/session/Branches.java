@@ -12,6 +12,7 @@ import io.dragoman.kernel.journal.ItemKind;
 import io.dragoman.kernel.limit.Quota;
 import io.dragoman.kernel.limit.Refused;
 import io.dragoman.kernel.partition.Doubt;
+import io.dragoman.kernel.partition.LocalBranches;
 import io.dragoman.kernel.partition.Partitioning;
 import io.dragoman.kernel.time.Timers;
 import java.util.HashMap;
@@ -241,7 +242,9 @@ final class Branches {
             String cause = "a connection that worked in the transaction branch has closed";
             dismissMembers();
             work.abort(cause);
-            if (timer == null) {
+            if (LocalBranches.include(BranchIds.plain(id))) {
+                remove(this);
+            } else if (timer == null) {
                 timer = facilities.timers().after(ABORTED_MILLIS, () -> {
                     remove(this);
                     work.abort(cause);

@@ -161,6 +161,10 @@ final class Client {
         return watches;
     }
 
+    boolean isBridge() {
+        return bridge != null;
+    }
+
     ClientBridge bridge() {
         if (bridge == null) {
             throw new Refused(Refusal.Reason.NOT_ALLOWED, "only a bridge's session may ask this");
@@ -178,6 +182,10 @@ final class Client {
 
     void opened(SessionState state, boolean resumed) {
         session = state;
+        if (gatekeeper.isInDoubt()) {
+            end(new Refusal(Refusal.Reason.NOT_ALLOWED, "a plugin has failed to say whether the session is allowed"));
+            return;
+        }
         if (bridge != null) {
             bridge.opened();
         }
@@ -244,7 +252,7 @@ final class Client {
         }
         claim.list.remove(claim);
         if (claim.ticket != 0) {
-            session().window().ticketFreed();
+            session().window().settled(claim);
         } else if (claim.taker instanceof ClientConsumer.Tap tap) {
             tap.unlisted();
         }

@@ -4,6 +4,7 @@ import io.dragoman.api.message.Address;
 import io.dragoman.api.message.AddressPattern;
 import io.dragoman.api.message.Assurance;
 import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
 import io.dragoman.api.session.Refusal;
 import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.api.session.advanced.Subscription;
@@ -19,6 +20,7 @@ import io.dragoman.kernel.feed.Taker;
 import io.dragoman.kernel.limit.Refused;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -45,7 +47,7 @@ final class ClientBridge implements Demands.Audience, Watcher {
     /** Comes before anything is delivered. */
     void opened() {
         subscriptions().removeMatching(pattern -> pattern.kind() == Address.Kind.QUEUE);
-        site.name(); // Another kernel must never learn a name that a crash could change.
+        site.open(); // Another kernel must never learn a name or number that a crash could take back.
         client.outbox().awaitSync();
     }
 
@@ -115,7 +117,7 @@ final class ClientBridge implements Demands.Audience, Watcher {
 
     private Due pass(Message message, Reply reply) {
         Mark mark = Mark.of(message);
-        Message checked = client.gatekeeper().checkSend(message);
+        Message checked = admit(message);
         if (mark == null) {
             return client.sends().send(checked, reply);
         }
@@ -127,7 +129,11 @@ final class ClientBridge implements Demands.Audience, Watcher {
             throw new Refused(Refusal.Reason.LIMIT, "it has crossed " + Mark.MAX_HOPS + " bridges, which form a loop");
         }
         Mark kept = mark.hearsay() ? new Mark(0, 0, 0, mark.hops(), false) : mark;
-        return client.sends().sendWith(kept.on(checked), reply, plan -> {
+        Property reason = mark.hearsay() ? null : message.property(Property.REASON);
+        Message explained = reason == null
+                ? checked
+                : checked.toBuilder().overrideProperties(List.of(reason)).build();
+        return client.sends().sendWith(kept.on(explained), reply, plan -> {
             // While it waited for room, it may have come by another way.
             if (site.knows(mark, address, name())) {
                 return Due.AFTER_SYNC;
@@ -137,6 +143,10 @@ final class ClientBridge implements Demands.Audience, Watcher {
             site.remember(mark, address, name(), message.persistent());
             return client.sends().dueAfter(plan, stored || message.persistent());
         });
+    }
+
+    private Message admit(Message message) {
+        return client.gatekeeper().isNamedBridge() ? client.gatekeeper().checkSend(message) : client.admit(message);
     }
 
     private Due follow(AddressPattern source, long demand) {
@@ -152,6 +162,9 @@ final class ClientBridge implements Demands.Audience, Watcher {
         Subscription subscription = Subscription.of(source, Assurance.EXACTLY_ONCE)
                 .withNoLocal(!isQueue)
                 .withTag(demand);
+        if (!client.gatekeeper().isNamedBridge() && !subscriptions().has(subscription)) {
+            client.requireRoomToSubscribe();
+        }
         // The far side has had the retained values of what a wider subscription covers.
         boolean replays = !isQueue && wildcards.stream().noneMatch(wider -> Patterns.covers(wider, source));
         Due due = subscriptions().add(subscription, replays ? Subscription.Replay.IF_NEW : Subscription.Replay.NEVER);

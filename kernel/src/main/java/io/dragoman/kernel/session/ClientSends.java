@@ -106,7 +106,7 @@ final class ClientSends {
 
     private Holdups holdups() {
         if (holdups == null) {
-            holdups = new Holdups(sessions.facilities(), outbox, sessions.holdupQuota());
+            holdups = new Holdups(sessions.facilities(), outbox, sessions.holdupQuota(), client.isBridge());
         }
         return holdups;
     }

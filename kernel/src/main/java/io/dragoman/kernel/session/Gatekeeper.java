@@ -73,7 +73,12 @@ final class Gatekeeper implements Clearance {
 
     /** A bridge's marks are believed, and could have others' messages dropped as repeats. */
     boolean mayBridge() {
-        return permissions.isUnrestricted() || identity().roles().contains(BridgeEnd.NAMESPACE);
+        return permissions.isUnrestricted() || isNamedBridge();
+    }
+
+    /** Only one that an operator has named speaks for a whole site, and is spared one client's limits. */
+    boolean isNamedBridge() {
+        return identity().proof() == Identity.Proof.BROKER || identity().roles().contains(BridgeEnd.NAMESPACE);
     }
 
     void checkReceive(AddressPattern source) {
@@ -124,6 +129,17 @@ final class Gatekeeper implements Clearance {
         AddressPattern topics = topicsBehind(source);
         return permissions.allows(Right.RECEIVE, source)
                 && (topics == null || permissions.allows(Right.RECEIVE, topics));
+    }
+
+    /** A plugin's fault denies too, but is no reason to delete what is stored. */
+    boolean surelyForbids(AddressPattern source) {
+        int before = permissions.faults();
+        return !mayReceive(source) && permissions.faults() == before;
+    }
+
+    /** Whether something that it was asked may have been forbidden, but a plugin failed to say. */
+    boolean isInDoubt() {
+        return permissions.faults() > 0;
     }
 
     /** Whether the client may learn that a destination exists. */

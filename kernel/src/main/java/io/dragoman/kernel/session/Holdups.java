@@ -41,12 +41,14 @@ final class Holdups extends Agenda.Job {
     private final Facilities facilities;
     private final Outbox outbox;
     private final Quota quota;
+    private final boolean ofBridge;
     private final Map<Address, Deque<Held>> lines = new HashMap<>();
     private final Set<Held> oldestFirst = new LinkedHashSet<>();
     private final Set<Held> toTry = new LinkedHashSet<>();
     private long heldBytes;
 
-    Holdups(Facilities facilities, Outbox outbox, Quota quota) {
+    Holdups(Facilities facilities, Outbox outbox, Quota quota, boolean ofBridge) {
+        this.ofBridge = ofBridge;
         this.facilities = facilities;
         this.outbox = outbox;
         this.quota = quota;
@@ -105,7 +107,7 @@ final class Holdups extends Agenda.Job {
         long unitBytes = facilities.budget().unitBytes();
         long allowance =
                 quota.hasRoomFor(unitBytes) ? Math.max(SMALL_ALLOWANCE_BYTES, unitBytes / 2) : SMALL_ALLOWANCE_BYTES;
-        boolean stopsInput = heldBytes > 0 && heldBytes + held.bytes > allowance;
+        boolean stopsInput = heldBytes > (ofBridge ? Site.WAITING_BYTES : 0) && heldBytes + held.bytes > allowance;
         quota.take(held.bytes);
         heldBytes += held.bytes;
         oldestFirst.add(held);

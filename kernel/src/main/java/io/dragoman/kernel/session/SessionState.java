@@ -187,7 +187,8 @@ final class SessionState {
             end();
             return true;
         }
-        return subscriptions != null && subscriptions.removeForbidden(gatekeeper);
+        return subscriptions != null
+                && (subscriptions.removeForbidden(gatekeeper) || (client != null && gatekeeper.isInDoubt()));
     }
 
     /** For a session that has been recovered, with its subscriptions. */

@@ -124,7 +124,7 @@ final class SessionSubscriptions {
 
     /** Removes those that the user may not have, and says whether there were any. */
     boolean removeForbidden(Gatekeeper user) {
-        return removeIf(key -> !user.mayReceive(key.pattern));
+        return removeIf(key -> user.surelyForbids(key.pattern));
     }
 
     void removeMatching(Predicate<AddressPattern> test) {

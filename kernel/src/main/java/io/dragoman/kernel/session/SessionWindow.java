@@ -39,6 +39,7 @@ final class SessionWindow extends WaitingRoom {
     private @Nullable Outbox outbox;
     private int size;
     private long lastSendOrder;
+    private long bridgedBytes;
 
     SessionWindow(Facilities facilities, SessionState session, Share share) {
         super(facilities.agenda());
@@ -51,11 +52,12 @@ final class SessionWindow extends WaitingRoom {
     void connect(Outbox connection, int windowSize) {
         outbox = connection;
         size = windowSize;
-        ticketFreed();
+        resume();
     }
 
     void disconnect() {
         outbox = null;
+        bridgedBytes = 0;
         List<Claim> notSentAgainYet = kept.removeAll();
         for (Claim claim : sent.removeAll()) {
             if (staysWithSession(claim)) {
@@ -106,7 +108,13 @@ final class SessionWindow extends WaitingRoom {
         send(claim, message, subscriptions, false);
     }
 
-    void ticketFreed() {
+    /** One with a ticket has left the list of those that were sent. */
+    void settled(Claim claim) {
+        bridgedBytes -= site == null ? 0 : claim.entry.sizeBytes();
+        resume();
+    }
+
+    private void resume() {
         if (kept.first() == null) {
             roomMayBeFree();
         } else {
@@ -124,7 +132,11 @@ final class SessionWindow extends WaitingRoom {
 
     @Override
     boolean hasRoom() {
-        return kept.first() == null && freeTickets() > 0 && outbox != null && outbox.allowsUnsettled(sent.ticketed());
+        return kept.first() == null
+                && freeTickets() > 0
+                && bridgedBytes < Site.WINDOW_BYTES
+                && outbox != null
+                && outbox.allowsUnsettled(sent.ticketed());
     }
 
     private boolean staysWithSession(Claim claim) {
@@ -139,13 +151,19 @@ final class SessionWindow extends WaitingRoom {
             connection.awaitSync();
         }
         sent.add(claim);
-        Message shown = site == null ? message : site.mark(message, claim.entry.id(), isHop(claim, subscriptions));
+        Message shown = message;
+        if (site != null) {
+            bridgedBytes += claim.entry.sizeBytes();
+            shown = site.mark(message, claim.entry.originalId(), isHop(claim, subscriptions));
+        }
         connection.post(connection.delivery(claim.entry, shown, claim).forSubscriptions(subscriptions, claim, again));
     }
 
-    /** A queue's message may follow its consumers to and fro for as long as they move. */
+    /** A queue's message may follow its consumers to and fro for as long as they move, but not while they refuse it. */
     private static boolean isHop(Claim claim, List<Subscription> subscriptions) {
-        return !claim.feed.isQueue() || subscriptions.stream().anyMatch(each -> each.tag() == BridgeEnd.ALWAYS);
+        return !claim.feed.isQueue()
+                || subscriptions.stream().anyMatch(each -> each.tag() == BridgeEnd.ALWAYS)
+                || claim.feed.takers().stream().anyMatch(Taker::consumesHere);
     }
 
     private List<Claim> allClaims() {

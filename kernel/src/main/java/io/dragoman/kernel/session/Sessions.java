@@ -150,7 +150,7 @@ public final class Sessions {
         }
         int deleted = destinations
                 .subscriptions()
-                .deleteForbidden((user, source) -> admission.gatekeeperOf(user).mayReceive(source));
+                .deleteForbidden((user, source) -> !admission.gatekeeperOf(user).surelyForbids(source));
         if (reduced + deleted > 0) {
             LOG.warn(
                     "The new users and rules ended or reduced {} sessions and {} named subscriptions",

@@ -18,6 +18,8 @@ public record AdminLogins(Logins logins) implements Operators {
     @Override
     public CompletableFuture<Optional<Identity>> check(
             String user, Bytes password, InetAddress from, BooleanSupplier wanted) {
-        return logins.check(user, password, from, wanted).thenApply(outcome -> Optional.ofNullable(outcome.identity()));
+        return logins.check(user, password, from, wanted)
+                .thenApply(outcome ->
+                        Optional.ofNullable(outcome.identity()).filter(identity -> logins.stands(outcome.voucher())));
     }
 }

@@ -31,6 +31,7 @@ public final class Logins {
 
     private static final Logger LOG = LoggerFactory.getLogger(Logins.class);
     private static final int POOL_THREADS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    private static final int SLOW_SECONDS = 5;
     private static final int MAX_WAITING = 50_000;
     private static final int MAX_PASSWORD_BYTES = 16 << 10;
     private static final int MAX_LOGGED_NAME_LENGTH = 100;
@@ -53,7 +54,12 @@ public final class Logins {
         }
     }
 
-    private record Known(Accounts accounts, Passwords passwords) {}
+    /** Each has a first pool of its own, so that threads which a plugin never gives back go with that plugin. */
+    private record Known(Accounts accounts, Passwords passwords, LoginPool screening) {
+        Known(Accounts accounts, Passwords passwords) {
+            this(accounts, passwords, new LoginPool(POOL_THREADS, MAX_WAITING));
+        }
+    }
 
     private record Attempt(
             String user,
@@ -62,7 +68,6 @@ public final class Logins {
             BooleanSupplier wanted,
             CompletableFuture<Outcome> outcome) {}
 
-    private final LoginPool screening = new LoginPool(POOL_THREADS, MAX_WAITING);
     private final LoginPool hashing = new LoginPool(POOL_THREADS, MAX_WAITING);
     private volatile Known known;
 
@@ -119,7 +124,7 @@ public final class Logins {
             fail(user, from, outcome);
             return outcome;
         }
-        submit(screening, new Attempt(user, Bytes.wrap(password.toArray()), from, wanted, outcome), this::screen);
+        submit(known.screening, new Attempt(user, Bytes.wrap(password.toArray()), from, wanted, outcome), this::screen);
         return outcome;
     }
 
@@ -160,7 +165,7 @@ public final class Logins {
                 known.accounts.authenticators().entrySet()) {
             for (Authenticator authenticator : plugin.getValue()) {
                 try {
-                    Identity said = authenticator.authenticate(user, password).orElse(null);
+                    Identity said = ask(plugin.getKey(), authenticator, user, password);
                     if (said != null) {
                         Identity vouched =
                                 new Identity(said.user(), said.roles(), Identity.Proof.PLUGIN, said.expiresAt());
@@ -178,6 +183,23 @@ public final class Logins {
         return known.passwords.isPlainlyRight(user, password)
                 ? new Outcome(withRoles(known, user, Identity.Proof.PASSWORD), null)
                 : null;
+    }
+
+    private static @Nullable Identity ask(String plugin, Authenticator authenticator, String user, Bytes password) {
+        CompletableFuture<Boolean> answered = new CompletableFuture<>();
+        CompletableFuture<Boolean> unused = answered.orTimeout(SLOW_SECONDS, TimeUnit.SECONDS)
+                .exceptionally(slow -> {
+                    LOG.warn(
+                            "The plugin {} has spent {} seconds on one login. Others wait for it",
+                            plugin,
+                            SLOW_SECONDS);
+                    return false;
+                });
+        try {
+            return authenticator.authenticate(user, password).orElse(null);
+        } finally {
+            answered.complete(true);
+        }
     }
 
     private static Identity withRoles(Known known, String user, Identity.Proof proof) {

@@ -1,6 +1,7 @@
 package io.dragoman.server.bridge;
 
 import io.dragoman.api.message.Message;
+import io.dragoman.api.message.Property;
 import io.dragoman.api.protocol.Uncarriable;
 import io.dragoman.api.protocol.advanced.Dialer;
 import io.dragoman.api.session.Settlement;
@@ -8,6 +9,7 @@ import io.dragoman.api.session.advanced.BridgeEnd;
 import io.dragoman.kernel.bridge.BridgeRequest;
 import io.dragoman.kernel.bridge.Mark;
 import io.dragoman.kernel.link.WholeSession;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** One attempt's messages from the far side. Each is accepted there once it is on our disk. Confined to the bridge's loop. */
@@ -29,7 +31,8 @@ final class Arrivals {
         kinship = farSide;
     }
 
-    void add(Message message, Consumer<Settlement> outcome) {
+    void add(Message asSent, Consumer<Settlement> outcome) {
+        Message message = confined(asSent);
         boolean foreign = kinship != Dialer.Kinship.DRAGOMAN;
         // A foreign broker keeps the subscriptions of forwards that have been removed.
         if ((foreign
@@ -54,6 +57,24 @@ final class Arrivals {
                 refuse(renamed, settlement.reason(), outcome);
             }
         });
+    }
+
+    /** The session has the broker's authority, which the far side's clients must not borrow. */
+    private Message confined(Message message) {
+        List<Property> kept =
+                message.properties().stream().filter(this::mayEnter).toList();
+        return kept.size() == message.properties().size()
+                ? message
+                : message.toBuilder().properties(kept).amended(true).build();
+    }
+
+    private boolean mayEnter(Property property) {
+        return switch (property.name()) {
+            case Property.VIA -> true;
+            case Property.REASON -> kinship == Dialer.Kinship.DRAGOMAN;
+            case Property.NOTIFY_FAILURE -> inward.leadsTo(property.text().strip());
+            default -> !Property.isBrokers(property.name());
+        };
     }
 
     /** A Dragoman dead-letters it there. Any other broker may not, so then it is done here. */

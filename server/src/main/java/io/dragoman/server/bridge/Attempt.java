@@ -129,7 +129,7 @@ final class Attempt implements SessionListener, Wire, DialedConnection.Owner {
 
     @Override
     public boolean congested() {
-        return departures.isFull() || !connection.isWritable();
+        return !departures.hasStarted() || !connection.isWritable();
     }
 
     @Override

@@ -16,11 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt's messages to the far side, from their delivery here to their settlement. Confined to the bridge's loop. */
 final class Departures {
-    private static final long MAX_UNANSWERED_BYTES = 16 << 20;
-
     private final Bridge bridge;
     private final Direction outward;
-    private final Runnable onRoom;
+    private final Runnable onStart;
     private final Deque<Waiting> waiting = new ArrayDeque<>();
 
     /** The numbers of those that have left, oldest first. */
@@ -29,15 +27,14 @@ final class Departures {
     private @Nullable BridgeEnd farSide;
     private Dialer.Kinship kinship = Dialer.Kinship.FOREIGN;
     private @Nullable Direction inward;
-    private long heldBytes;
     private boolean sending;
 
     private record Waiting(Delivery delivery, Message message) {}
 
-    Departures(Bridge bridge, Direction outward, Runnable onRoom) {
+    Departures(Bridge bridge, Direction outward, Runnable onStart) {
         this.bridge = bridge;
         this.outward = outward;
-        this.onRoom = onRoom;
+        this.onStart = onStart;
     }
 
     void start(BridgeEnd there, Dialer.Kinship itsKinship, Direction back) {
@@ -45,17 +42,16 @@ final class Departures {
         kinship = itsKinship;
         inward = back;
         sendWaiting();
-        onRoom.run();
+        onStart.run();
     }
 
     void add(Delivery delivery) {
         waiting.add(new Waiting(delivery, delivery.message()));
-        heldBytes += delivery.message().footprint();
         sendWaiting();
     }
 
-    boolean isFull() {
-        return farSide == null || heldBytes > MAX_UNANSWERED_BYTES;
+    boolean hasStarted() {
+        return farSide != null;
     }
 
     /** A Dragoman says what it refuses, so its hanging up is never a message's fault. */
@@ -84,7 +80,6 @@ final class Departures {
 
     private void send(Waiting next, BridgeEnd there) {
         Delivery delivery = next.delivery;
-        int bytes = next.message.footprint();
         unanswered.add(delivery.messageNumber());
         bridge.counts.inFlight.increment();
         try {
@@ -95,17 +90,16 @@ final class Departures {
             if (kinship == Dialer.Kinship.ECHOING && requireNonNull(inward).forwardOf(renamed.address()) != null) {
                 bridge.echoes.expect(renamed, System.currentTimeMillis());
             }
-            there.pass(renamed, settlement -> answered(delivery, bytes, settlement));
+            there.pass(renamed, settlement -> answered(delivery, settlement));
         } catch (Uncarriable hopeless) {
-            answered(delivery, bytes, hopeless.settlement());
+            answered(delivery, hopeless.settlement());
         }
     }
 
-    private void answered(Delivery delivery, int bytes, Settlement settlement) {
+    private void answered(Delivery delivery, Settlement settlement) {
         if (!unanswered.remove(delivery.messageNumber())) {
             return;
         }
-        heldBytes -= bytes;
         bridge.counts.inFlight.decrement();
         bridge.suspects.answered(delivery.messageNumber());
         switch (settlement.outcome()) {
@@ -121,6 +115,5 @@ final class Departures {
             default -> delivery.settle(Settlement.FAIL);
         }
         sendWaiting();
-        onRoom.run();
     }
 }

@@ -139,6 +139,7 @@ final class DialedConnection implements Connection, InputControl {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // A void promise passes a failure down the pipeline.
     void flush() {
         ByteBuf written = output;
         output = null;
@@ -169,6 +170,7 @@ final class DialedConnection implements Connection, InputControl {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A void promise passes a failure down the pipeline.
     public ByteBuf output(int expectedBytes) {
         if (closed) {
             return Unpooled.buffer(expectedBytes);

@@ -97,6 +97,16 @@ final class Direction {
         return null;
     }
 
+    /** Whether this is an address of the target's that a forward may send to. */
+    boolean leadsTo(String address) {
+        try {
+            Address parsed = Address.parse(address);
+            return forwards.stream().anyMatch(forward -> forward.target().matches(parsed));
+        } catch (IllegalArgumentException notAnAddress) {
+            return false;
+        }
+    }
+
     /** A message of the source, as the target is to get it. Throws {@link Uncarriable} if it has no address there. */
     Message rename(Message message) {
         Forward forward = forwardOf(message.address());

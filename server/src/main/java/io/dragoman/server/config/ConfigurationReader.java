@@ -65,7 +65,7 @@ final class ConfigurationReader {
         file.allowOnly(
                 "listener", "admin", "limits", "store", "route", "policy", "auth", "plugin", "cluster", "bridge");
         List<Table> listeners = file.tables("listener");
-        requireKnownPlugins(file.table("plugin"), listeners);
+        requireKnownPlugins(file.table("plugin"));
         PluginSetup setup = before.read(file, plugins);
         Accounts accounts = setup.accounts();
         openToOtherMachines = AuthReader.allowsOtherMachines(file.table("auth"), accounts);
@@ -96,11 +96,11 @@ final class ConfigurationReader {
                 setup);
     }
 
-    // A protocol may come later. Any other plugin may be what keeps clients out, so its table is not just ignored.
-    private void requireKnownPlugins(Table tables, List<Table> listeners) {
+    // A bundled protocol may come later. Any other plugin may be what keeps clients out, so its table is not just
+    // ignored.
+    private void requireKnownPlugins(Table tables) {
         Set<String> ids = new TreeSet<>(BUNDLED_PROTOCOLS);
         ids.addAll(plugins.keySet());
-        listeners.forEach(listener -> protocolsOf(listener).forEach(name -> ids.add(name.text())));
         tables.values().forEach((id, table) -> {
             if (!ids.contains(id)) {
                 throw table.mistake("no plugin with this id is installed. " + Spelling.advice(id, ids));

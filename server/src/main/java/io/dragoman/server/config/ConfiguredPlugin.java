@@ -40,7 +40,8 @@ final class ConfiguredPlugin {
         }
         keysReadOnce.addAll(settings.asked());
         for (Object extension : extensions) {
-            if (extension instanceof AccessProvider provider) {
+            // A missing jar is noticed by its table. One that needed none could go, and leave the broker open.
+            if (extension instanceof AccessProvider provider && table.isWritten()) {
                 settings.lend(provider, "the plugin", () -> ask(provider, settings));
             }
         }

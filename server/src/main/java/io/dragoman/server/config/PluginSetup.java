@@ -6,12 +6,18 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The plugins as one configuration has set them up, and the accounts that follow from both. It is immutable. */
 public final class PluginSetup {
+    private static final Logger LOG = LoggerFactory.getLogger(Configuration.class);
+
     private final Table file;
     private final SortedMap<String, ConfiguredPlugin> plugins;
     private final Accounts accounts;
@@ -35,7 +41,7 @@ public final class PluginSetup {
             Table table = next.table("plugin").table(id);
             configured.put(id, new ConfiguredPlugin(own, table, known != null && known.isOf(own) ? known : null));
         });
-        return new PluginSetup(next, configured, accounts(next, configured, new TreeMap<>()));
+        return new PluginSetup(next, configured, accounts(next, configured, new TreeMap<>(), Set.of()));
     }
 
     /**
@@ -68,7 +74,28 @@ public final class PluginSetup {
         }
         SortedMap<String, List<Authenticator>> gaps = new TreeMap<>();
         accounts.authenticators().keySet().forEach(id -> gaps.put(id, List.of()));
-        return new PluginSetup(file, configured, accounts(file, configured, gaps));
+        Set<String> withheld = awaitingTheirRules(configured, now);
+        return new PluginSetup(file, configured, accounts(file, configured, gaps, withheld));
+    }
+
+    /** The plugins that would begin to let clients in, while the file has users or rules that are not in force yet. */
+    private Set<String> awaitingTheirRules(Map<String, ConfiguredPlugin> configured, Supplier<Table> now) {
+        Set<String> newcomers = new TreeSet<>();
+        configured.forEach((id, plugin) -> {
+            if (!plugin.authenticators().isEmpty()
+                    && accounts.authenticators().getOrDefault(id, List.of()).isEmpty()) {
+                newcomers.add(id);
+            }
+        });
+        if (newcomers.isEmpty() || authIn(now.get()).equals(authIn(file))) {
+            return Set.of();
+        }
+        LOG.warn("The logins of {} fail until a reload, because [auth] has changed too", String.join(", ", newcomers));
+        return newcomers;
+    }
+
+    private static String authIn(Table file) {
+        return file.optional("auth").map(Value::meaning).orElse("");
     }
 
     Table file() {
@@ -94,10 +121,13 @@ public final class PluginSetup {
     }
 
     private static Accounts accounts(
-            Table file, Map<String, ConfiguredPlugin> plugins, SortedMap<String, List<Authenticator>> authenticators) {
+            Table file,
+            Map<String, ConfiguredPlugin> plugins,
+            SortedMap<String, List<Authenticator>> authenticators,
+            Set<String> withheld) {
         plugins.forEach((id, plugin) -> {
             if (!plugin.authenticators().isEmpty()) {
-                authenticators.put(id, plugin.authenticators());
+                authenticators.put(id, withheld.contains(id) ? List.of() : plugin.authenticators());
             }
         });
         AuthReader reader = new AuthReader(

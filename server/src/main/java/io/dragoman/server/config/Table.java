@@ -14,21 +14,23 @@ final class Table {
     private final Source source;
     private final String name;
     private final int line;
+    private final boolean written;
     private final Map<String, Value> values = new LinkedHashMap<>();
 
-    private Table(Source source, String name, int line) {
+    private Table(Source source, String name, int line, boolean written) {
+        this.written = written;
         this.source = source;
         this.name = name;
         this.line = line;
     }
 
     static Table absent() {
-        return new Table(new Source("the built-in settings", Map.of()), "", 0);
+        return new Table(new Source("the built-in settings", Map.of()), "", 0, false);
     }
 
     /** Wraps a parsed table. The name of the file's root is empty. */
     static Table of(Source source, String name, int line, TomlTable toml) {
-        Table table = new Table(source, name, line);
+        Table table = new Table(source, name, line, true);
         Comparator<TomlPosition> inFileOrder =
                 Comparator.comparingInt(TomlPosition::line).thenComparingInt(TomlPosition::column);
         toml.entrySet().stream()
@@ -76,9 +78,14 @@ final class Table {
         return source.mistake(optional(key).map(Value::line).orElse(line), pathOf(key), cause);
     }
 
+    /** Whether the file has it, even if it is empty. */
+    boolean isWritten() {
+        return written;
+    }
+
     /** The {@code [key]} table. */
     Table table(String key) {
-        return optional(key).map(Value::table).orElseGet(() -> new Table(source, pathOf(key), 0));
+        return optional(key).map(Value::table).orElseGet(() -> new Table(source, pathOf(key), 0, false));
     }
 
     /** The {@code [[key]]} tables. */

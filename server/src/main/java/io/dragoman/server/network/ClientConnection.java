@@ -76,6 +76,10 @@ final class ClientConnection implements WholeConnection {
         timers.setDeadline(limits.handshakeTimeout(), () -> abort(handshake.describeTimeout(transport.encrypted())));
     }
 
+    Faults faults() {
+        return loop.host().faults();
+    }
+
     @Override
     public ChannelPipeline pipeline() {
         return channel.pipeline();
@@ -341,7 +345,7 @@ final class ClientConnection implements WholeConnection {
         if (violation != null) {
             abort(violation);
         } else {
-            loop.host().faults().report(entry, thrown, phase == Phase.CLOSED);
+            faults().report(entry, thrown, phase == Phase.CLOSED);
             transport.framing().explain(WebSocketCloseStatus.INTERNAL_SERVER_ERROR);
             close();
         }

@@ -28,9 +28,19 @@ public final class Faults {
         ConnectionLog.fault(connection, thrown, alreadyClosed);
         String protocol = connection.protocol();
         if (protocol != null) {
-            StringWriter trace = new StringWriter();
-            thrown.printStackTrace(new PrintWriter(trace));
-            byProtocol.merge(protocol, new Tally(1, trace.toString()), Tally::plus);
+            count(protocol, thrown);
         }
+    }
+
+    /** The same for one in looking at a client's first bytes. */
+    void reportInRecognizing(String protocol, Throwable thrown) {
+        ConnectionLog.faultInRecognizing(protocol, thrown);
+        count(protocol, thrown);
+    }
+
+    private void count(String protocol, Throwable thrown) {
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        byProtocol.merge(protocol, new Tally(1, trace.toString()), Tally::plus);
     }
 }

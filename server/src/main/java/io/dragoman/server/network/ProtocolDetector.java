@@ -68,11 +68,11 @@ final class ProtocolDetector extends ByteToMessageDecoder {
     }
 
     // One protocol's fault must not keep a client from those that are asked after it.
-    private static Protocol.Recognition ask(Protocol protocol, ByteBuf firstBytes) {
+    private Protocol.Recognition ask(Protocol protocol, ByteBuf firstBytes) {
         try {
             return PluginContext.call(protocol, () -> protocol.recognize(firstBytes.slice()));
         } catch (Throwable fault) {
-            ConnectionLog.faultInRecognizing(protocol.name(), fault);
+            connection.faults().reportInRecognizing(protocol.name(), fault);
             return Protocol.Recognition.NOT_MINE;
         }
     }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.dragoman.api.access.Authenticator;
+import io.dragoman.api.access.Identity;
 import io.dragoman.api.message.Bytes;
 import io.dragoman.kernel.access.AccessPolicy;
 import java.net.InetAddress;
@@ -11,6 +13,7 @@ import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -99,6 +102,28 @@ class LoginsTest {
                 .containsExactly(true, true, true, false, true);
         release.complete(null);
         await().untilAsserted(() -> assertThat(order).containsExactly("flood", "device", "flood", "flood"));
+    }
+
+    @Test
+    void aPluginThatHangsHoldsUpNoLoginOnceItHasGoneAndItsLateAnswerOpensNoAdminPort() {
+        CompletableFuture<Boolean> asked = new CompletableFuture<>();
+        CompletableFuture<Optional<Identity>> answer = new CompletableFuture<>();
+        Authenticator stuck = (user, password) -> {
+            asked.complete(true);
+            return answer.join();
+        };
+        Logins logins = new Logins(new Accounts(accounts(HASH).policy(), Map.of(), Map.of("door", List.of(stuck))));
+        List<CompletableFuture<Optional<Identity>>> operators = Stream.generate(() -> new AdminLogins(logins)
+                        .check("eve", Bytes.utf8("token"), InetAddress.getLoopbackAddress(), () -> true))
+                .limit(Runtime.getRuntime().availableProcessors())
+                .toList();
+        asked.join();
+
+        logins.replace(accounts(HASH));
+        assertThat(check(logins, "ann", "sécret").refusal()).isNull();
+
+        answer.complete(Optional.of(new Identity("eve", Set.of("admin"), Identity.Proof.PLUGIN, 0)));
+        assertThat(operators).allSatisfy(operator -> assertThat(operator.join()).isEmpty());
     }
 
     private static Accounts accounts(PasswordHash hash) {

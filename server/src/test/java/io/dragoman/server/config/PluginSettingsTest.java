@@ -76,12 +76,13 @@ class PluginSettingsTest {
     }
 
     @Test
-    void aProtocolThatAListenerNamesMayComeLaterAndHaveItsTable() throws IOException {
-        read("[[listener]]; bind = '127.0.0.1:1'; protocols = ['gopher']; [plugin.gopher]; depth = 1");
-        assertThat(log.lines())
-                .satisfiesExactly(
-                        line -> assertThat(line).endsWith("plugin.gopher: ignored, as its jar is not installed"),
-                        line -> assertThat(line).endsWith("no plugin has the protocol \"gopher\" yet"));
+    void aProtocolThatAListenerNamesMayComeLaterButItsTableMayBeWhatKeepsClientsOut() throws IOException {
+        String listener = "[[listener]]; bind = '127.0.0.1:1'; protocols = ['gopher']";
+        read(listener);
+        assertThat(log.lines()).singleElement().asString().endsWith("no plugin has the protocol \"gopher\" yet");
+
+        assertThatThrownBy(() -> read(listener + "; [plugin.gopher]; depth = 1"))
+                .hasMessageContaining("no plugin with this id is installed");
     }
 
     @ParameterizedTest

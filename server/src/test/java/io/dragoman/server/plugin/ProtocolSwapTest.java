@@ -132,6 +132,7 @@ class ProtocolSwapTest {
                 .anyMatch(line -> line.contains(" chat ") && line.endsWith("[trace of java.lang.Error]"));
         assertThat(List.of(bystander.ask("consume queue://q"), bystander.hear()))
                 .containsExactly("ok", "got from steady");
+        assertThat(broker.plugins().get(0).faults()).isPositive();
     }
 
     @ParameterizedTest

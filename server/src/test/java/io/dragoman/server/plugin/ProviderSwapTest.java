@@ -8,6 +8,7 @@ import io.dragoman.server.Dragoman;
 import io.dragoman.server.plugin.Playground.Caller;
 import io.dragoman.server.plugin.sample.Doorman;
 import io.dragoman.server.plugin.sample.Shelf;
+import io.dragoman.server.plugin.sample.Wall;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
@@ -86,6 +87,30 @@ class ProviderSwapTest {
         ground.put("door", door());
         assertThat(anonymous.hearAll()).singleElement().asString().startsWith("NOT_A");
         logIn();
+    }
+
+    @Test
+    void aLoginPluginThatComesWithNewRulesLetsNobodyInUntilTheyAreInForce() throws Exception {
+        ground.remove("door");
+        Dragoman broker = ground.start("");
+
+        ground.configure(PASSWORD + "[[auth.rule]]\nrole = 'staff'\nallow = ['send']\nmatch = 'topic://t'");
+        ground.put("door", door());
+        assertThat(ground.call("chat").ask("login sesame")).startsWith("NOT_AUTHENTICATED");
+
+        broker.reload();
+        assertThat(logIn().ask("send topic://t")).isEqualTo("NOT_ALLOWED");
+    }
+
+    @Test
+    void aLoginPluginIsAskedOnlyIfItHasATable() throws Exception {
+        ground.put("door", new PluginJar("door").index(Wall.class.getName()));
+        Dragoman broker = ground.start("");
+        assertThat(ground.call("chat").ask("hello")).startsWith("welcome");
+
+        ground.configure("[plugin.door]");
+        broker.reload();
+        assertThat(ground.call("chat").ask("hello")).startsWith("NOT_AUTHENTICATED");
     }
 
     @Test
