@@ -50,6 +50,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <excludedGroups>system</excludedGroups>
+    <!-- For the tests' JVMs, which end before the optimising compiler has paid for itself. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
     <!-- A module with public packages turns this off, and narrows the pattern if it has others too. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <public.sources>**/*.java</public.sources>

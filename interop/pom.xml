@@ -208,6 +208,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Much of a test is waiting for a process. Each has ports and folders of its own. -->
+          <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <!-- This JVM holds only clients, whose leaks are not ours. The broker's process has its own setting. -->
             <io.netty.leakDetection.level>disabled</io.netty.leakDetection.level>

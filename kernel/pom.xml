@@ -12,6 +12,11 @@
   <artifactId>kernel</artifactId>
   <description>Destinations, routes, dispatch and the journal. Opens no socket and names no protocol.</description>
 
+  <properties>
+    <!-- The simulations run long enough for both compilers. -->
+    <argLine>-XX:+UseSerialGC</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dragoman</groupId>

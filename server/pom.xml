@@ -123,7 +123,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- As in bin/dragoman. -->
-          <argLine>--add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <!-- Every buffer is still followed, but without a stack trace for each access in a flood. -->
             <io.netty.leakDetection.acquireAndReleaseOnly>true</io.netty.leakDetection.acquireAndReleaseOnly>

@@ -20,7 +20,7 @@ final class Links {
     private Links() {}
 
     static Broker broker() {
-        return new Broker().jvmOptions("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+        return new Broker().jvmOptions("-XX:+UseSerialGC");
     }
 
     static String bridge(String name, String protocol, int port, String keys) {

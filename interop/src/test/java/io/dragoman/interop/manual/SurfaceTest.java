@@ -84,8 +84,8 @@ class SurfaceTest {
                     .forEach(schema -> addFields(schema.getKey(), schema.getValue(), fields));
         }
         routes.removeIf(route -> route.startsWith("PARAMETERS"));
-        assertRecorded("route", routes);
         assertRecorded("field", fields);
+        assertRecorded("route", routes);
     }
 
     private static void addFields(String path, JsonNode schema, List<String> fields) {

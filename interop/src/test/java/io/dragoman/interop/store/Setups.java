@@ -9,7 +9,7 @@ final class Setups {
 
     /** For a life too short to gain from the optimising compiler. */
     static Broker quick(String tables) {
-        return new Broker().config(tables).withoutLeakDetection().jvmOptions("-XX:TieredStopAtLevel=1");
+        return new Broker().config(tables).withoutLeakDetection();
     }
 
     static String h2(Path folder) {

@@ -355,6 +355,8 @@ public final class Broker
     }
 
     private static Map<String, String> environment(String javaOptions) {
-        return Map.of("DRAGOMAN_SKIP_BUILD", "1", "JAVA_HOME", JAVA_HOME, "JAVA_OPTS", javaOptions);
+        // On two cores, the optimising compiler would take longer than most tests.
+        String options = "-XX:TieredStopAtLevel=1 " + javaOptions;
+        return Map.of("DRAGOMAN_SKIP_BUILD", "1", "JAVA_HOME", JAVA_HOME, "JAVA_OPTS", options);
     }
 }

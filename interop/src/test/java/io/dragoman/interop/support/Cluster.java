@@ -72,7 +72,7 @@ public final class Cluster implements AutoCloseable, BeforeAllCallback, AfterAll
     public Broker add(String name) {
         ports.put(name, reservation.holdAny());
         // Several JVMs that optimize at once would leave little of a small machine to the test.
-        nodes.put(name, new Broker().withoutLeakDetection().jvmOptions("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        nodes.put(name, new Broker().withoutLeakDetection().jvmOptions("-XX:+UseSerialGC"));
         return node(name);
     }
 

@@ -26,6 +26,7 @@ import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -118,7 +119,9 @@ final class DialedConnection implements Connection, InputControl {
         Throwable cause =
                 problem instanceof DecoderException && problem.getCause() != null ? problem.getCause() : problem;
         if (cause instanceof SSLException) {
-            end("TLS failed: " + cause.getMessage(), false);
+            // OpenSSL's engine says only that there was a problem.
+            Throwable reason = cause.getCause() instanceof CertificateException ? cause.getCause() : cause;
+            end("TLS failed: " + reason.getMessage(), false);
         } else if (cause instanceof IOException || cause instanceof ProtocolViolation) {
             end(requireNonNullElse(cause.getMessage(), "the connection has closed"), true);
         } else if (!closed) {

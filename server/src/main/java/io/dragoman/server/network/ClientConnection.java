@@ -85,10 +85,6 @@ final class ClientConnection implements WholeConnection {
         return channel.pipeline();
     }
 
-    String peer() {
-        return entry.peer();
-    }
-
     @Override
     public @Nullable String subprotocol() {
         return transport.subprotocol();
@@ -186,7 +182,7 @@ final class ClientConnection implements WholeConnection {
         handshake.finish();
         timers.cancelDeadline();
         gate.awaitAnswer();
-        session = new SessionLink(this, gate, output, login.identity(), listener);
+        session = new SessionLink(this, entry.peer(), gate, output, login.identity(), listener);
         entry.identifiedAs(options.clientId());
         Refusal noRoom = loop.host().roster().admit(entry);
         if (noRoom == null) {

@@ -33,9 +33,15 @@ final class SessionLink implements Wire, SessionListener {
     private String protocol = "";
     private @Nullable Dialect dialect;
 
-    SessionLink(ClientConnection connection, Gate gate, Output output, Identity identity, SessionListener plugin) {
+    SessionLink(
+            ClientConnection connection,
+            String peer,
+            Gate gate,
+            Output output,
+            Identity identity,
+            SessionListener plugin) {
         this.ends = new Ends(connection, gate, output, plugin);
-        this.peer = connection.peer();
+        this.peer = peer;
         this.identity = identity;
     }
 
