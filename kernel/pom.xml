@@ -15,6 +15,7 @@
   <properties>
     <!-- The simulations run long enough for both compilers. -->
     <argLine>-XX:+UseSerialGC</argLine>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

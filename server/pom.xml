@@ -13,6 +13,7 @@
   <description>Configuration, ports, the plugin host and the command line. Holds no protocol.</description>
 
   <properties>
+    <forkCount>2</forkCount>
     <maven.javadoc.skip>false</maven.javadoc.skip>
     <public.sources>io/dragoman/server/*.java</public.sources>
   </properties>

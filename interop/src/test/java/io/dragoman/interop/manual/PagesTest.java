@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the README and the docs link to, name and configure is there. {@link WalkthroughTest} runs their commands. */
 class PagesTest {
-    private static final Pattern CALL = Pattern.compile("(?:^|[ /])(dragoman [^|#>&)\n]*)", Pattern.MULTILINE);
+    private static final Pattern CALL = Pattern.compile("(?:^|bin/)(dragoman [^|#>&)\n]*)", Pattern.MULTILINE);
 
     /** What the examples take for granted. */
     private static final String SURROUNDINGS = """
@@ -59,7 +59,6 @@ class PagesTest {
         for (Page page : Page.all()) {
             Stream.concat(page.blocks("sh|console").stream(), page.quotes().stream())
                     .flatMap(text -> CALL.matcher(text).results())
-                    .filter(found -> !found.group().startsWith(" "))
                     .forEach(found -> calls.add(found.group(1).strip()));
         }
         assertThat(calls)
