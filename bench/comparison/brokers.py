@@ -127,6 +127,8 @@ def running_dragoman(project: Path, base_port: int, scenario: Scenario) -> Itera
             tls = tls_setting(certificate, Path(folder, "server.key"))
             auth = auth_settings(project, scenario.send.count, scenario.receive.count)
         settings = dragoman_settings(base_port, scenario.route, tls) + auth
+        for number in range(scenario.idle_routes):
+            settings += f'[[route]]\nfrom = "topic://sensors.*.kind{number}"\nto = "queue://kind{number}"\n'
         if database:
             settings += database.dragoman_table()
         if scenario.store == "encrypted":

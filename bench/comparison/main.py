@@ -72,7 +72,8 @@ def main() -> int:
         scenario = SCENARIOS[title]
         names = [name for name in args.brokers if scenario.protocols() <= PROTOCOLS[name]]
         names = [name for name in names if name in SERVES_WEBSOCKET or not scenario.websocket]
-        names = [name for name in names if name == "dragoman" or not (scenario.secure or scenario.watched)]
+        ours_alone = scenario.secure or scenario.watched or scenario.idle_routes
+        names = [name for name in names if name == "dragoman" or not ours_alone]
         names = [name for name in names if name in HAS_STORE[scenario.store]]
         names = [name for name in names if name in CLUSTERS or not scenario.nodes]
         rounds = [{name: run_once(name, scenario, args) for name in names} for _ in range(args.rounds)]

@@ -20,6 +20,7 @@ class Scenario:
     topology: str = "queue"
     durable: bool = False
     route: bool = False
+    idle_routes: int = 0  # further routes, which no message takes; only Dragoman is set up for them
     websocket: bool = False
     secure: bool = False  # TLS, a login for each client and 100 rules; only Dragoman is set up for it
     watched: bool = False  # the admin port is read as an open console and a scraper would; only Dragoman has it
@@ -51,14 +52,20 @@ def through_gateway(devices: int, applications: int, **options: object) -> Scena
 
 TICKER = Side("mqtt", 1, topic="prices")
 PAIRED = Side("mqtt", 16, topic="pairs/{}")
+MANY_PAIRED = replace(PAIRED, count=160)
 SCENARIOS = {
     "gateway": through_gateway(100, 2, window=100),
     "gateway-tls": through_gateway(100, 2, window=100, secure=True),
     "gateway-watched": through_gateway(100, 2, window=100, watched=True),
+    "gateway-single": through_gateway(1, 1, window=1),
+    "gateway-crowd": through_gateway(1000, 2, window=10),
+    "gateway-routes": through_gateway(100, 2, window=100, idle_routes=1000),
     "mqtt-qos0": Scenario(PAIRED, PAIRED, "pairs"),
     "mqtt-qos1": Scenario(PAIRED, PAIRED, "pairs", durable=True),
+    "mqtt-topics": Scenario(MANY_PAIRED, MANY_PAIRED, "pairs", window=100),
     "mqtt-websocket": Scenario(PAIRED, PAIRED, "pairs", websocket=True),
     "mqtt-fanout": Scenario(TICKER, Side("mqtt", 100, topic="prices"), "fanout", window=500),
+    "mqtt-fanout-wide": Scenario(TICKER, Side("mqtt", 1000, topic="prices"), "fanout", window=500),
     "amqp-durable": through_queue("amqp", 8, durable=True),
     "amqp-encrypted": replace(through_queue("amqp", 8, durable=True), store="encrypted"),
     "amqp-jdbc": replace(through_queue("amqp", 8, durable=True), store="jdbc"),
