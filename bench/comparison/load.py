@@ -4,6 +4,7 @@ import argparse
 import json
 import subprocess
 import tempfile
+import threading
 from pathlib import Path
 
 from .brokers import CACHE, HERE, Broker
@@ -11,14 +12,17 @@ from .report import FAULTS, Row
 from .scenarios import IDLE_CONNECTIONS, Scenario
 from .secure import PASSWORD
 
+BUILDING = threading.Lock()
+
 
 class NothingArrived(RuntimeError):
     pass
 
 
 def build(target: Path, sources: list[Path], command: list[object]) -> None:
-    if not target.exists() or any(source.stat().st_mtime > target.stat().st_mtime for source in sources):
-        subprocess.run(command, check=True)
+    with BUILDING:
+        if not target.exists() or any(source.stat().st_mtime > target.stat().st_mtime for source in sources):
+            subprocess.run(command, check=True)
 
 
 def native_load(scenario: Scenario, broker: Broker, args: argparse.Namespace) -> list[object]:
