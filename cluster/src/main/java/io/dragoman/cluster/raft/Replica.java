@@ -31,6 +31,8 @@ public final class Replica {
     private static final long MAX_LOG_BYTES = 1 << 30;
     private static final long SNAPSHOT_AFTER_DELETION_NANOS = TimeUnit.SECONDS.toNanos(30);
     private static final long HAND_OVER_MILLIS = 2000;
+    // Long enough for a leader to notice, between two, that it has lost its majority.
+    private static final long NUDGE_MILLIS = 2 * Consensus.ELECTION_MAX_MILLIS;
     private static final long SNAPSHOT_MILLIS = 60_000;
 
     private final String name;
@@ -114,8 +116,10 @@ public final class Replica {
     /** Completes, whatever came of it, once the attempt is over. New voters first catch up, which may take long. */
     public CompletableFuture<?> changeVoters(Collection<String> peers) {
         try {
-            return server.setConfigurationAsync(new SetConfigurationRequest(
+            CompletableFuture<?> change = server.setConfigurationAsync(new SetConfigurationRequest(
                     client, server.getId(), group, CallId.getAndIncrement(), Consensus.raftPeers(peers)));
+            nudgeUntil(change);
+            return change;
         } catch (IOException notNow) {
             return CompletableFuture.failedFuture(notNow);
         }
@@ -191,5 +195,18 @@ public final class Replica {
         } catch (IOException | RejectedExecutionException closed) {
             return CompletableFuture.failedFuture(closed);
         }
+    }
+
+    /**
+     * Ratis learns how far a newcomer is only from an entry that it takes. One that already has them all, from an attempt
+     * whose answer was lost, would wait for ever in an idle group.
+     */
+    private void nudgeUntil(CompletableFuture<?> change) {
+        CompletableFuture.delayedExecutor(NUDGE_MILLIS, TimeUnit.MILLISECONDS).execute(() -> {
+            if (!change.isDone() && leads()) {
+                CompletableFuture<Long> unused = submit(new Change.Nudge());
+                nudgeUntil(change);
+            }
+        });
     }
 }

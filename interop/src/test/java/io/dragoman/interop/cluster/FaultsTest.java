@@ -1,7 +1,9 @@
 package io.dragoman.interop.cluster;
 
 import io.dragoman.interop.cluster.Saboteur.Fault;
+import io.dragoman.interop.support.Broker;
 import io.dragoman.interop.support.Cluster;
+import io.dragoman.interop.support.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +45,7 @@ class FaultsTest {
                 long startNanos = System.nanoTime();
                 System.out.printf(
                         "%tT fault %d of seed %d: %s%n", System.currentTimeMillis(), i + 1, SEED, faults.get(i));
-                String done = saboteur.strike(faults.get(i));
+                String done = strike(saboteur, faults.get(i), cluster);
                 load.awaitProgress();
                 System.out.printf("  %s (%.1f s in all)%n", done, (System.nanoTime() - startNanos) / 1e9);
             }
@@ -55,6 +57,23 @@ class FaultsTest {
                             .toList());
         } finally {
             keepLogs(cluster);
+        }
+    }
+
+    /** If the cluster does not recover, this keeps what each node thinks of it, and what its threads are doing. */
+    private static String strike(Saboteur saboteur, Fault fault, Cluster cluster) throws IOException {
+        try {
+            return saboteur.strike(fault);
+        } catch (AssertionError stuck) {
+            Path jstack = Path.of(System.getProperty("java.home"), "bin", "jstack");
+            for (String name : cluster.names()) {
+                Broker node = cluster.node(name);
+                if (node.isRunning()) {
+                    keep(name + ".threads", Program.run(jstack, node.pid()).stdout());
+                    keep(name + ".json", node.http("GET", "/api/v1/cluster").body());
+                }
+            }
+            throw stuck;
         }
     }
 
@@ -76,9 +95,12 @@ class FaultsTest {
     }
 
     private static void keepLogs(Cluster cluster) throws IOException {
-        Path folder = Files.createDirectories(Path.of("target", "faults"));
         for (String name : cluster.names()) {
-            Files.writeString(folder.resolve(name + ".log"), cluster.node(name).log());
+            keep(name + ".log", cluster.node(name).log());
         }
+    }
+
+    private static void keep(String file, String text) throws IOException {
+        Files.writeString(Files.createDirectories(Path.of("target", "faults")).resolve(file), text);
     }
 }
