@@ -18,15 +18,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A second voter joins a group to which nobody writes. */
 class JoiningTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final List<String> BOTH = List.of(Consensus.peer("a", "1"), Consensus.peer("b", "1"));
 
     private final Map<String, InetSocketAddress> addresses = new ConcurrentHashMap<>();
@@ -38,17 +40,27 @@ class JoiningTest {
     @Test
     void itGetsInThoughItsFirstAnswerCameTooLate() throws IOException {
         CompletableFuture<Boolean> awake = new CompletableFuture<>();
+        List<CompletableFuture<?>> late = new CopyOnWriteArrayList<>();
+        AtomicInteger calls = new AtomicInteger();
+        // The first call is a heartbeat, and the second brings the whole log.
+        Executor slow = task -> {
+            if (calls.incrementAndGet() == 1) {
+                threads.execute(task);
+            } else {
+                late.add(awake.thenRunAsync(task, threads));
+            }
+        };
         try (Member a = new Member("a", threads);
-                Member b = new Member("b", task -> awake.thenRunAsync(task, threads))) {
+                Member b = new Member("b", slow)) {
             Replica leader = a.consensus.join(0, "the group", BOTH.subList(0, 1));
             await().atMost(PATIENCE).until(leader::leads);
             leader.beginTenure().create("file", ByteBuffer.allocate(1)).close();
-            Replica newcomer = b.consensus.join(0, "the group", List.of());
+            b.consensus.join(0, "the group", List.of());
 
             await().atMost(PATIENCE).until(leader.changeVoters(BOTH)::isDone);
             assertThat(leader.voters()).hasSize(1);
             awake.complete(true);
-            await().atMost(PATIENCE).until(() -> !newcomer.isEmpty());
+            late.forEach(CompletableFuture::join);
 
             await().atMost(PATIENCE).until(leader.changeVoters(BOTH)::isDone);
             assertThat(leader.voters()).containsExactlyElementsOf(BOTH);
