@@ -16,6 +16,7 @@ import io.dragoman.kernel.Scheduler;
 import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.Volumes;
+import io.dragoman.kernel.limit.HeapShare;
 import io.dragoman.kernel.link.Wire;
 import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.kernel.store.MemoryStore;
@@ -69,7 +70,7 @@ final class TestBroker implements AdminHost, Scheduler, AutoCloseable {
                 RouteTable.of(List.of()),
                 List.of(),
                 new JournalSettings(1 << 20, 0, JournalSettings.UNLIMITED, null),
-                256 << 20);
+                HeapShare.allOf(2L << 30));
         kernel = Kernel.open(
                 Volumes.of(new MemoryStore()),
                 settings,

@@ -11,6 +11,7 @@ import io.dragoman.cluster.roster.Roster;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.Scheduler;
 import io.dragoman.kernel.journal.JournalSettings;
+import io.dragoman.kernel.limit.HeapShare;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.partition.Partitioning;
 import io.dragoman.kernel.policy.Policy;
@@ -133,7 +134,7 @@ final class TestCluster implements AutoCloseable {
                 RouteTable.of(routes),
                 policies,
                 new JournalSettings(4 << 20, 0, JournalSettings.UNLIMITED, storeKey),
-                64 << 20);
+                HeapShare.allOf(512 << 20));
         try {
             Node node = new Node(
                     settings,

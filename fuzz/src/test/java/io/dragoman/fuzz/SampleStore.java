@@ -26,6 +26,7 @@ import io.dragoman.kernel.Scheduler;
 import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.Volumes;
+import io.dragoman.kernel.limit.HeapShare;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.routing.RouteTable;
 import io.dragoman.kernel.store.MemoryStore;
@@ -47,7 +48,7 @@ public final class SampleStore {
             RouteTable.of(List.of()),
             List.of(),
             new JournalSettings(64 << 10, 0, JournalSettings.UNLIMITED, null),
-            8 << 20);
+            HeapShare.allOf(64 << 20));
 
     private static final Address QUEUE = Address.queue("q");
     private static final Address TOPIC = Address.topic("t.u");

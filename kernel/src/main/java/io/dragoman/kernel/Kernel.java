@@ -52,8 +52,7 @@ public final class Kernel implements AutoCloseable {
         loop = new KernelLoop(scheduler, onFailure);
         Timers timers = new Timers(scheduler.now());
         journal = new Journal(volumes, settings.journal(), threads, timers, loop, loop::fail);
-        facilities =
-                Facilities.of(journal, timers, new Policies(settings.policies()), new Budget(settings.memoryBytes()));
+        facilities = Facilities.of(journal, timers, new Policies(settings.policies()), new Budget(settings.heap()));
         destinations = new Destinations(facilities, settings.routes(), settings.share(), loop);
         sessions = new Sessions(facilities, destinations, settings.access(), settings.limits());
         closingIfItFails(() -> recover(volumes, progress));

@@ -16,6 +16,7 @@ import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.StoreException;
 import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.kernel.limit.ClientLimits;
+import io.dragoman.kernel.limit.HeapShare;
 import io.dragoman.kernel.link.Shuttle;
 import io.dragoman.kernel.operator.Border;
 import io.dragoman.kernel.operator.Inspector;
@@ -148,7 +149,13 @@ final class TestKernel {
 
     KernelSettings settings() {
         return new KernelSettings(
-                RouteTable.of(routes), policies, journalSettings(), memoryBytes, access, limits, share);
+                RouteTable.of(routes),
+                policies,
+                journalSettings(),
+                HeapShare.allOf(8 * memoryBytes),
+                access,
+                limits,
+                share);
     }
 
     /** Adds a journal, whose disk is on the same machine. */

@@ -13,6 +13,7 @@ import io.dragoman.kernel.Scheduler;
 import io.dragoman.kernel.journal.JournalSettings;
 import io.dragoman.kernel.journal.Progress;
 import io.dragoman.kernel.journal.Volumes;
+import io.dragoman.kernel.limit.HeapShare;
 import io.dragoman.kernel.link.Wire;
 import io.dragoman.kernel.operator.Inspector;
 import io.dragoman.kernel.policy.Policy;
@@ -53,12 +54,11 @@ final class Rig implements Scheduler, SessionListener, Wire, Completion {
     }
 
     Rig(Store store, List<Route> routes, List<Policy> policies) {
-        long memoryBytes = Runtime.getRuntime().maxMemory() / 8;
         KernelSettings settings = new KernelSettings(
                 RouteTable.of(routes),
                 policies,
                 new JournalSettings(SEGMENT_BYTES, 0, JournalSettings.UNLIMITED, null),
-                memoryBytes);
+                HeapShare.allOf(Runtime.getRuntime().maxMemory()));
         Volumes volumes = Volumes.of(store);
         kernel = Kernel.open(volumes, settings, this, failure -> execute(() -> failed(failure)), Progress.IGNORED);
         kernel.shuttle(this).open(SessionOptions.of("bench", "bench", SessionOptions.Claim.NONE), this, this);

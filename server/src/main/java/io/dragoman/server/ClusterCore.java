@@ -55,22 +55,12 @@ final class ClusterCore implements Core {
 
     @Override
     public void enforce(AccessPolicy policy) {
-        CompletableFuture<?> unused = node.partitions()
-                .reconfigure(old -> new KernelSettings(
-                        old.routes(),
-                        old.policies(),
-                        old.journal(),
-                        old.memoryBytes(),
-                        policy,
-                        old.limits(),
-                        old.share()));
+        CompletableFuture<?> unused = node.partitions().reconfigure(old -> old.withAccess(policy));
     }
 
     @Override
     public CompletableFuture<?> reconfigure(RouteTable routes, List<Policy> policies) {
-        return node.partitions()
-                .reconfigure(old -> new KernelSettings(
-                        routes, policies, old.journal(), old.memoryBytes(), old.access(), old.limits(), old.share()));
+        return node.partitions().reconfigure(old -> old.withRules(routes, policies));
     }
 
     @Override

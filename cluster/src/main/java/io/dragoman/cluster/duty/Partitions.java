@@ -81,7 +81,7 @@ public final class Partitions {
                     partitioning(), index, tenure.number(), (to, consignment) -> ask(new Carry(to, consignment)));
             Kernel kernel = Kernel.open(
                     Volumes.of(tenure),
-                    used.forPartition(share, used.memoryBytes() / held()),
+                    used.forPartition(share, held()),
                     schedulers.get(),
                     problem -> {
                         if (tenure.isOver()) {

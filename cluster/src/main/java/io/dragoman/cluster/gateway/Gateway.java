@@ -56,7 +56,7 @@ public final class Gateway implements Shuttle {
     public Gateway(Context node, Executor thread) {
         this.node = node;
         this.thread = thread;
-        allowanceBytes = settings().memoryBytes() / 4;
+        allowanceBytes = settings().heap().unitBytes() / 4;
         divideAllowance();
     }
 

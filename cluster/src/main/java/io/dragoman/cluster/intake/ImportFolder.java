@@ -141,7 +141,7 @@ public final class ImportFolder {
         for (int partition = 0; partition < partitioning.count(); partition++) {
             Share share = new Share(partitioning, partition, 0, Share.WHOLE.carrier());
             try (Volumes store = Volumes.of(FolderStore.openToRead(folder.resolve("" + partition)))) {
-                Kernel.survey(store, settings.forPartition(share, settings.memoryBytes()), 0, Progress.IGNORED);
+                Kernel.survey(store, settings.forPartition(share, 1), 0, Progress.IGNORED);
             }
             progress.reached(partition + 1L, partitioning.count());
         }

@@ -1,7 +1,7 @@
 package io.dragoman.kernel.limit;
 
 /**
- * The kernel's share of the heap, and how it is divided. All follows from one unit, an eighth of the heap:
+ * The kernel's share of the heap, and how it is divided. All follows from one unit, an eighth of that share:
  *
  * <pre>
  * 1    messages in memory; the rest are left to the disk. It gives up to 3/4 of that to the last unit of the pool
@@ -15,19 +15,14 @@ package io.dragoman.kernel.limit;
 public final class Budget {
     private static final int POOL_UNITS = 4;
     private static final int MIN_RESERVE_BYTES = 64 << 10;
-    // How the default collector divides a heap.
-    private static final int REGIONS_IN_UNIT = 256;
-    private static final long MIN_REGION_BYTES = 1 << 20;
-    private static final long MAX_REGION_BYTES = 32 << 20;
 
     private final long unitBytes;
     private final long regionBytes;
     private long pooledBytes;
 
-    public Budget(long unitBytes) {
-        this.unitBytes = unitBytes;
-        long wanted = Math.min(Math.max(unitBytes / REGIONS_IN_UNIT, MIN_REGION_BYTES), MAX_REGION_BYTES);
-        regionBytes = Long.highestOneBit(2 * wanted - 1);
+    public Budget(HeapShare share) {
+        unitBytes = share.unitBytes();
+        regionBytes = share.regionBytes();
     }
 
     public long unitBytes() {

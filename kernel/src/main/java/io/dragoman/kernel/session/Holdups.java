@@ -83,7 +83,7 @@ final class Holdups extends Agenda.Job {
             if (held.waitingAt != null) {
                 held.waitingAt.leave(held);
             }
-            quota.give(quota.occupiedBy(held.bytes));
+            quota.give(held.occupiedBytes);
             held.posting.cancel();
         }
         oldestFirst.clear();
@@ -103,12 +103,12 @@ final class Holdups extends Agenda.Job {
     }
 
     private void hold(Held held, @Nullable Room full) {
-        quota.require(quota.occupiedBy(held.bytes));
+        quota.require(held.occupiedBytes);
         long unitBytes = facilities.budget().unitBytes();
         long allowance =
                 quota.hasRoomFor(unitBytes) ? Math.max(SMALL_ALLOWANCE_BYTES, unitBytes / 2) : SMALL_ALLOWANCE_BYTES;
         boolean stopsInput = heldBytes > (ofBridge ? Site.WAITING_BYTES : 0) && heldBytes + held.bytes > allowance;
-        quota.take(quota.occupiedBy(held.bytes));
+        quota.take(held.occupiedBytes);
         heldBytes += held.bytes;
         oldestFirst.add(held);
         held.places.forEach(place ->
@@ -120,7 +120,7 @@ final class Holdups extends Agenda.Job {
     }
 
     private void release(Held held) {
-        quota.give(quota.occupiedBy(held.bytes));
+        quota.give(held.occupiedBytes);
         heldBytes -= held.bytes;
         oldestFirst.remove(held);
         held.places.forEach(place -> lineAt(place).remove());
@@ -185,6 +185,7 @@ final class Holdups extends Agenda.Job {
         final Reply reply;
         final List<Address> places;
         final long bytes;
+        final long occupiedBytes;
 
         @Nullable
         Room waitingAt;
@@ -196,6 +197,7 @@ final class Holdups extends Agenda.Job {
             this.reply = reply;
             this.places = places;
             bytes = HELD_BYTES + posting.bytes();
+            occupiedBytes = quota.occupiedBy(bytes);
         }
 
         @Override

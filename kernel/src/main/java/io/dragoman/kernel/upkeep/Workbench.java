@@ -9,6 +9,7 @@ import io.dragoman.kernel.journal.JournalThreads;
 import io.dragoman.kernel.journal.Placement;
 import io.dragoman.kernel.journal.Volumes;
 import io.dragoman.kernel.limit.Budget;
+import io.dragoman.kernel.limit.HeapShare;
 import io.dragoman.kernel.time.Timers;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -33,7 +34,8 @@ final class Workbench implements AutoCloseable {
                 tasks::add,
                 problem -> tasks.add(() -> rethrow(problem)));
         journal.stopWaiting();
-        storage = new Storage(journal, timers, new Budget(Runtime.getRuntime().maxMemory() / 16), placements);
+        HeapShare half = HeapShare.allOf(Runtime.getRuntime().maxMemory()).dividedAmong(2);
+        storage = new Storage(journal, timers, new Budget(half), placements);
         transfer = new Transfer(storage);
     }
 

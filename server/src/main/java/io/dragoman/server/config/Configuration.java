@@ -3,6 +3,7 @@ package io.dragoman.server.config;
 import io.dragoman.cluster.ClusterSettings;
 import io.dragoman.kernel.KernelSettings;
 import io.dragoman.kernel.limit.ClientLimits;
+import io.dragoman.kernel.limit.HeapShare;
 import io.dragoman.kernel.partition.Share;
 import io.dragoman.kernel.policy.Policy;
 import io.dragoman.kernel.routing.RouteTable;
@@ -66,7 +67,7 @@ public record Configuration(
                 routes,
                 policies,
                 store.journal(),
-                Runtime.getRuntime().maxMemory() / 8,
+                HeapShare.allOf(Runtime.getRuntime().maxMemory()),
                 accounts.policy(),
                 clientLimits,
                 Share.WHOLE);
