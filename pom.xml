@@ -52,6 +52,8 @@
     <excludedGroups>system</excludedGroups>
     <!-- For the tests' JVMs, which end before the optimising compiler has paid for itself. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- Seconds until a module's tests are given up. A long run of faults sets it to 0, for never. -->
+    <surefire.timeout>1800</surefire.timeout>
     <!-- A module with public packages turns this off, and narrows the pattern if it has others too. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <public.sources>**/*.java</public.sources>
@@ -515,7 +517,6 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <io.netty.leakDetection.level>paranoid</io.netty.leakDetection.level>
             </systemPropertyVariables>
