@@ -22,7 +22,7 @@ import org.apache.ratis.thirdparty.com.google.protobuf.Parser;
 record Calls(Member member) {
     AppendEntriesRequestProto.Builder from(String leader, long term) {
         return AppendEntriesRequestProto.newBuilder()
-                .setServerRequest(header(leader))
+                .setServerRequest(header(leader, member.name))
                 .setLeaderTerm(term)
                 .setLeaderCommit(-1);
     }
@@ -44,7 +44,7 @@ record Calls(Member member) {
     /** The candidate's log is ahead of the member's. */
     CompletableFuture<Boolean> askForVote(String candidate, long term) {
         var request = RequestVoteRequestProto.newBuilder()
-                .setServerRequest(header(candidate))
+                .setServerRequest(header(candidate, member.name))
                 .setCandidateTerm(term)
                 .setCandidateLastEntry(
                         TermIndexProto.newBuilder().setTerm(term - 1).setIndex(1000));
@@ -52,10 +52,10 @@ record Calls(Member member) {
                 .thenApply(reply -> reply.getServerReply().getSuccess());
     }
 
-    private RaftRpcRequestProto.Builder header(String caller) {
+    static RaftRpcRequestProto.Builder header(String caller, String callee) {
         return RaftRpcRequestProto.newBuilder()
                 .setRequestorId(ByteString.copyFromUtf8(Member.peer(caller)))
-                .setReplyId(ByteString.copyFromUtf8(Member.peer(member.name)))
+                .setReplyId(ByteString.copyFromUtf8(Member.peer(callee)))
                 .setRaftGroupId(
                         RaftGroupIdProto.newBuilder().setId(Consensus.idOf(0).toByteString()));
     }

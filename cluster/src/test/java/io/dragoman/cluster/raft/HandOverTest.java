@@ -5,20 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dragoman.cluster.net.Network;
 import io.dragoman.cluster.net.Switchboard;
 import java.net.InetSocketAddress;
-import org.apache.ratis.proto.RaftProtos.RaftGroupIdProto;
-import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
-import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.junit.jupiter.api.Test;
 
 class HandOverTest {
     @Test
     void anHeirThatDoesNotRunCountsAsOneThatRefuses() {
-        var request = StartLeaderElectionRequestProto.newBuilder()
-                .setServerRequest(RaftRpcRequestProto.newBuilder()
-                        .setReplyId(ByteString.copyFromUtf8(Member.peer("a")))
-                        .setRaftGroupId(RaftGroupIdProto.newBuilder()
-                                .setId(Consensus.idOf(0).toByteString())));
+        var request = StartLeaderElectionRequestProto.newBuilder().setServerRequest(Calls.header("b", "a"));
         try (Network network = new Network(null, null, Runnable::run)) {
             var transport = new RaftTransport(
                     new Switchboard("a", network), Runnable::run, new Transfers(), new InetSocketAddress(0));

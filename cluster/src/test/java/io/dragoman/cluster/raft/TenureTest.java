@@ -4,10 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dragoman.api.store.Store;
-import io.dragoman.cluster.net.Network;
-import io.dragoman.cluster.net.Switchboard;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -15,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.stream.Stream;
 import jdk.jfr.Recording;
@@ -29,41 +27,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A group with one voter. */
 class TenureTest {
-    private static final String PEER = Consensus.peer("a", "1");
-
     @TempDir
     Path folder;
 
-    private final Network network = new Network(null, null, Runnable::run);
-    private Consensus consensus;
+    private Member member;
     private Replica replica;
 
     @BeforeEach
     void start() throws IOException {
-        consensus = new Consensus(
-                PEER,
-                folder,
-                new InetSocketAddress(0),
-                new Switchboard("a", network),
-                Runnable::run,
-                new Consensus.Host() {
-                    @Override
-                    public void roleChanged(int group) {}
-
-                    @Override
-                    public void failed(Throwable problem) {
-                        throw new AssertionError(problem);
-                    }
-                });
-        consensus.start();
-        replica = consensus.join(0, "the group", List.of(PEER));
+        member = new Member("a", folder, new HashMap<>(), Runnable::run);
+        replica = member.consensus.join(0, "the group", List.of(Member.peer("a")));
         Awaitility.await().atMost(Duration.ofMinutes(1)).until(replica::leads);
     }
 
     @AfterEach
     void stop() throws IOException {
-        consensus.close();
-        network.close();
+        member.close();
     }
 
     @Test
@@ -96,7 +75,7 @@ class TenureTest {
         growing.write(bytes(large), 1);
         growing.sync();
 
-        consensus.close();
+        member.close();
         Path files = Path.of(tenure.describe("growing")).getParent();
         Files.writeString(files.resolve("growing"), "what a power cut left", StandardOpenOption.APPEND);
         Files.delete(files.resolve("replaced"));
@@ -113,7 +92,7 @@ class TenureTest {
         Tenure tenure = replica.beginTenure();
         tenure.create("confirmed", bytes("kept"));
         tenure.create("torn", bytes("x".repeat(4000)));
-        consensus.close();
+        member.close();
         byte[] log = Arrays.copyOf(Files.readAllBytes(openSegment()), 100_000);
         int text = new String(log, StandardCharsets.ISO_8859_1).indexOf("x".repeat(1000));
         int sector = text + 512 - text % 512;
@@ -127,7 +106,7 @@ class TenureTest {
     @Test
     void damageToTheLogIsNotTakenForATornWrite() throws IOException {
         replica.beginTenure().create("confirmed", bytes("x".repeat(4000)));
-        consensus.close();
+        member.close();
         byte[] whole = Files.readAllBytes(openSegment());
         byte[] damaged = whole.clone();
         damaged[new String(whole, StandardCharsets.ISO_8859_1).indexOf("xxxx")] ^= 1;
@@ -147,7 +126,7 @@ class TenureTest {
         tenure.create("late", bytes("b"));
         tenure.create("later", bytes("c"));
         replica.trim();
-        consensus.close();
+        member.close();
         Files.write(openSegment(), earlyLog);
 
         start();
@@ -158,7 +137,7 @@ class TenureTest {
 
     @Test
     void aStartSyncsWhatAKilledProcessMayHaveLeftUnsynced(@TempDir Path elsewhere) throws IOException {
-        consensus.close();
+        member.close();
         Path segment = openSegment();
         Path syncs = elsewhere.resolve("syncs.jfr");
         try (Recording recording = new Recording()) {
@@ -183,7 +162,7 @@ class TenureTest {
     }
 
     private void restart() throws IOException {
-        consensus.close();
+        member.close();
         start();
     }
 
